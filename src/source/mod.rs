@@ -1,0 +1,1 @@
+//! Turns a file into text that is safe to pack.
