@@ -1,0 +1,304 @@
+//! Goes down the folders in parallel, one task a folder, and applies each rule in its turn.
+//!
+//! The descent starts at the top of the repository, so that the rules above the root are gathered on the way. A folder
+//! that only leads to a target is not listed: that makes one file as cheap to judge as the folders above it.
+
+use std::fs::{self, DirEntry, FileType};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::entry::{offset_under, slashed, spell};
+use super::filter::Filter;
+use super::found::Found;
+use super::ignore::{Rules, Verdict};
+use super::patterns::{Candidate, RuleFile};
+use super::repository::{self, Repository};
+use super::targets::{self, Targets};
+use super::{Entry, Listing, Scope, SkipReason, Stamp, names, own};
+use crate::{Error, Result};
+
+struct Descent<'a> {
+    scope: &'a Scope,
+    targets: &'a Targets,
+    root_offset: usize,
+    include: Filter,
+    exclude: Filter,
+    own: Vec<PathBuf>,
+    found: Mutex<Found>,
+    repositories: Mutex<Vec<Arc<Repository>>>,
+}
+
+/// A folder to visit, with what it inherits from those above it.
+struct Folder<'a> {
+    location: PathBuf,
+    /// The targets that are inside it.
+    targets: &'a [PathBuf],
+    /// It is a target or lies in one, so all that it holds is in scope.
+    whole: bool,
+    /// It is, or leads to, the root or something that the user named, so no built-in skip applies to it.
+    forced: bool,
+    included: bool,
+    rules: Arc<Rules>,
+}
+
+/// Something in a folder.
+struct Child<'a> {
+    location: PathBuf,
+    kind: io::Result<FileType>,
+    /// Looks the file up from its open folder, which is cheaper than from the path.
+    listed: Option<&'a DirEntry>,
+}
+
+pub(super) fn list(scope: &Scope, targets: &Targets) -> Result<Listing> {
+    let root = &targets.root;
+    if targets.paths.contains(root) {
+        fs::read_dir(root).map_err(Error::at(root))?;
+    }
+    let descent = Descent {
+        scope,
+        targets,
+        root_offset: offset_under(root),
+        include: Filter::new("--include", &scope.include, root),
+        exclude: Filter::new("--exclude", &scope.exclude, root),
+        own: scope.own.iter().map(|path| targets::real(path)).collect::<Result<_>>()?,
+        found: Mutex::default(),
+        repositories: Mutex::default(),
+    };
+    let top = root.ancestors().find(|folder| repository::is_top(folder)).unwrap_or(root);
+    let whole = targets.paths[0] == top;
+    let start = Folder {
+        location: top.to_owned(),
+        targets: &targets.paths[usize::from(whole)..],
+        whole,
+        forced: true,
+        included: !descent.include.selects(),
+        rules: Arc::default(),
+    };
+    if matches!(&targets.paths[..], [only] if only.is_file()) {
+        // The way to one file has no branches, so it is not worth starting threads for.
+        let mut next = Some(start);
+        while let Some(folder) = next {
+            next = descent.visit(folder).pop();
+        }
+    } else {
+        rayon::in_place_scope(|tasks| descent.spread(start, tasks));
+    }
+    Ok(descent.finish())
+}
+
+impl<'a> Descent<'a> {
+    fn spread<'s>(&'s self, folder: Folder<'a>, tasks: &rayon::Scope<'s>) {
+        for inner in self.visit(folder) {
+            tasks.spawn(move |tasks| self.spread(inner, tasks));
+        }
+    }
+
+    fn finish(self) -> Listing {
+        let own = self.own.iter().filter(|path| self.is_inside(path)).map(|path| self.path_of(path)).collect();
+        let mut found = self.found.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let repositories = self.repositories.into_inner().unwrap_or_else(PoisonError::into_inner);
+        found.warnings.extend(repositories.iter().filter_map(|repository| repository.warning()));
+        found.warnings.extend(self.include.warnings().chain(self.exclude.warnings()));
+        found.into_listing(&self.targets.root, own)
+    }
+
+    /// Records a folder's files and gives the folders to visit next.
+    fn visit(&self, folder: Folder<'a>) -> Vec<Folder<'a>> {
+        let (mut found, location) = (Found::default(), folder.location.clone());
+        let inner = self.read(folder, &mut found).unwrap_or_else(|reason| {
+            found.skip(self.path_of(&location), reason, None);
+            Vec::new()
+        });
+        self.found.lock().unwrap_or_else(PoisonError::into_inner).absorb(found);
+        inner
+    }
+
+    fn read(&self, mut folder: Folder<'a>, found: &mut Found) -> Result<Vec<Folder<'a>>, SkipReason> {
+        let (location, whole) = (folder.location.clone(), folder.whole);
+        let listed: Vec<DirEntry> = match whole {
+            true => fs::read_dir(&location).and_then(Iterator::collect).map_err(|cause| SkipReason::of(&cause))?,
+            false => Vec::new(),
+        };
+        let mut children = children(&folder, &listed);
+        let holds = |name: &str| match whole {
+            true => children.iter().any(|child| is_called(&child.location, name)),
+            false => location.join(name).symlink_metadata().is_ok(),
+        };
+        let name = location.file_name().and_then(|name| name.to_str()).unwrap_or_default();
+        if let Some(reason) = names::folder_skip(name, holds).filter(|&reason| !folder.forced && self.skips(reason)) {
+            return Err(reason);
+        }
+        let is_own = self.own.contains(&location);
+        let is_pack = (is_own || self.skips(SkipReason::OwnOutput)) && own::is_pack(&location, holds);
+        self.gather_rules(&mut folder, holds, found);
+        if is_pack {
+            let is_inside = self.is_inside(&location);
+            if is_inside {
+                found.skip(self.path_of(&location), SkipReason::OwnOutput, None);
+            }
+            let is_named = |child: &Child<'_>| self.targets.named && folder.targets.contains(&child.location);
+            for ours in children.extract_if(.., |child| !is_named(child) && own::belongs_to_pack(&child.location)) {
+                if !is_inside && !is_own {
+                    found.skip(self.path_of(&ours.location), SkipReason::OwnOutput, None);
+                }
+            }
+        }
+        Ok(children.into_iter().filter_map(|child| self.judge(&folder, child, found)).collect())
+    }
+
+    fn gather_rules(&self, folder: &mut Folder<'_>, holds: impl Fn(&str) -> bool, found: &mut Found) {
+        if !self.skips(SkipReason::Ignored) {
+            return;
+        }
+        let here = &folder.location;
+        if holds(".git") && repository::is_top(here) {
+            let focus = if let [only] = &self.targets.paths[..] { only } else { &self.targets.root };
+            let repository = Arc::new(Repository::open(here, focus, &mut found.warnings));
+            self.repositories.lock().unwrap_or_else(PoisonError::into_inner).push(repository.clone());
+            Arc::make_mut(&mut folder.rules).enter_repository(repository);
+        }
+        let mut load = |file: PathBuf| {
+            let label = pathdiff::diff_paths(&file, &self.targets.root).map(|path| spell(&slashed(&path)))?;
+            RuleFile::load(&file, here, label, &mut found.warnings).map(Arc::new)
+        };
+        if holds(".gitignore") {
+            // Git follows no link to this file. A pack's own must not hide what other people keep in its folder.
+            let file = here.join(".gitignore");
+            if !(file.is_symlink() || own::is_pack(here, &holds) && own::belongs_to_pack(&file)) {
+                Arc::make_mut(&mut folder.rules).git.extend(load(file));
+            }
+        }
+        if holds(".codebaleignore") {
+            Arc::make_mut(&mut folder.rules).codebale.extend(load(here.join(".codebaleignore")));
+        }
+    }
+
+    /// Applies the rules to one child: records it, or gives it back as a folder to visit.
+    fn judge(&self, parent: &Folder<'a>, child: Child<'_>, found: &mut Found) -> Option<Folder<'a>> {
+        let bytes = slashed(&child.location);
+        let candidate = Candidate { path: &bytes, is_folder: child.kind.as_ref().is_ok_and(FileType::is_dir) };
+        let targets = targets_at(parent.targets, &child.location);
+        let is_target = targets.first() == Some(&child.location);
+        // On the way down to the root nothing can be skipped, and the patterns of the flags mean nothing yet.
+        let is_inside = bytes.len() > self.root_offset;
+        let asked_for = !is_inside || self.targets.named && !targets.is_empty();
+        if !asked_for && is_called(&child.location, ".git") {
+            return None;
+        }
+        let mut skip = |reason, rule| {
+            found.skip(self.path_of(&child.location), reason, Some(rule));
+            None
+        };
+
+        let inclusion = is_inside.then(|| self.include.glob_for(candidate)).flatten();
+        let included = inclusion.map_or(parent.included, |glob| glob.selects());
+        if let Some(glob) = is_inside.then(|| self.exclude.glob_for(candidate)).flatten().filter(|glob| glob.selects())
+        {
+            return skip(SkipReason::Excluded, glob.rule.clone());
+        }
+        let mut forced =
+            asked_for || inclusion.is_some_and(|glob| glob.selects() && glob.is_name && !candidate.is_folder);
+        let mut rules = parent.rules.clone();
+        match parent.rules.verdict(candidate) {
+            Verdict::Ignored(rule) if !asked_for => return skip(SkipReason::Ignored, rule),
+            // Rules that disown a whole tree, such as `*`, say nothing of use about what is in it.
+            Verdict::Ignored(_) => rules = Arc::default(),
+            Verdict::Tracked(rule) => Arc::make_mut(&mut rules).only_tracked = Some(rule),
+            Verdict::Named => (forced, Arc::make_mut(&mut rules).only_tracked) = (true, None),
+            Verdict::Wanted => {}
+        }
+        if candidate.is_folder {
+            let (targets, whole) = (&targets[usize::from(is_target)..], parent.whole || is_target);
+            return Some(Folder { location: child.location, targets, whole, forced, included, rules });
+        }
+        if !included && !asked_for {
+            return skip(SkipReason::NotIncluded, self.include.rule());
+        }
+        let path = self.path_of(&child.location);
+        match self.stamp(&child, &path, forced) {
+            Ok(stamp) => found.entries.push(Entry { path, location: child.location, stamp, named: forced }),
+            Err(SkipReason::Link) => self.record_link(&child.location, path, found),
+            Err(reason) => {
+                if reason == SkipReason::Missing && !targets.is_empty() {
+                    found.warnings.push(format!("{path:?} is in the list but does not exist"));
+                }
+                found.skip(path, reason, None);
+            }
+        }
+        None
+    }
+
+    /// The stamp of a file, unless its kind or its name is a reason to skip it.
+    fn stamp(&self, child: &Child<'_>, path: &str, named: bool) -> Result<Stamp, SkipReason> {
+        let kind = child.kind.as_ref().map_err(SkipReason::of)?;
+        if self.own.iter().any(|own| own.as_os_str() == child.location.as_os_str()) {
+            return Err(SkipReason::OwnOutput);
+        }
+        if !kind.is_file() {
+            return Err(if kind.is_symlink() { SkipReason::Link } else { SkipReason::SpecialFile });
+        }
+        if let Some(reason) = names::file_skip(path).filter(|&reason| !named && self.skips(reason)) {
+            return Err(reason);
+        }
+        let stat = child.listed.map_or_else(|| child.location.symlink_metadata(), DirEntry::metadata);
+        stat.map(|stat| Stamp::from(&stat)).map_err(|cause| SkipReason::of(&cause))
+    }
+
+    /// No link is followed, so none can loop, pack a file twice, or get around a rule.
+    fn record_link(&self, location: &Path, path: String, found: &mut Found) {
+        match location.canonicalize() {
+            Ok(target) if target.starts_with(&self.targets.root) => found.links.push((path, self.path_of(&target))),
+            Ok(_) => found.skip(path, SkipReason::LinkOutside, None),
+            Err(_) => found.skip(path, SkipReason::BrokenLink, None),
+        }
+    }
+
+    fn skips(&self, reason: SkipReason) -> bool {
+        !self.scope.keep.contains(&reason)
+    }
+
+    fn is_inside(&self, location: &Path) -> bool {
+        location.starts_with(&self.targets.root) && location != self.targets.root
+    }
+
+    fn path_of(&self, location: &Path) -> String {
+        spell(slashed(location).get(self.root_offset..).unwrap_or_default())
+    }
+}
+
+/// All that a whole folder holds, and whatever else is the next step towards a target, even if it is missing.
+fn children<'l>(folder: &Folder<'_>, listed: &'l [DirEntry]) -> Vec<Child<'l>> {
+    let mut children: Vec<_> =
+        listed.iter().map(|it| Child { location: it.path(), kind: it.file_type(), listed: Some(it) }).collect();
+    let mut rest = folder.targets;
+    while let Some(step) = rest.first().and_then(|target| target.strip_prefix(&folder.location).ok()?.iter().next()) {
+        let location = folder.location.join(step);
+        let toward = targets_at(rest, &location);
+        rest = &rest[toward.len()..];
+        match location.symlink_metadata().map(|stat| stat.file_type()) {
+            Ok(_) if folder.whole => {}
+            Ok(kind) if kind.is_dir() || toward[0] == location => {
+                children.push(Child { location, kind: Ok(kind), listed: None });
+            }
+            _ => children.extend(toward.iter().map(|target| Child {
+                location: target.clone(),
+                kind: target.symlink_metadata().map(|stat| stat.file_type()),
+                listed: None,
+            })),
+        }
+    }
+    children
+}
+
+/// The targets that are at `location` or inside it.
+fn targets_at<'a>(sorted: &'a [PathBuf], location: &Path) -> &'a [PathBuf] {
+    let from = &sorted[sorted.partition_point(|target| target.as_path() < location)..];
+    &from[..from.partition_point(|target| target.starts_with(location))]
+}
+
+/// As `file_name() == name`, without parsing the path.
+fn is_called(location: &Path, name: &str) -> bool {
+    let before = location.as_os_str().as_encoded_bytes().strip_suffix(name.as_bytes());
+    before.and_then(<[u8]>::last).is_some_and(|&byte| std::path::is_separator(byte.into()))
+}

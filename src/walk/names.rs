@@ -1,0 +1,106 @@
+//! What a name alone says about a file or a folder.
+
+use super::SkipReason;
+
+/// The built-in skip for a file with this path, if there is one.
+pub(super) fn file_skip(path: &str) -> Option<SkipReason> {
+    let name = file_name(path);
+    if is_secret(path) {
+        Some(SkipReason::SecretFile)
+    } else if is_lock(name) {
+        Some(SkipReason::LockFile)
+    } else if is_binary(name) {
+        Some(SkipReason::Binary)
+    } else {
+        let endings =
+            [".min.js", ".min.mjs", ".min.cjs", ".min.css", ".js.map", ".mjs.map", ".cjs.map", ".css.map", ".ts.map"];
+        endings.iter().any(|ending| name.ends_with(ending)).then_some(SkipReason::Minified)
+    }
+}
+
+/// The built-in skip for a folder. Only names that nobody gives to their own code count; else a marker must be there.
+pub(super) fn folder_skip(name: &str, holds: impl Fn(&str) -> bool) -> Option<SkipReason> {
+    match name {
+        "node_modules" | "bower_components" | "site-packages" => Some(SkipReason::Dependencies),
+        ".hg" | ".svn" | ".bzr" | ".jj" => Some(SkipReason::VersionControl),
+        _ if holds("pyvenv.cfg") || holds("conda-meta") => Some(SkipReason::VirtualEnv),
+        _ if name == "__pycache__" || holds("CACHEDIR.TAG") => Some(SkipReason::Cache),
+        _ => None,
+    }
+}
+
+/// Whether a file's purpose is to hold credentials.
+pub(crate) fn is_secret(path: &str) -> bool {
+    let name = file_name(path);
+    let lower = if name.bytes().any(|byte| byte.is_ascii_uppercase()) { &name.to_ascii_lowercase() } else { name };
+    let is_dotenv = lower.ends_with(".env")
+        || lower.strip_prefix(".env").is_some_and(|rest| rest.starts_with(['.', '-', '_', '~']) && !is_code(lower));
+    if is_dotenv {
+        let is_sample =
+            |word| matches!(word, "example" | "examples" | "sample" | "template" | "tmpl" | "tpl" | "dist" | "schema");
+        return !lower.split(['.', '-', '_']).any(is_sample);
+    }
+    matches!(extension(lower), "pem" | "key" | "p8" | "p12" | "pfx" | "jks" | "keystore" | "ppk" | "kdbx" | "tfstate")
+        || matches!(lower, ".netrc" | "_netrc" | ".pgpass" | ".git-credentials" | ".pypirc" | ".htpasswd")
+        || matches!(lower.trim_end_matches("_sk"), "id_rsa" | "id_dsa" | "id_ecdsa" | "id_ed25519")
+        || lower.ends_with(".tfstate.backup")
+        || path.ends_with(".aws/credentials")
+}
+
+fn is_lock(name: &str) -> bool {
+    matches!(extension(name), "lock" | "lockb" | "lockfile")
+        || matches!(
+            name,
+            "package-lock.json" | "npm-shrinkwrap.json" | "pnpm-lock.yaml" | "packages.lock.json" | "go.sum"
+        )
+        || matches!(name, "go.work.sum" | "Package.resolved" | ".terraform.lock.hcl" | "pylock.toml")
+}
+
+/// Only extensions that no text format shares. Others, such as `.mo` and `.obj`, are judged by their content.
+#[rustfmt::skip]
+fn is_binary(name: &str) -> bool {
+    matches!(
+        extension(name),
+        "png" | "jpg" | "jpeg" | "gif" | "webp" | "avif" | "heic" | "ico" | "icns" | "bmp" | "tif" | "tiff" | "psd"
+            | "mp3" | "mp4" | "m4a" | "mov" | "mkv" | "avi" | "webm" | "wav" | "flac" | "ogg"
+            | "ttf" | "otf" | "woff" | "woff2" | "eot" | "pdf" | "docx" | "xlsx" | "pptx"
+            | "zip" | "gz" | "tgz" | "bz2" | "xz" | "zst" | "7z" | "rar" | "tar" | "jar" | "whl" | "iso" | "dmg"
+            | "exe" | "dll" | "so" | "dylib" | "rlib" | "class" | "pyc" | "pyd" | "wasm"
+            | "sqlite" | "sqlite3" | "parquet" | "npy" | "npz" | "onnx" | "safetensors" | "gguf"
+    )
+}
+
+/// Whether the extension is a programming language's, in which a word without quotes is a name and not a value.
+#[rustfmt::skip]
+pub(crate) fn is_code(path: &str) -> bool {
+    matches!(
+        extension(path),
+        "py" | "pyi" | "pyx" | "ipynb" | "rs" | "go" | "js" | "jsx" | "mjs" | "cjs" | "ts" | "tsx" | "mts" | "cts"
+            | "vue" | "svelte" | "java" | "kt" | "kts" | "scala" | "groovy" | "gradle" | "clj" | "cs" | "fs" | "vb"
+            | "c" | "h" | "cc" | "cpp" | "cxx" | "hh" | "hpp" | "hxx" | "cu" | "m" | "mm" | "swift" | "zig" | "nim"
+            | "rb" | "php" | "pl" | "pm" | "lua" | "r" | "R" | "jl" | "dart" | "ex" | "exs" | "erl" | "hs" | "ml"
+            | "el" | "lisp" | "sol" | "tf" | "sql" | "proto"
+    )
+}
+
+/// Whether the extension promises text.
+#[rustfmt::skip]
+pub(crate) fn is_text(path: &str) -> bool {
+    is_code(path) || matches!(
+        extension(path),
+        "sh" | "bash" | "zsh" | "ps1" | "bat" | "vim" | "mk" | "cmake" | "html" | "css" | "scss" | "xml" | "json"
+            | "yaml" | "yml" | "toml" | "ini" | "cfg" | "conf" | "md" | "rst" | "txt" | "tex" | "csv"
+    )
+}
+
+/// What follows the last dot of the file's name, or nothing.
+pub(crate) fn extension(path: &str) -> &str {
+    match path.bytes().rposition(|byte| matches!(byte, b'.' | b'/')) {
+        Some(at) if path.as_bytes()[at] == b'.' => &path[at + 1..],
+        _ => "",
+    }
+}
+
+pub(super) fn file_name(path: &str) -> &str {
+    &path[path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..]
+}
