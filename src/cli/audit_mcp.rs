@@ -60,7 +60,7 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "20")]
     timeout: Duration,
     /// How much the server may write in all
-    #[arg(long, value_name = "N", value_parser = count, default_value = "8000k")]
+    #[arg(long, value_name = "N", value_parser = count, default_value = "4000k")]
     max_reply_bytes: usize,
     /// The command that starts the server on stdio
     #[arg(last = true, value_name = "CMD")]
@@ -74,7 +74,7 @@ impl Args {
     }
 
     fn tool_list(&self) -> Result<ToolList> {
-        let allowance = Allowance { time: self.timeout, bytes: self.max_reply_bytes as u64 };
+        let allowance = Allowance { time: self.timeout, bytes: self.max_reply_bytes };
         match (self.mcp.as_ref().and_then(Option::as_ref), self.server.is_empty()) {
             (Some(file), true) => Ok(ToolList::read(file)?),
             (None, false) => mcp_client::list_tools(&self.server, allowance),
@@ -155,7 +155,7 @@ fn describe_cut(cut: &Cut) -> [String; 7] {
     let Cut { cap, length, line, column, before, after, .. } = cut;
     let names = match cut.lost_names.len() {
         0 => "no names".to_owned(),
-        ..=SHOWN_NAMES => cut.lost_names.join(", "),
+        1..=SHOWN_NAMES => cut.lost_names.join(", "),
         all => format!("{} and {} more (see --json)", cut.lost_names[..SHOWN_NAMES].join(", "), all - SHOWN_NAMES),
     };
     let split = if cut.splits_character { ", inside a character" } else { "" };

@@ -13,12 +13,14 @@ use rmcp::model::{ClientConfig, Implementation, PaginatedRequestParams, Protocol
 use rmcp::service::{ClientInitializeError, ClientLifecycleMode, serve_client_with_lifecycle};
 use rmcp::transport::child_process::process_wrap::tokio::{self as wrap, ChildWrapper, CommandWrap};
 use signal_hook::consts::{SIGINT, SIGTERM};
-use tokio::io::{AsyncReadExt, DuplexStream};
+use tokio::io::{AsyncReadExt, AsyncWriteExt, DuplexStream};
 use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
 use tokio::time::{Instant, sleep, timeout};
 
 /// How long a server gets to exit after each way of asking.
 const GRACE: Duration = Duration::from_millis(500);
+/// Each request from the server costs a few kilobytes until it reads the answer, however short its line.
+const MAX_LINES: usize = 10_000;
 const PIPE_BYTES: usize = 64 << 10;
 /// How much of the end of its standard error is kept, to explain a failure.
 const LOG_BYTES: usize = 1000;
@@ -27,16 +29,21 @@ const LOG_BYTES: usize = 1000;
 #[derive(Clone, Copy)]
 pub struct Allowance {
     pub time: Duration,
-    pub bytes: u64,
+    pub bytes: usize,
 }
+
+#[derive(Debug, thiserror::Error)]
+#[error("the server flooded its output with more than {0} and was stopped")]
+struct Flood(String);
 
 pub fn list_tools(command: &[OsString], allowance: Allowance) -> Result<ToolList> {
     // The server has a process group of its own, which Ctrl-C does not reach.
-    let interrupted = Arc::new(AtomicBool::new(false));
+    let [interrupted, finished] = [false; 2].map(|flag| Arc::new(AtomicBool::new(flag)));
     for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_default(signal, Arc::clone(&finished))?;
         signal_hook::flag::register(signal, Arc::clone(&interrupted))?;
     }
-    tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
+    let outcome = tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(async {
         let watch = Watch { allowance, started: Instant::now(), interrupted: &interrupted };
         // Many older servers hang or exit on `server/discover`, while a newer one refuses `initialize` at once.
         match session(command, ClientLifecycleMode::Initialize, &watch).await {
@@ -47,7 +54,9 @@ pub fn list_tools(command: &[OsString], allowance: Allowance) -> Result<ToolList
             }
             outcome => outcome,
         }
-    })
+    });
+    finished.store(true, Ordering::Relaxed);
+    outcome
 }
 
 struct Watch<'a> {
@@ -78,13 +87,14 @@ async fn session(command: &[OsString], mode: ClientLifecycleMode, watch: &Watch<
     let (relay_in, relay_out) = tokio::io::duplex(PIPE_BYTES);
     let outcome = tokio::select! {
         outcome = converse((relay_out, stdin), mode) => outcome,
-        Err(flood) = relay(stdout, relay_in, watch.allowance.bytes) => Err(flood),
+        Err(flood) = relay(stdout, relay_in, watch.allowance.bytes) => Err(flood.into()),
         expired = watch.expiry() => Err(expired),
     };
     let status = stop(&mut *server).await;
     let error = match outcome {
-        Err(error) if !is_refusal(&error) => error,
-        answered => return answered,
+        // After a flood, the log would only tell of the pipe that was closed on it.
+        Err(error) if !is_refusal(&error) && !error.is::<Flood>() => error,
+        other => return other,
     };
     let mut message = format!("{error:#}");
     if let Some(status) = status.filter(|status| !status.success()) {
@@ -140,13 +150,21 @@ async fn converse(transport: (DuplexStream, ChildStdin), mode: ClientLifecycleMo
     }
 }
 
-/// Passes on at most `limit` bytes, which bounds all that the client can be made to hold.
-async fn relay(stdout: ChildStdout, mut sink: DuplexStream, limit: u64) -> Result<()> {
-    let copied = tokio::io::copy(&mut stdout.take(limit.saturating_add(1)), &mut sink).await;
-    ensure!(
-        !copied.is_ok_and(|copied| copied > limit),
-        "the server flooded its output with more than {limit} bytes and was stopped; --max-reply-bytes allows more"
-    );
+/// Passes on a bounded number of bytes and lines, which bounds what the client can be made to hold.
+async fn relay(mut stdout: ChildStdout, mut sink: DuplexStream, max_bytes: usize) -> Result<(), Flood> {
+    let (mut buffer, mut bytes, mut lines) = (Vec::with_capacity(PIPE_BYTES), 0, 0);
+    while let Ok(1..) = stdout.read_buf(&mut buffer).await {
+        bytes += buffer.len();
+        lines += memchr::memchr_iter(b'\n', &buffer).count();
+        if bytes > max_bytes {
+            return Err(Flood(format!("{max_bytes} bytes (--max-reply-bytes)")));
+        } else if lines > MAX_LINES {
+            return Err(Flood(format!("{MAX_LINES} lines")));
+        } else if sink.write_all(&buffer).await.is_err() {
+            break;
+        }
+        buffer.clear();
+    }
     Ok(())
 }
 
