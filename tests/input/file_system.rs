@@ -1,0 +1,93 @@
+//! Links, special files, odd names, and files that change during a run.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+
+use codebale::source;
+use codebale::walk::{self, SkipReason};
+
+use super::{list, paths, skips, tree_of};
+use crate::support::Tree;
+
+fn make_fifo(tree: &Tree, path: &str) {
+    assert!(tree.program("mkfifo").arg(path).status().unwrap().success());
+}
+
+#[test]
+fn no_link_is_followed_and_each_is_accounted_for() {
+    let tree = tree_of(&["sub/a.py", ".env", "../beside.py"]);
+    for (link, target) in [
+        ("alias.py", "sub/a.py"),
+        ("dangling.py", "gone.py"),
+        ("itself", "itself"),
+        ("outside.py", "../beside.py"),
+        ("settings", ".env"),
+        ("sub/up", ".."),
+    ] {
+        symlink(target, tree.root.join(link)).unwrap();
+    }
+    let listing = list(&tree);
+    assert_eq!(paths(&listing), ["sub/a.py"]);
+    let expected = [
+        ".env secret-file",
+        "alias.py link",
+        "dangling.py broken-link",
+        "itself broken-link",
+        "outside.py link-outside",
+        "settings link-outside",
+        "sub/up link",
+    ];
+    assert_eq!(skips(&listing), expected);
+    assert_eq!(walk::find(&tree.root, "alias.py".as_ref()).unwrap().path, "sub/a.py");
+    assert_eq!(walk::find(&tree.root, "outside.py".as_ref()), None);
+    assert_eq!(walk::find(&tree.root, "settings".as_ref()), None);
+}
+
+#[test]
+fn a_fifo_blocks_nothing_whatever_its_name() {
+    let tree = tree_of(&["a.py"]);
+    [".gitignore", "b.py", "manifest.json"].iter().for_each(|path| make_fifo(&tree, path));
+    assert_eq!(skips(&list(&tree)), [".gitignore special-file", "b.py special-file", "manifest.json special-file"]);
+}
+
+#[test]
+fn a_file_may_change_or_vanish_after_the_walk() {
+    let tree = tree_of(&["a.py"]);
+    let entry = list(&tree).entries.remove(0);
+    tree.write("a.py", "longer");
+    assert_eq!(source::read(&entry).unwrap(), b"longer");
+    assert_ne!(list(&tree).entries[0].stamp, entry.stamp);
+    fs::remove_file(&entry.location).unwrap();
+    assert_eq!(source::read(&entry), Err(SkipReason::Missing));
+    make_fifo(&tree, "a.py");
+    assert_eq!(source::read(&entry), Err(SkipReason::SpecialFile));
+}
+
+#[test]
+fn an_unreadable_folder_is_a_skip() {
+    let tree = tree_of(&["a.py", "closed/b.py"]);
+    let set_mode = |mode| fs::set_permissions(tree.root.join("closed"), fs::Permissions::from_mode(mode)).unwrap();
+    set_mode(0o000);
+    let (listing, is_root) = (list(&tree), fs::read_dir(tree.root.join("closed")).is_ok());
+    set_mode(0o700);
+    assert_eq!(skips(&listing), if is_root { &[][..] } else { &["closed unreadable"] });
+}
+
+#[test]
+fn deep_folders_and_odd_names_are_listed() {
+    let deep = "d/".repeat(400) + "leaf.py";
+    let files = ["(a b)/[c].py", "-dash.py", &deep, "q\"&<.py", "two\nlines.py", "日本.py"];
+    assert_eq!(paths(&list(&tree_of(&files))), files);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn names_that_are_not_utf8_stay_apart() {
+    let tree = Tree::new("");
+    for name in [&br"\xE9.py"[..], b"\xE8.py", b"\xE9.py"] {
+        tree.write(<std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(name), "");
+    }
+    let listing = list(&tree);
+    assert_eq!(paths(&listing), [r"\x5CxE9.py", r"\xE8.py", r"\xE9.py"]);
+    assert!(listing.entries.iter().all(|entry| source::read(entry).is_ok()));
+}

@@ -1,0 +1,195 @@
+//! Agreement with git, and `.codebaleignore`.
+
+use codebale::walk::{self, Scope, SkipReason};
+use proptest::prelude::*;
+use proptest::sample::select;
+
+use super::{list, paths, scope, skips, tree_of};
+use crate::support::{Tree, seeded};
+
+/// A repository that the settings of whoever runs the tests cannot reach.
+fn init(tree: &Tree) {
+    tree.git(&["init", "-q", "--template="]);
+    tree.git(&["config", "core.excludesFile", tree.outside("global").to_str().unwrap()]);
+}
+
+fn any_folder() -> impl Strategy<Value = String> {
+    prop::collection::vec(select(&["a/", "b/", "ab/", "build/", "x y/", "[d]/"][..]), 0..4)
+        .prop_map(|names| names.concat())
+}
+
+fn any_file() -> impl Strategy<Value = String> {
+    let names = select(&["a.py", "b.log", "B.LOG", "c", "é.rs", "#n", "!n", ".hidden", "[x].py", "x.py"][..]);
+    (any_folder(), names).prop_map(|(folder, name)| folder + name)
+}
+
+fn any_rules() -> impl Strategy<Value = String> {
+    const PARTS: &[&str] = &[
+        "a",
+        "b",
+        "ab",
+        "build",
+        "x y",
+        "c",
+        "*",
+        "**",
+        "a*",
+        "*.log",
+        "*.py",
+        "?.*",
+        "[ab]*",
+        "[!a]",
+        "[x].py",
+        r"\[d\]",
+        r"\#n",
+        r"\!n",
+        "#n",
+        "é*",
+        ".*",
+        "[[:upper:]]*",
+    ];
+    let parts = prop::collection::vec(select(PARTS), 1..4).prop_map(|parts| parts.join("/"));
+    let pattern = prop_oneof![select(PARTS).prop_map(str::to_owned), parts];
+    let line = (select(&["", "", "", "!", "/", "!/"][..]), pattern, select(&["\n", "\n", "/\n", "  \n", "\r\n"][..]));
+    prop::collection::vec(line.prop_map(|(start, pattern, end)| [start, &pattern, end].concat()), 0..5)
+        .prop_map(|lines| lines.concat())
+}
+
+proptest! {
+    #![proptest_config(seeded(96))]
+
+    #[test]
+    fn random_trees_list_as_git_lists_them(
+        files in prop::collection::vec((any_file(), prop::bool::weighted(0.15)), 5..30),
+        nested in prop::collection::vec((any_folder(), any_rules()), 0..4),
+        [top, local, global] in prop::array::uniform3(any_rules()),
+        ignore_case in prop::bool::weighted(0.2),
+    ) {
+        let tree = Tree::new("");
+        init(&tree);
+        files.iter().for_each(|(path, _)| tree.write(path, ""));
+        nested.iter().for_each(|(folder, rules)| tree.write(format!("{folder}.gitignore"), rules));
+        tree.write(".gitignore", top);
+        tree.write(".git/info/exclude", local);
+        tree.write("../global", global);
+        let tracked = files.iter().filter(|(_, is_tracked)| *is_tracked).map(|(path, _)| path.as_str());
+        tree.git(&["update-index", "--add", "--"].into_iter().chain(tracked).collect::<Vec<_>>());
+        if ignore_case {
+            tree.git(&["config", "core.ignoreCase", "true"]);
+        }
+
+        let by_git = tree.git(&["ls-files", "-coz", "--exclude-standard"]);
+        let mut by_git: Vec<_> = by_git.split_terminator('\0').collect();
+        by_git.sort_unstable();
+        let listing = list(&tree);
+        prop_assert_eq!(paths(&listing), &by_git[..]);
+        for (path, _) in &files {
+            let covering = listing.skipped.iter().filter(|skip| std::path::Path::new(path).starts_with(&skip.path));
+            prop_assert_eq!(covering.count(), usize::from(!by_git.contains(&path.as_str())), "{}", path);
+        }
+        for (path, _) in &files[..3] {
+            let found = walk::find(&tree.root, &tree.root.join(path));
+            prop_assert_eq!(found.as_ref(), listing.entries.iter().find(|entry| &entry.path == path));
+        }
+    }
+}
+
+#[test]
+fn rules_apply_without_a_repository_however_they_were_saved() {
+    for rules in [&b"\xEF\xBB\xBF*.log\n"[..], b"# r\xE9glages\r\n*.log\r\n", b"*.log"] {
+        let tree = tree_of(&["a.py", "b.log"]);
+        tree.write(".gitignore", rules);
+        assert_eq!(skips(&list(&tree)), ["b.log ignored"]);
+    }
+}
+
+#[test]
+fn rules_in_utf16_give_a_warning() {
+    let tree = tree_of(&["a.py"]);
+    tree.write(".gitignore", b"\xFF\xFE*\0\n\0");
+    assert!(list(&tree).warnings[0].contains("\".gitignore\" is UTF-16"));
+}
+
+#[test]
+fn rules_above_the_root_apply_and_are_cited_without_an_absolute_path() {
+    let tree = tree_of(&["app/a.py", "app/b.log", "app/made/c.py"]);
+    init(&tree);
+    tree.write(".gitignore", "# logs\n*.log\n/app/made/\n");
+    let listing = walk::walk(&scope(&tree, &["app"])).unwrap();
+    assert_eq!(paths(&listing), ["a.py"]);
+    let rules: Vec<_> = listing.skipped.iter().filter_map(|skip| skip.rule.as_deref()).collect();
+    assert_eq!(rules, ["../.gitignore:2: *.log", "../.gitignore:3: /app/made/"]);
+}
+
+#[test]
+fn a_named_tree_under_an_ignored_folder_is_packed_by_its_own_rules() {
+    let tree = tree_of(&["scratch/app/a.py", "scratch/app/b.log"]);
+    init(&tree);
+    tree.write(".gitignore", "*\n");
+    tree.write("scratch/app/.gitignore", "*.log\n");
+    assert_eq!(paths(&walk::walk(&scope(&tree, &["scratch/app"])).unwrap()), [".gitignore", "a.py"]);
+}
+
+#[test]
+fn a_submodule_has_its_own_rules() {
+    let tree = tree_of(&["a.log", "part/b.log", "part/c.tmp"]);
+    init(&tree);
+    tree.write(".gitignore", "*.log\n");
+    tree.git(&["init", "-q", "--separate-git-dir", ".git/part", "part"]);
+    tree.write(".git/part/info/exclude", "*.tmp\n");
+    assert_eq!(paths(&list(&tree)), [".gitignore", "part/b.log"]);
+}
+
+#[test]
+fn a_linked_work_tree_shares_the_exclude_file() {
+    let tree = Tree::new("");
+    init(&tree);
+    tree.git(&["commit", "-q", "--allow-empty", "-m", "first"]);
+    tree.git(&["worktree", "add", "-q", "../linked"]);
+    tree.write(".git/info/exclude", "*.tmp\n");
+    ["../linked/a.py", "../linked/b.tmp"].iter().for_each(|path| tree.write(path, ""));
+    assert_eq!(paths(&walk::walk(&scope(&tree, &["../linked"])).unwrap()), ["a.py"]);
+}
+
+#[test]
+fn codebaleignore_overrides_git_both_ways() {
+    let tree = tree_of(&["tracked.py", "notes.log", "other.log", "Cargo.lock"]);
+    init(&tree);
+    tree.git(&["add", "tracked.py"]);
+    tree.write(".gitignore", "*.log\n");
+    tree.write(".codebaleignore", "tracked.py\n.*\n!notes.log\n!Cargo.lock\n");
+    assert_eq!(paths(&list(&tree)), ["Cargo.lock", "notes.log"]);
+}
+
+#[test]
+fn keep_ignored_turns_the_rules_off() {
+    let tree = Tree::new("//- .gitignore\n*\n//- a.py\n");
+    let listing = walk::walk(&Scope { keep: vec![SkipReason::Ignored], ..scope(&tree, &["."]) }).unwrap();
+    assert_eq!(paths(&listing), [".gitignore", "a.py"]);
+}
+
+#[test]
+fn an_empty_pack_is_explained_by_its_rule() {
+    let tree = Tree::new("//- .gitignore\n*\n//- a.py\n");
+    let why = walk::why_nothing(&list(&tree).skipped);
+    assert!(why.contains(".gitignore:1: *") && why.contains("--keep ignored"), "{why}");
+    assert_eq!(walk::why_nothing(&[]), "there are no files");
+}
+
+#[test]
+fn a_repository_cannot_make_the_walk_run_a_program() {
+    let tree = Tree::new("//- .gitignore\n*.log\n//- kept.log\n");
+    init(&tree);
+    tree.git(&["add", "-f", "kept.log"]);
+    tree.git(&["config", "core.fsmonitor", "touch ran; false"]);
+    assert_eq!(paths(&list(&tree)), [".gitignore", "kept.log"]);
+    assert!(!tree.root.join("ran").exists());
+}
+
+#[test]
+fn a_repository_that_git_cannot_read_gives_a_warning() {
+    let tree = Tree::new("//- .git\ngitdir: ../gone\n//- .gitignore\n*.log\n//- a.py\n//- b.log\n");
+    let listing = list(&tree);
+    assert_eq!(paths(&listing), [".gitignore", "a.py"]);
+    assert!(listing.warnings[0].contains("even if they are tracked"));
+}
