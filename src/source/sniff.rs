@@ -86,8 +86,15 @@ fn declares_generated(line: &str) -> bool {
         "edit",
         "note",
     ];
-    let is_leading = |word| LEADING.contains(&word);
-    line.split_once("generated").is_some_and(|(before, _)| before.split(|it: char| !it.is_alphabetic()).all(is_leading))
+    const FOLLOWING: [&str; 11] =
+        ["by", "from", "with", "via", "using", "automatically", "code", "file", "source", "do", ""];
+    let Some((before, after)) = line.split_once("generated") else { return false };
+    let is_gap = |it: char| !it.is_alphabetic();
+    // "Generated files go in…" is about others.
+    let is_of_itself = !before.is_empty()
+        || !after.starts_with(' ')
+        || FOLLOWING.contains(&after[1..].split(is_gap).next().unwrap_or_default());
+    is_of_itself && before.split(is_gap).all(|word| LEADING.contains(&word))
 }
 
 /// Whether a script or style sheet is nearly all long lines of packed statements. A long string or table is not.

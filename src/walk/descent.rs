@@ -4,14 +4,15 @@
 //! that only leads to a target is not listed: that makes one file as cheap to judge as the folders above it.
 
 use std::fs::{self, DirEntry, FileType};
-use std::io;
+
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::entry::{offset_under, slashed, spell};
 use super::filter::Filter;
+use super::folder::{Child, Folder, children, is_called, targets_at};
 use super::found::Found;
-use super::ignore::{Rules, Verdict};
+use super::ignore::Verdict;
 use super::patterns::{Candidate, RuleFile};
 use super::repository::{self, Repository};
 use super::targets::{self, Targets};
@@ -27,27 +28,6 @@ struct Descent<'a> {
     own: Vec<PathBuf>,
     found: Mutex<Found>,
     repositories: Mutex<Vec<Arc<Repository>>>,
-}
-
-/// A folder to visit, with what it inherits from those above it.
-struct Folder<'a> {
-    location: PathBuf,
-    /// The targets that are inside it.
-    targets: &'a [PathBuf],
-    /// It is a target or lies in one, so all that it holds is in scope.
-    whole: bool,
-    /// It is, or leads to, the root or something that the user named, so no built-in skip applies to it.
-    forced: bool,
-    included: bool,
-    rules: Arc<Rules>,
-}
-
-/// Something in a folder.
-struct Child<'a> {
-    location: PathBuf,
-    kind: io::Result<FileType>,
-    /// Looks the file up from its open folder, which is cheaper than from the path.
-    listed: Option<&'a DirEntry>,
 }
 
 pub(super) fn list(scope: &Scope, targets: &Targets) -> Result<Listing> {
@@ -127,7 +107,13 @@ impl<'a> Descent<'a> {
         };
         let name = location.file_name().and_then(|name| name.to_str()).unwrap_or_default();
         if let Some(reason) = names::folder_skip(name, holds).filter(|&reason| !folder.forced && self.skips(reason)) {
-            return Err(reason);
+            if !self.targets.named || folder.targets.is_empty() {
+                return Err(reason);
+            }
+            if whole {
+                found.skip(self.path_of(&location), reason, None);
+                return self.read(Folder { whole: false, ..folder }, found);
+            }
         }
         let is_own = self.own.contains(&location);
         let is_pack = (is_own || self.skips(SkipReason::OwnOutput)) && own::is_pack(&location, holds);
@@ -197,19 +183,25 @@ impl<'a> Descent<'a> {
         {
             return skip(SkipReason::Excluded, glob.rule.clone());
         }
-        let mut forced =
-            asked_for || inclusion.is_some_and(|glob| glob.selects() && glob.is_name && !candidate.is_folder);
-        let mut rules = parent.rules.clone();
+        let included_by_name = inclusion.is_some_and(|glob| glob.selects() && glob.is_name && !candidate.is_folder);
+        let mut forced = !is_inside || asked_for && is_target || included_by_name;
+        let (mut rules, mut whole) = (parent.rules.clone(), parent.whole || is_target);
         match parent.rules.verdict(candidate) {
             Verdict::Ignored(rule) if !asked_for => return skip(SkipReason::Ignored, rule),
-            // Rules that disown a whole tree, such as `*`, say nothing of use about what is in it.
-            Verdict::Ignored(_) => rules = Arc::default(),
+            Verdict::Ignored(rule) => {
+                if whole && !forced {
+                    // It is entered only for what the user named in it.
+                    whole = false;
+                    skip(SkipReason::Ignored, rule);
+                }
+                rules = Arc::new(rules.without_those_against(candidate));
+            }
             Verdict::Tracked(rule) => Arc::make_mut(&mut rules).only_tracked = Some(rule),
             Verdict::Named => (forced, Arc::make_mut(&mut rules).only_tracked) = (true, None),
             Verdict::Wanted => {}
         }
         if candidate.is_folder {
-            let (targets, whole) = (&targets[usize::from(is_target)..], parent.whole || is_target);
+            let targets = &targets[usize::from(is_target)..];
             return Some(Folder { location: child.location, targets, whole, forced, included, rules });
         }
         if !included && !asked_for {
@@ -265,40 +257,4 @@ impl<'a> Descent<'a> {
     fn path_of(&self, location: &Path) -> String {
         spell(slashed(location).get(self.root_offset..).unwrap_or_default())
     }
-}
-
-/// All that a whole folder holds, and whatever else is the next step towards a target, even if it is missing.
-fn children<'l>(folder: &Folder<'_>, listed: &'l [DirEntry]) -> Vec<Child<'l>> {
-    let mut children: Vec<_> =
-        listed.iter().map(|it| Child { location: it.path(), kind: it.file_type(), listed: Some(it) }).collect();
-    let mut rest = folder.targets;
-    while let Some(step) = rest.first().and_then(|target| target.strip_prefix(&folder.location).ok()?.iter().next()) {
-        let location = folder.location.join(step);
-        let toward = targets_at(rest, &location);
-        rest = &rest[toward.len()..];
-        match location.symlink_metadata().map(|stat| stat.file_type()) {
-            Ok(_) if folder.whole => {}
-            Ok(kind) if kind.is_dir() || toward[0] == location => {
-                children.push(Child { location, kind: Ok(kind), listed: None });
-            }
-            _ => children.extend(toward.iter().map(|target| Child {
-                location: target.clone(),
-                kind: target.symlink_metadata().map(|stat| stat.file_type()),
-                listed: None,
-            })),
-        }
-    }
-    children
-}
-
-/// The targets that are at `location` or inside it.
-fn targets_at<'a>(sorted: &'a [PathBuf], location: &Path) -> &'a [PathBuf] {
-    let from = &sorted[sorted.partition_point(|target| target.as_path() < location)..];
-    &from[..from.partition_point(|target| target.starts_with(location))]
-}
-
-/// As `file_name() == name`, without parsing the path.
-fn is_called(location: &Path, name: &str) -> bool {
-    let before = location.as_os_str().as_encoded_bytes().strip_suffix(name.as_bytes());
-    before.and_then(<[u8]>::last).is_some_and(|&byte| std::path::is_separator(byte.into()))
 }

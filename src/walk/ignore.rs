@@ -33,6 +33,18 @@ impl Rules {
         *self = Self { repository: Some(repository), codebale: std::mem::take(&mut self.codebale), ..Self::default() };
     }
 
+    /// The rules for an ignored folder that is to be packed all the same. Rules that disown a whole tree, as `*`
+    /// does, say nothing of use about what is in it.
+    pub fn without_those_against(&self, folder: Candidate<'_>) -> Self {
+        let unless_against = |rules: Self| match rules.verdict(folder) {
+            Verdict::Ignored(_) => Self::default(),
+            Verdict::Tracked(rule) => Self { only_tracked: Some(rule), ..rules },
+            Verdict::Wanted | Verdict::Named => rules,
+        };
+        let codebale = unless_against(Self { codebale: self.codebale.clone(), ..Self::default() }).codebale;
+        Self { codebale, ..unless_against(Self { codebale: Vec::new(), ..self.clone() }) }
+    }
+
     pub fn verdict(&self, candidate: Candidate<'_>) -> Verdict {
         let case = self.repository.as_ref().map_or(Case::Sensitive, |repository| repository.case);
         match self.codebale.iter().rev().find_map(|file| file.rule_for(candidate, case)) {

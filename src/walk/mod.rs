@@ -3,6 +3,7 @@
 mod descent;
 mod entry;
 mod filter;
+mod folder;
 mod found;
 mod ignore;
 pub(crate) mod names;

@@ -19,7 +19,7 @@ fn any_folder() -> impl Strategy<Value = String> {
 }
 
 fn any_file() -> impl Strategy<Value = String> {
-    let names = select(&["a.py", "b.log", "B.LOG", "c", "é.rs", "#n", "!n", ".hidden", "[x].py", "x.py"][..]);
+    let names = select(&["a.py", "b.log", "D.LOG", "c", "é.rs", "#n", "!n", ".hidden", "[x].py", "x.py"][..]);
     (any_folder(), names).prop_map(|(folder, name)| folder + name)
 }
 
@@ -159,6 +159,13 @@ fn codebaleignore_overrides_git_both_ways() {
     tree.write(".gitignore", "*.log\n");
     tree.write(".codebaleignore", "tracked.py\n.*\n!notes.log\n!Cargo.lock\n");
     assert_eq!(paths(&list(&tree)), ["Cargo.lock", "notes.log"]);
+}
+
+#[test]
+fn naming_a_folder_in_codebaleignore_keeps_gits_rules() {
+    let tree = Tree::new("//- .gitignore\n*.log\n//- .codebaleignore\ndocs\n//- docs/a.md\n//- docs/b.log\n");
+    init(&tree);
+    assert_eq!(paths(&walk::walk(&scope(&tree, &["docs"])).unwrap()), ["a.md"]);
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Secret, contains, is_quote, randomness, run, url, window};
+use super::value::{self, Value};
+use super::{Secret, contains, randomness, run, url, window};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Keyword {
@@ -52,7 +53,7 @@ const KINDS_OF_KEY: [&str; 17] = [
 ];
 
 /// Last words of a name for something about a secret, such as `token_url`.
-const NOT_THE_SECRET: [&str; 24] = [
+const NOT_THE_SECRET: [&str; 26] = [
     "id",
     "ids",
     "hash",
@@ -77,10 +78,11 @@ const NOT_THE_SECRET: [&str; 24] = [
     "version",
     "fingerprint",
     "arn",
+    "cipher",
+    "algorithm",
 ];
 
 const LONGEST_NAME: usize = 48;
-const LONGEST_VALUE: usize = 1024;
 
 /// What the file's name says about its values.
 #[derive(Clone, Copy)]
@@ -90,39 +92,38 @@ pub(super) struct File {
     pub is_secret: bool,
 }
 
-pub(super) fn is_generic(kind: &str) -> bool {
-    matches!(kind, "password" | "secret" | "token" | "api-key" | "authorization")
+/// The value of the name in which a keyword was found, if that is the name of a credential.
+pub(super) fn value_of(bytes: &[u8], word: Range<usize>, keyword: Keyword) -> Option<Value> {
+    if keyword == Keyword::Scheme {
+        return Some(Value { is_bare: false, ..value::bare(bytes, word.end) });
+    }
+    let name_end = name_end(bytes, word.end)?;
+    names_a_secret(bytes, word, name_end, keyword).then(|| value::after_name(bytes, name_end))?
 }
 
-/// The secret that is given to the name in which a keyword was found.
-pub(super) fn value_of(bytes: &[u8], word: Range<usize>, keyword: Keyword, file: File) -> Option<Secret> {
-    let (range, is_bare) = match keyword {
-        Keyword::Scheme => (bare(bytes, word.end), false),
-        _ => {
-            let name_end = name_end(bytes, word.end)?;
-            let found = value_after(bytes, name_end)?;
-            (found.0.len() >= 4 && names_a_secret(bytes, word, name_end, keyword)).then_some(found)?
-        }
-    };
-    let value = &bytes[range.clone()];
-    let (kind, shortest) = match keyword {
-        Keyword::Password => ("password", 8),
-        Keyword::Secret => ("secret", 12),
-        Keyword::Token => ("token", 16),
-        Keyword::Key => ("api-key", 16),
-        Keyword::Scheme => ("authorization", 16),
-    };
-    let is_secret = if file.is_secret && keyword != Keyword::Scheme {
-        !url::is_stand_in(value)
-    } else if value.len() < shortest || is_structured(value) {
-        false
-    } else if is_bare && file.is_code {
-        // Inside a string or a comment, as in a connection string. Anywhere else it would be an expression.
-        is_unlike_an_expression(value) && randomness::is_random(value)
-    } else {
-        randomness::is_random(value) || keyword == Keyword::Password && is_strong_password(value)
-    };
-    is_secret.then_some((range, kind))
+impl Value {
+    /// The value as a secret, unless it is too plain to be one.
+    pub fn secret(self, bytes: &[u8], keyword: Keyword, file: File) -> Option<Secret> {
+        let value = &bytes[self.range.clone()];
+        let (kind, shortest) = match keyword {
+            Keyword::Password => ("password", 8),
+            Keyword::Secret => ("secret", 12),
+            Keyword::Token => ("token", 16),
+            Keyword::Key => ("api-key", 16),
+            Keyword::Scheme => ("authorization", 16),
+        };
+        let is_secret = if file.is_secret && keyword != Keyword::Scheme {
+            !url::is_stand_in(value)
+        } else if value.len() < shortest || is_structured(value) || self.is_bare && is_call(value) {
+            false
+        } else if self.is_bare && file.is_code {
+            // Inside a string or a comment, as in a connection string. Anywhere else it would be an expression.
+            is_unlike_an_expression(value) && randomness::is_random(value)
+        } else {
+            randomness::is_random(value) || keyword == Keyword::Password && is_strong_password(value)
+        };
+        is_secret.then_some((self.range, kind))
+    }
 }
 
 fn in_name(byte: u8) -> bool {
@@ -147,77 +148,35 @@ fn names_a_secret(bytes: &[u8], word: Range<usize>, name_end: usize, keyword: Ke
         let text = &text[..text.iter().rposition(u8::is_ascii_alphabetic).map_or(0, |last| last + 1)];
         text.len().checked_sub(word.len()).is_some_and(|start| text[start..].eq_ignore_ascii_case(word.as_bytes()))
     };
-    let is_public = contains(&before.to_ascii_lowercase(), "publi") || ends_with(before, "pub");
-    let is_inside_word =
-        ["by", "com", "sur"].iter().any(|start| ends_with(before, start)) && &bytes[word.clone()] == b"pass";
-    // `STRIPE_KEY` is spelled as a setting is.
-    let is_setting = before.ends_with(b"_") && &bytes[word] == b"KEY";
-    !is_public
-        && !is_inside_word
-        && !NOT_THE_SECRET.iter().any(|word| ends_with(after, word))
-        && (keyword != Keyword::Key || is_setting || KINDS_OF_KEY.iter().any(|kind| ends_with(before, kind)))
-}
-
-/// The value that follows a name, and whether it stands without quotes.
-fn value_after(bytes: &[u8], name_end: usize) -> Option<(Range<usize>, bool)> {
-    let skip = |at: usize, passes: fn(u8) -> bool| at + run(window(bytes, at, 80), passes);
-    let is_blank = |byte| byte == b' ' || byte == b'\t';
-    let closed = skip(name_end, |byte| is_quote(byte) || b"[]\\".contains(&byte));
-    let at = skip(closed, is_blank);
-    let operator_end = match &bytes[at..] {
-        [b':', b':', ..] => return None,
-        [b'=' | b':', ..] | [b'?' | b'!', b'=', ..] => skip(at + 1, |byte| byte == b'=' || byte == b'>'),
-        // `<password>…</password>`
-        [b'>', ..] => {
-            return Some((bare(bytes, at + 1), false)).filter(|(range, _)| bytes[range.end..].starts_with(b"</"));
+    let is_credential = match keyword {
+        // `STRIPE_KEY` is spelled as a setting is.
+        Keyword::Key => {
+            before.ends_with(b"_") && &bytes[word] == b"KEY" || KINDS_OF_KEY.iter().any(|kind| ends_with(before, kind))
         }
-        // `define("PASSWORD", "…")` and `setPassword("…")`
-        [b',', ..] if closed > name_end => return quoted(bytes, skip(at + 1, is_blank)),
-        [b'(', ..] => return quoted(bytes, at + 1),
-        // `<add key="password" value="…">` and Go's `var password string = "…"`
-        rest if rest.starts_with(b"value=") || rest.starts_with(b"string =") => skip(at, |byte| byte != b'=') + 1,
-        // `#define PASSWORD "…"`
-        _ => return quoted(bytes, at).filter(|_| at > closed),
+        // A test runner's `PASS:`, and words such as `bypass`.
+        Keyword::Password if word.len() == 4 => {
+            !(before.is_empty() && bytes[word.start..].starts_with(b"PASS:"))
+                && !["by", "com", "sur"].iter().any(|start| before.ends_with(start.as_bytes()))
+        }
+        _ => true,
     };
-    let start = skip(operator_end, is_blank);
-    // A formatter moves a long string to the next line, perhaps in brackets.
-    let wrapped = skip(start, |byte| byte.is_ascii_whitespace() || byte == b'(');
-    let is_key = |(range, _): &(Range<usize>, bool)| wrapped > start && bytes.get(range.end + 1) == Some(&b':');
-    let after_type = || {
-        let end = skip(start, |byte| byte.is_ascii_alphanumeric() || b" _&'<>[]|?.".contains(&byte));
-        (bytes[at] == b':' && bytes.get(end) == Some(&b'=')).then(|| quoted(bytes, skip(end + 1, is_blank)))?
-    };
-    quoted(bytes, wrapped)
-        .filter(|found| !is_key(found))
-        .or_else(after_type)
-        .or_else(|| Some((bare(bytes, start), true)))
+    is_credential
+        && (after.is_empty() || !NOT_THE_SECRET.iter().any(|word| ends_with(after, word)))
+        && !before.windows(5).any(|part| part.eq_ignore_ascii_case(b"publi"))
 }
 
-/// The inside of the string that starts here, if it has no spaces.
-fn quoted(bytes: &[u8], at: usize) -> Option<(Range<usize>, bool)> {
-    let opening = at + run(window(bytes, at, 2), |byte| b"bruL@\\".contains(&byte));
-    let quote = *bytes.get(opening).filter(|&&byte| is_quote(byte))?;
-    let start = opening + if bytes[opening..].starts_with(&[quote; 3]) { 3 } else { 1 };
-    let end = start
-        + run(window(bytes, start, LONGEST_VALUE), |byte| byte.is_ascii_graphic() && byte != quote && byte != b'\\');
-    (bytes.get(end) == Some(&quote) || bytes[end..].starts_with(&[b'\\', quote])).then_some((start..end, false))
-}
-
-fn bare(bytes: &[u8], start: usize) -> Range<usize> {
-    let rest = window(bytes, start, LONGEST_VALUE);
-    let mut length = run(rest, |byte| byte.is_ascii_graphic() && !is_quote(byte) && !b",;<>\\".contains(&byte));
-    // In a query, `&name=` starts the next value.
-    if let Some(and) = memchr::memchr(b'&', &rest[..length]).filter(|&and| rest[and..length].contains(&b'=')) {
-        length = and;
-    }
-    start..start + rest[..length].iter().rposition(|byte| !b")]}.".contains(byte)).map_or(0, |last| last + 1)
-}
-
-/// Whether it is a path, an address, a pattern or a template.
+/// Whether it is a path, an address, a flag, a pattern or a template.
 fn is_structured(value: &[u8]) -> bool {
     ["://", "[a-", "[A-", "[0-", "[^", "${", "{{", "#{", "::", "->"].iter().any(|sign| contains(value, sign))
-        || [&b"./"[..], b"../", b"~/", b"$("].iter().any(|start| value.starts_with(start))
+        || [&b"./"[..], b"../", b"~/", b"$(", b"--"].iter().any(|start| value.starts_with(start))
+        || value.contains(&b'/') && value.iter().rev().take(6).any(|&byte| byte == b'.')
         || url::is_stand_in(value)
+}
+
+/// Manuals and templates hold code too.
+fn is_call(value: &[u8]) -> bool {
+    let (name, rest) = value.split_at(run(value, |byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.'));
+    rest.starts_with(b"(") && name.len() >= 3 && !randomness::is_random(name)
 }
 
 fn is_unlike_an_expression(value: &[u8]) -> bool {
@@ -237,5 +196,7 @@ fn is_strong_password(value: &[u8]) -> bool {
     has(u8::is_ascii_digit)
         && has(u8::is_ascii_lowercase)
         && (has(u8::is_ascii_uppercase) || has_sign)
-        && !has(|byte| b"([{".contains(byte))
+        && !has(|byte| b"([{/".contains(byte))
+        && value.len() <= 40
+        && memchr::memchr_iter(b'.', value).count() < 2
 }

@@ -2,13 +2,14 @@
 //!
 //! One search for fixed words finds the places worth a look, and plain code looks at each. No regular expression is
 //! compiled, and no look reads the same long run twice, so the time is linear. A secret never spans lines or takes
-//! in a quote, so the text keeps its line numbers and code still parses.
+//! in the quotes around it, so the text keeps its line numbers and code still parses.
 
 mod assigned;
 mod private_key;
 mod providers;
 mod randomness;
 mod url;
+mod value;
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -69,12 +70,21 @@ pub(super) fn find(path: &str, text: &str, form: Form) -> Vec<Redaction> {
     let bytes = text.as_bytes();
     let file = assigned::File { is_code: names::is_code(path), is_secret: names::is_secret(path) };
     let mut secrets: Vec<Secret> = Vec::new();
+    // Names inside a long value are passed over, or `key=key=key=…` would be read once for each.
+    let mut long_value_end = 0;
     for hit in searcher.find_iter(bytes) {
         match clues[hit.pattern()] {
             Clue::Token(shape) => secrets.extend(shape.token_at(bytes, hit.range())),
             Clue::PrivateKey => secrets.extend(private_key::body_after(bytes, hit.end(), form)),
             Clue::Url => secrets.extend(url::password_after(bytes, hit.end())),
-            Clue::Name(keyword) => secrets.extend(assigned::value_of(bytes, hit.range(), keyword, file)),
+            Clue::Name(_) if hit.start() < long_value_end => {}
+            Clue::Name(keyword) => {
+                let Some(value) = assigned::value_of(bytes, hit.range(), keyword) else { continue };
+                if value.range.len() > 256 {
+                    long_value_end = value.range.end;
+                }
+                secrets.extend(value.secret(bytes, keyword, file));
+            }
         }
     }
     if form == Form::Excerpt {
@@ -85,6 +95,7 @@ pub(super) fn find(path: &str, text: &str, form: Form) -> Vec<Redaction> {
 
 /// Joins secrets that overlap, under the kind that says most, and numbers their lines.
 fn in_order(bytes: &[u8], mut secrets: Vec<Secret>) -> Vec<Redaction> {
+    let is_provider = |kind: &str| providers::SHAPES.iter().any(|shape| shape.kind == kind);
     secrets.sort_by_key(|(range, _)| range.start);
     let mut redactions: Vec<Redaction> = Vec::new();
     for (range, kind) in secrets {
@@ -92,7 +103,7 @@ fn in_order(bytes: &[u8], mut secrets: Vec<Secret>) -> Vec<Redaction> {
         match redactions.last_mut() {
             Some(last) if start < last.end => {
                 last.end = last.end.max(end);
-                if assigned::is_generic(&last.kind) {
+                if !is_provider(&last.kind) && (is_provider(kind) || kind == private_key::KIND) {
                     kind.clone_into(&mut last.kind);
                 }
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::{Form, Secret, contains, is_quote, randomness, run, window};
 
-const KIND: &str = "private-key";
+pub(super) const KIND: &str = "private-key";
 
 /// A run of base64 this long, after a key's header, is not a name in code.
 const FULL_LINE: usize = 40;

@@ -6,7 +6,7 @@ use super::{Secret, randomness, run};
 
 /// A prefix, then a body of letters, digits and some punctuation.
 pub(super) struct Shape {
-    kind: &'static str,
+    pub kind: &'static str,
     pub prefixes: &'static [&'static str],
     punctuation: &'static str,
     shortest: usize,

@@ -41,11 +41,16 @@ pub(super) fn password_after(bytes: &[u8], from: usize) -> Option<Secret> {
 pub(super) fn is_stand_in(value: &[u8]) -> bool {
     let is_hole = match value {
         [b'$', name @ ..] if name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_') => true,
+        [b'$', rest @ ..] if rest.get(run(rest, |byte| byte.is_ascii_uppercase() || byte == b'_')) == Some(&b'/') => {
+            true
+        }
         [b'$' | b'%', b'(', ..] | [b'<' | b'[', .., b'>' | b']'] | [b'%', .., b'%'] => true,
         _ => value.iter().position(|&byte| byte == b'{').is_some_and(|open| open <= 1 || value[open - 1] == b'$'),
     };
+    let unowned =
+        ["my_", "my", "your_", "your"].iter().find_map(|owner| value.strip_prefix(owner.as_bytes())).unwrap_or(value);
     is_hole
         || value.len() < 3
         || value.iter().all(|&byte| byte == value[0])
-        || STAND_INS.iter().any(|word| value.eq_ignore_ascii_case(word.as_bytes()))
+        || STAND_INS.iter().any(|word| unowned.eq_ignore_ascii_case(word.as_bytes()))
 }
