@@ -80,9 +80,9 @@ fn each_providers_token_is_found_wherever_it_stands() {
         ("vault-token", "hvs.", random(90)),
         ("xai-key", "xai-", random(80)),
     ];
+    let templates = ["§", "TOKEN = \"§\"\n", "# é §.\n", "run('a\\n§')", "${A:-§}", "https://x:§@host.invalid/"];
     for (kind, prefix, body) in tokens {
-        for template in ["§", "TOKEN = \"§\"\n", "# é §.\n", "run('a\\n§')", "${A:-§}", "https://x:§@host.invalid/"]
-        {
+        for template in templates {
             check("a.py", template, &format!("{prefix}{body}"), kind);
         }
     }
@@ -171,6 +171,7 @@ fn ordinary_code_is_left_alone() {
     for line in [
         "password = request.form['password']",
         "password = hashedPassword2",
+        "tokens_for('gpt-4o-2024-05-13'); ADD_PASS('lrshrink')",
         "count_tokens('gpt-3.5-turbo-0301'); KDF_KEY_CHECK = 'tls13-kdf-key-check'",
         "add('password-meter', '/wp-admin/js/pw-meter.js'); define('PASS_COOKIE', 'wordpresspass_')",
         "# then pass `--noEmit`",
@@ -193,6 +194,7 @@ fn ordinary_code_is_left_alone() {
     for line in [
         "priv_key = BN_to_ASN1_INTEGER(bn, NULL);",
         "--- PASS: TestVet5",
+        "\"tokens\": 0.38172649501837465,",
         "password:\n  'Kind2Of': x",
         "token: $CI_JOB_TOKEN_V2",
     ] {

@@ -114,7 +114,8 @@ impl Value {
         };
         let is_secret = if file.is_secret && keyword != Keyword::Scheme {
             !url::is_stand_in(value)
-        } else if value.len() < shortest || is_structured(value) || self.is_bare && is_call(value) {
+        } else if value.len() < shortest || is_structured(value) || self.is_bare && (is_number(value) || is_call(value))
+        {
             false
         } else if self.is_bare && file.is_code {
             // Inside a string or a comment, as in a connection string. Anywhere else it would be an expression.
@@ -153,14 +154,18 @@ fn names_a_secret(bytes: &[u8], word: Range<usize>, name_end: usize, keyword: Ke
         Keyword::Key => {
             before.ends_with(b"_") && &bytes[word] == b"KEY" || KINDS_OF_KEY.iter().any(|kind| ends_with(before, kind))
         }
-        // A test runner's `PASS:`, and words such as `bypass`.
         Keyword::Password if word.len() == 4 => {
-            !(before.is_empty() && bytes[word.start..].starts_with(b"PASS:"))
-                && !["by", "com", "sur"].iter().any(|start| before.ends_with(start.as_bytes()))
+            let is_test_result = before.is_empty() && bytes[word.start..].starts_with(b"PASS:");
+            let is_end_of_word = ["by", "com", "sur"].iter().any(|start| before.ends_with(start.as_bytes()));
+            !is_test_result && !is_end_of_word
         }
         _ => true,
     };
+    // `setPassword(…)` takes one; `tokens_for(…)` and a macro such as `ADD_PASS(…)` do not.
+    let is_other_call =
+        bytes.get(name_end) == Some(&b'(') && (!after.is_empty() || bytes[name_end - 1].is_ascii_uppercase());
     is_credential
+        && !is_other_call
         && (after.is_empty() || !NOT_THE_SECRET.iter().any(|word| ends_with(after, word)))
         && !before.windows(5).any(|part| part.eq_ignore_ascii_case(b"publi"))
 }
@@ -173,6 +178,10 @@ fn is_structured(value: &[u8]) -> bool {
         || url::is_stand_in(value)
 }
 
+fn is_number(value: &[u8]) -> bool {
+    value.starts_with(b"0x") && value.len() <= 24 || !value.iter().any(u8::is_ascii_alphabetic)
+}
+
 /// Manuals and templates hold code too.
 fn is_call(value: &[u8]) -> bool {
     let (name, rest) = value.split_at(run(value, |byte| byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.'));
@@ -180,10 +189,9 @@ fn is_call(value: &[u8]) -> bool {
 }
 
 fn is_unlike_an_expression(value: &[u8]) -> bool {
-    let is_number = value.starts_with(b"0x") || !value.iter().any(u8::is_ascii_alphabetic);
     let is_name = value.contains(&b'_') && !value.iter().any(u8::is_ascii_lowercase);
-    !is_number
-        && !is_name
+    !is_name
+        && !value.starts_with(b"0x")
         && value.len() >= 12
         && value.iter().any(u8::is_ascii_digit)
         && !value.iter().any(|byte| b".()[]{}".contains(byte))
