@@ -1,12 +1,18 @@
 //! Turns a codebase into prompt-sized chunks that keep to an exact token budget and lose nothing silently.
 
 pub mod agent;
+mod cache;
 mod error;
 mod git;
+mod index;
+mod outline;
 pub mod source;
 pub mod store;
 mod tokens;
 pub mod walk;
 
+pub use crate::cache::{CACHE_CAP, CacheUsage, cache_usage, clear_cache, default_cache_dir};
 pub use crate::error::{Error, Result};
+pub use crate::index::{Edge, EdgeKind, Graph, Index, Node, Options, Progress};
+pub use crate::outline::{CommentKind, Kind, LANGUAGES, Language, Probe, set_parser_allocator};
 pub use crate::tokens::{Encoding, Model};

@@ -1,0 +1,233 @@
+//! Every file's outline, and the links between them.
+
+mod file;
+mod graph;
+mod links;
+mod project;
+mod resolve;
+mod scopes;
+
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock, Weak};
+
+use rustc_hash::FxHashMap;
+
+pub(crate) use self::file::File;
+use self::file::{Record, Shelf};
+pub use self::graph::{Edge, EdgeKind, Graph, Node};
+pub(crate) use self::links::Links;
+use crate::cache::Cache;
+use crate::outline::{Definition, Outline, Text};
+use crate::source::Reading;
+use crate::walk::{self, Entry, Listing, Scope, Skipped};
+use crate::{Encoding, Error, Result};
+
+/// How often to index again when files change under a run.
+const RETRIES: usize = 3;
+
+/// A position in `Index::files`.
+pub(crate) type FileId = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(crate) struct DefinitionId {
+    pub file: FileId,
+    pub at: u32,
+}
+
+/// Takes the number of files that are done, and of all.
+pub type Progress = Arc<dyn Fn(usize, usize) + Send + Sync>;
+
+/// What to index, and how to read it.
+#[derive(Clone, Default)]
+pub struct Options {
+    /// Which files.
+    pub scope: Scope,
+    /// How their bytes become text.
+    pub reading: Reading,
+    /// What tokens are counted with.
+    pub encoding: Encoding,
+    /// Where to keep work between runs, such as [`default_cache_dir`](crate::default_cache_dir).
+    pub cache: Option<PathBuf>,
+    /// Called as files are done.
+    pub progress: Option<Progress>,
+}
+
+/// A parsed tree, from which any number of packs, maps and searches can be made.
+pub struct Index {
+    pub(crate) options: Options,
+    root: PathBuf,
+    /// Sorted by path.
+    pub(crate) files: Vec<Arc<File>>,
+    skipped: Vec<Skipped>,
+    warnings: Vec<String>,
+    pub(crate) cache: Cache,
+    listed: Vec<(Entry, Arc<Record>)>,
+    unlisted: Vec<Skipped>,
+    shelf: Shelf,
+    links: OnceLock<Links>,
+}
+
+impl Index {
+    /// Indexes a folder or a file with the default options, and no cache.
+    pub fn of(path: impl AsRef<Path>) -> Result<Self> {
+        Self::new(Options { scope: Scope { paths: vec![path.as_ref().to_owned()], ..Scope::default() }, ..Options::default() })
+    }
+
+    /// Lists the files and parses them in parallel.
+    pub fn new(options: Options) -> Result<Self> {
+        let listing = walk::walk(&options.scope)?;
+        Self::from_listing(listing, options, &[])
+    }
+
+    /// Brings the index up to date with the tree, and says whether it had to look at any file again.
+    pub fn refresh(&mut self) -> Result<bool> {
+        let listing = walk::walk(&self.options.scope)?;
+        let is_same = |(entry, (old, record)): (&Entry, &(Entry, Arc<Record>))| entry.path == old.path && record.is_current(entry);
+        if listing.entries.len() == self.listed.len() && listing.entries.iter().zip(&self.listed).all(is_same) && listing.skipped == self.unlisted {
+            return Ok(false);
+        }
+        *self = Self::from_listing(listing, self.options.clone(), &self.listed)?;
+        Ok(true)
+    }
+
+    /// Runs `work`, and if a file changes under it, runs it again on a refreshed index.
+    pub fn retrying<T, E: From<Error>>(&mut self, mut work: impl FnMut(&Self) -> Result<Result<T, E>>) -> Result<T, E> {
+        for _ in 0..RETRIES {
+            match work(self) {
+                Err(Error::Changed(_)) => self.refresh()?,
+                done => return done?,
+            };
+        }
+        work(self)?
+    }
+
+    pub(crate) fn from_entries(root: PathBuf, entries: Vec<Entry>, options: Options) -> Result<Self> {
+        Self::from_listing(Listing { root, entries, skipped: Vec::new(), warnings: Vec::new() }, options, &[])
+    }
+
+    fn from_listing(listing: Listing, options: Options, previous: &[(Entry, Arc<Record>)]) -> Result<Self> {
+        let Listing { root, entries, skipped: unlisted, mut warnings } = listing;
+        let cache = Cache::new(options.cache.as_deref(), &root, &format!("{} {:?}", options.encoding, options.reading));
+        let previous: FxHashMap<&str, &Arc<Record>> = previous.iter().map(|(entry, record)| (entry.path.as_str(), record)).collect();
+        let (shelf, done) = (Shelf::default(), AtomicUsize::new(0));
+        let texts: Vec<OnceLock<(Weak<Text>, Option<Arc<Text>>)>> = entries.iter().map(|_| OnceLock::new()).collect();
+        let sizes: Vec<(&str, u64)> = entries.iter().map(|entry| (entry.path.as_str(), entry.stamp.size)).collect();
+        let records = cache.map(&sizes, |at, stored| {
+            let (record, text) = Record::update(stored.or(previous.get(sizes[at].0).copied()), &entries[at], &options);
+            if let Some(text) = text.map(Arc::new) {
+                texts[at].get_or_init(|| (shelf.put(&text), (!record.has_settled()).then_some(text)));
+            }
+            if let Some(progress) = &options.progress {
+                progress(done.fetch_add(1, Ordering::Relaxed) + 1, entries.len());
+            }
+            record
+        });
+
+        let (mut files, mut skipped) = (Vec::with_capacity(entries.len()), unlisted.clone());
+        for ((entry, record), text) in entries.iter().zip(&records).zip(texts) {
+            let (shelved, held) = text.into_inner().unwrap_or_default();
+            match record.content.clone() {
+                Ok(content) => files.push(Arc::new(File::new(entry.clone(), record.fingerprint, content, shelved, held))),
+                Err(reason) => skipped.push(Skipped { path: entry.path.clone(), reason, rule: None }),
+            }
+        }
+        skipped.sort_by(|a, b| a.path.cmp(&b.path));
+        if files.is_empty() {
+            warnings.insert(0, walk::why_nothing(&skipped));
+            return Err(Error::Invalid(warnings.join("; ")));
+        }
+        warnings.extend(files.iter().filter_map(|file| warning(file)));
+        let listed = entries.into_iter().zip(records).collect();
+        Ok(Self { options, root, files, skipped, warnings, cache, listed, unlisted, shelf, links: OnceLock::new() })
+    }
+
+    /// The folder that all paths are relative to.
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
+    /// The indexed files' paths, in order.
+    pub fn paths(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.files.iter().map(|file| file.path())
+    }
+
+    /// What was left out, and why.
+    pub fn skipped(&self) -> &[Skipped] {
+        &self.skipped
+    }
+
+    /// What a person should be told about the files.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The tokens of all the files' text.
+    pub fn tokens(&self) -> usize {
+        self.files.iter().map(|file| file.outline().tokens(file.outline().lines()) as usize).sum()
+    }
+
+    pub(crate) fn encoding(&self) -> Encoding {
+        self.options.encoding
+    }
+
+    pub(crate) fn ids(&self) -> std::ops::Range<FileId> {
+        0..self.files.len() as FileId
+    }
+
+    pub(crate) fn file(&self, id: FileId) -> &Arc<File> {
+        &self.files[id as usize]
+    }
+
+    pub(crate) fn outline(&self, id: FileId) -> &Outline {
+        self.file(id).outline()
+    }
+
+    pub(crate) fn definition(&self, id: DefinitionId) -> &Definition {
+        &self.outline(id.file).definitions[id.at as usize]
+    }
+
+    pub(crate) fn find(&self, path: &str) -> Option<FileId> {
+        self.files.binary_search_by(|file| file.path().cmp(path)).ok().map(|at| at as FileId)
+    }
+
+    pub(crate) fn text(&self, file: &File) -> Result<Arc<Text>> {
+        file.text(&self.options.reading, &self.shelf)
+    }
+
+    /// Resolves on first use. No lock is held meanwhile, since rayon may hand this thread another caller.
+    pub(crate) fn links(&self) -> &Links {
+        self.links.get().unwrap_or_else(|| {
+            let links = Links::new(self);
+            self.links.get_or_init(|| links)
+        })
+    }
+}
+
+fn warning(file: &File) -> Option<String> {
+    if file.content.lossy {
+        Some(format!("{} did not decode cleanly, and is packed with U+FFFD for the bad bytes; name its encoding with --source-encoding", file.path()))
+    } else {
+        file.outline().past_limit.then(|| format!("{} is past the limits on parsing, and is packed as plain text", file.path()))
+    }
+}
+
+/// The folder of a path with `/`, which is empty at the root.
+pub(crate) fn folder_of(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(folder, _)| folder)
+}
+
+pub(crate) fn name_of(path: &str) -> &str {
+    path.rsplit('/').next().unwrap_or(path)
+}
+
+/// The folders that hold a path, nearest first and the root last.
+pub(crate) fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(folder_of(path)), |folder| (!folder.is_empty()).then(|| folder_of(folder)))
+}
+
+/// The deepest folder that holds all these paths.
+pub(crate) fn common_folder<'a>(paths: impl Iterator<Item = &'a str> + Clone) -> &'a str {
+    let holds_all = |folder: &&str| paths.clone().all(|path| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')));
+    paths.clone().next().and_then(|first| folders_above(first).find(holds_all)).unwrap_or_default()
+}

@@ -1,0 +1,288 @@
+//! What one file holds: plain data that depends only on its text, so it is what the cache stores.
+
+mod comments;
+mod language;
+mod lines;
+mod names;
+mod prose;
+mod rules;
+mod syntax;
+
+use std::ops::Range;
+
+use rkyv::{Archive, Deserialize, Serialize};
+
+pub use self::comments::CommentKind;
+pub(crate) use self::comments::comment_body;
+pub use self::language::{LANGUAGES, Language};
+pub(crate) use self::lines::Text;
+pub(crate) use self::names::Symbol;
+pub(crate) use self::syntax::calls;
+pub use self::syntax::{Probe, set_parser_allocator};
+use crate::Encoding;
+
+/// A half-open range of bytes, or of lines counted from 0.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Archive, Serialize, Deserialize)]
+pub(crate) struct Span {
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Span {
+    pub fn new(start: u32, end: u32) -> Self {
+        Self { start, end }
+    }
+
+    pub fn line(line: u32) -> Self {
+        Self::new(line, line + 1)
+    }
+
+    pub fn range(self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    pub fn len(self) -> u32 {
+        self.end - self.start
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.end <= self.start
+    }
+
+    pub fn contains(self, at: u32) -> bool {
+        self.start <= at && at < self.end
+    }
+
+    pub fn covers(self, other: Self) -> bool {
+        self.start <= other.start && other.end <= self.end
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.start < other.end && other.start < self.end
+    }
+
+    /// These lines as people number them: from 1, with both ends included.
+    pub fn numbers(self) -> [u32; 2] {
+        [self.start + 1, self.end]
+    }
+
+    /// Sorts spans, and joins those that touch.
+    pub fn union(mut spans: Vec<Self>) -> Vec<Self> {
+        spans.sort_unstable();
+        spans.dedup_by(|next, kept| {
+            let touches = next.start <= kept.end;
+            if touches {
+                kept.end = kept.end.max(next.end);
+            }
+            touches
+        });
+        spans
+    }
+}
+
+impl From<Range<usize>> for Span {
+    fn from(range: Range<usize>) -> Self {
+        Self::new(range.start as u32, range.end as u32)
+    }
+}
+
+/// What sort of thing a definition is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Archive, Serialize, Deserialize, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Kind {
+    /// A function, method or constructor.
+    Function,
+    /// A class, trait or interface: a type whose members are definitions too.
+    Class,
+    /// A struct, enum or alias.
+    Type,
+    /// Members added to a type that is defined elsewhere, such as an `impl` block.
+    Extension,
+    /// A module or namespace with a body.
+    Module,
+    /// A variable, constant or field outside any function.
+    Variable,
+    /// A macro.
+    Macro,
+    /// A heading of a text file, with what it covers.
+    Section,
+}
+
+#[derive(Clone, Debug, Archive, Serialize, Deserialize)]
+pub(crate) struct Definition {
+    pub kind: Kind,
+    pub is_tool: bool,
+    /// Whether its last line only closes it, as a lone `}` does.
+    pub has_footer: bool,
+    pub parent: Option<u32>,
+    /// In `Outline::strings`. The signature is on one line, without comments or decorators.
+    pub name: Span,
+    pub signature: Span,
+    /// The type that a method belongs to where it is written outside it, as in Go and C++.
+    pub owner: Span,
+    pub signature_tokens: u32,
+    /// Where the name stands. A tool belongs to the chunk that holds this byte.
+    pub name_byte: u32,
+    pub name_line: u32,
+    /// All of it, with the comments and decorators above it.
+    pub lines: Span,
+    /// The lines of the signature.
+    pub header: Span,
+    /// Bytes. Either may be empty.
+    pub body: Span,
+    pub docstring: Span,
+}
+
+/// One name that an import statement brings in. The strings are in `Outline::strings`, and may be empty.
+#[derive(Clone, Debug, Archive, Serialize, Deserialize)]
+pub(crate) struct Import {
+    pub module: Span,
+    pub name: Span,
+    /// The name that the importing file knows it by.
+    pub binding: Span,
+    /// A tag from the grammar, for the resolver.
+    pub form: Span,
+    pub is_glob: bool,
+    /// The definition that the statement stands in.
+    pub scope: Option<u32>,
+    pub statement: Span,
+    /// Whether the statement has its lines to itself, so that they can be repeated.
+    pub stands_alone: bool,
+    /// The line of a wrapped statement that holds this name and nothing that the others need.
+    pub own_line: Option<u32>,
+}
+
+/// Something else that a resolver needs, such as an entry of `__all__`.
+#[derive(Clone, Debug, Archive, Serialize, Deserialize)]
+pub(crate) struct Fact {
+    pub key: Span,
+    pub value: Span,
+    pub line: u32,
+}
+
+/// A comment, or a run of whole-line comments of one kind.
+#[derive(Clone, Debug, Archive, Serialize, Deserialize)]
+pub(crate) struct Comment {
+    pub kind: CommentKind,
+    pub bytes: Span,
+    pub lines: Span,
+    /// Whether no code shares its lines.
+    pub stands_alone: bool,
+}
+
+#[derive(Clone, Debug, Default, Archive, Serialize, Deserialize)]
+pub(crate) struct Outline {
+    /// An index into `LANGUAGES`.
+    language: Option<u8>,
+    /// Whether a stated limit kept the file from being parsed.
+    pub past_limit: bool,
+    strings: String,
+    /// For each line and the end, the tokens of the pre-tokens that start before it.
+    tokens_before: Vec<u32>,
+    /// For each line, how bad a cut above it is.
+    pub cuts: Vec<u8>,
+    /// In the order of the text, so a parent comes before its members.
+    pub definitions: Vec<Definition>,
+    pub imports: Vec<Import>,
+    pub facts: Vec<Fact>,
+    pub comments: Vec<Comment>,
+    /// The file's own docstring, in bytes.
+    pub docstring: Span,
+    /// A hash of the licence header's words.
+    pub licence: Option<u64>,
+    /// Each distinct name or dotted path, after the path that it extends.
+    pub symbols: Vec<Symbol>,
+    /// Stretches of lines that one definition or statement owns, as the lines and a span of `mentions`.
+    stretches: Vec<(Span, Span)>,
+    /// The symbols that each stretch uses.
+    mentions: Vec<u32>,
+}
+
+impl Outline {
+    pub fn new(text: &Text, path: &str, encoding: Encoding) -> Self {
+        let language = Language::position(path, text);
+        let parsed = language.and_then(|language| syntax::outline(&LANGUAGES[language], text));
+        let mut outline =
+            parsed.unwrap_or_else(|| Self { past_limit: language.is_some(), ..prose::outline(text, path) });
+        outline.language = language.map(|position| position as u8);
+        outline.tokens_before = tokens_before(text, encoding);
+        for definition in &mut outline.definitions {
+            definition.signature_tokens = encoding.count(&outline.strings[definition.signature.range()]) as u32;
+        }
+        outline
+    }
+
+    pub fn language(&self) -> Option<&'static Language> {
+        self.language.map(|position| &LANGUAGES[usize::from(position)])
+    }
+
+    pub fn str(&self, span: Span) -> &str {
+        &self.strings[span.range()]
+    }
+
+    pub fn lines(&self) -> Span {
+        Span::new(0, self.cuts.len() as u32)
+    }
+
+    /// Exact where `tokens::starts_fresh` holds at both ends, and otherwise within a token or two.
+    pub fn tokens(&self, lines: Span) -> u32 {
+        self.tokens_before[lines.end as usize] - self.tokens_before[lines.start as usize]
+    }
+
+    /// The symbols that these lines use, some more than once. For part of a function, it gives those of all of it.
+    pub fn mentions(&self, lines: Span) -> impl Iterator<Item = u32> {
+        self.stretches(lines).flat_map(|(_, symbols)| symbols).copied()
+    }
+
+    /// As `mentions`, in groups with the lines that hold them.
+    pub fn stretches(&self, lines: Span) -> impl Iterator<Item = (Span, &[u32])> {
+        let first = self.stretches.partition_point(|(stretch, _)| stretch.end <= lines.start);
+        let overlapping = self.stretches[first..].iter().take_while(move |(stretch, _)| stretch.start < lines.end);
+        overlapping.map(|(stretch, mentions)| (*stretch, &self.mentions[mentions.range()]))
+    }
+
+    /// The definitions that hold this line, innermost first.
+    pub fn enclosing(&self, line: u32) -> impl Iterator<Item = u32> {
+        let last_started = self.definitions.partition_point(|definition| definition.lines.start <= line).checked_sub(1);
+        let holds_line = move |&id: &u32| self.definitions[id as usize].lines.contains(line);
+        self.lineage(last_started.map(|id| id as u32)).filter(holds_line)
+    }
+
+    /// A definition and those around it, innermost first.
+    pub fn lineage(&self, id: Option<u32>) -> impl Iterator<Item = u32> {
+        std::iter::successors(id, |&id| self.definitions[id as usize].parent)
+    }
+
+    /// Such as `Flask.run`.
+    pub fn qualified_name(&self, id: u32) -> String {
+        let mut names: Vec<&str> = (self.lineage(Some(id)).map(|id| &self.definitions[id as usize]))
+            .flat_map(|definition| [self.str(definition.name), self.str(definition.owner)])
+            .filter(|name| !name.is_empty())
+            .collect();
+        names.reverse();
+        names.join(".")
+    }
+
+    pub fn facts<'a>(&'a self, key: &'a str) -> impl Iterator<Item = (&'a str, u32)> {
+        self.facts.iter().filter(move |fact| self.str(fact.key) == key).map(|fact| (self.str(fact.value), fact.line))
+    }
+
+    fn keep(&mut self, string: &str) -> Span {
+        let start = self.strings.len();
+        self.strings.push_str(string);
+        (start..self.strings.len()).into()
+    }
+}
+
+fn tokens_before(text: &Text, encoding: Encoding) -> Vec<u32> {
+    let (starts, mut total) = (text.line_starts(), 0);
+    let mut before = Vec::with_capacity(starts.len());
+    encoding.for_each_piece(text, |offset, tokens| {
+        while starts[before.len()] as usize <= offset {
+            before.push(total);
+        }
+        total += tokens;
+    });
+    before.resize(starts.len(), total);
+    before
+}

@@ -1,0 +1,80 @@
+//! Collects the names that each stretch of a file uses.
+
+use rkyv::{Archive, Deserialize, Serialize};
+use rustc_hash::FxHashMap;
+
+use super::{Outline, Span};
+
+/// A name, or one more segment of a dotted path.
+#[derive(Clone, Copy, Debug, Archive, Serialize, Deserialize)]
+pub(crate) struct Symbol {
+    /// In `Outline::strings`.
+    pub name: Span,
+    qualifier: u32,
+}
+
+const BARE: u32 = u32::MAX;
+/// As in `f().name`.
+const OF_EXPRESSION: u32 = u32::MAX - 1;
+
+impl Symbol {
+    pub fn is_bare(self) -> bool {
+        self.qualifier == BARE
+    }
+
+    /// The symbol that this one is a member of.
+    pub fn qualifier(self) -> Option<u32> {
+        (self.qualifier < OF_EXPRESSION).then_some(self.qualifier)
+    }
+}
+
+pub(super) struct Names<'a> {
+    text: &'a str,
+    separators: &'a [String],
+    ids: FxHashMap<(u32, &'a str), u32>,
+    /// For each symbol, the number of the last stretch that used it.
+    last_used_in: Vec<u32>,
+    previous_end: usize,
+    previous_symbol: u32,
+    stretch_is_open: bool,
+}
+
+impl<'a> Names<'a> {
+    pub fn new(text: &'a str, separators: &'a [String]) -> Self {
+        let ids = FxHashMap::with_capacity_and_hasher((text.len() / 48).min(1 << 14), Default::default());
+        Self { text, separators, ids, last_used_in: Vec::new(), previous_end: usize::MAX, previous_symbol: 0, stretch_is_open: false }
+    }
+
+    pub fn end_stretch(&mut self) {
+        self.stretch_is_open = false;
+    }
+
+    pub fn mention(&mut self, outline: &mut Outline, bytes: std::ops::Range<usize>, line: u32) {
+        let (Some(name), before) = (self.text.get(bytes.clone()), &self.text.as_bytes()[..bytes.start]) else { return };
+        let ends_with = |separator: &&String| before.last() == separator.as_bytes().last() && before.ends_with(separator.as_bytes());
+        let qualifier = match self.separators.iter().find(ends_with) {
+            Some(separator) if bytes.start - separator.len() == self.previous_end => self.previous_symbol,
+            // Two dots are a range or a spread.
+            Some(_) if !before.ends_with(b"..") => OF_EXPRESSION,
+            _ => BARE,
+        };
+        let symbol = *self.ids.entry((qualifier, name)).or_insert_with(|| {
+            let name = outline.keep(name);
+            outline.symbols.push(Symbol { name, qualifier });
+            self.last_used_in.push(0);
+            outline.symbols.len() as u32 - 1
+        });
+        (self.previous_end, self.previous_symbol) = (bytes.end, symbol);
+
+        if !std::mem::replace(&mut self.stretch_is_open, true) {
+            let start = outline.mentions.len() as u32;
+            outline.stretches.push((Span::line(line), Span::new(start, start)));
+        }
+        let number = outline.stretches.len() as u32;
+        if std::mem::replace(&mut self.last_used_in[symbol as usize], number) != number {
+            outline.mentions.push(symbol);
+        }
+        let (lines, mentions) = &mut outline.stretches[number as usize - 1];
+        (lines.end, mentions.end) = (line + 1, outline.mentions.len() as u32);
+    }
+}

@@ -1,0 +1,105 @@
+//! A language's rules, indexed by node kind so that one walk can run them all.
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use regex::bytes::Regex;
+use rustc_hash::FxHashMap;
+
+use crate::outline::rules::{AccessRule, DefinitionRule, EmbeddedRule, FactRule, ImportRule, Rules};
+use crate::outline::{LANGUAGES, Language};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(super) enum Role {
+    #[default]
+    Plain,
+    Identifier,
+    Comment,
+    Block,
+    Opaque,
+    Decoration,
+    Wrapper,
+    Closure,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Action {
+    Define(&'static DefinitionRule),
+    Access(&'static AccessRule),
+    Import(&'static ImportRule),
+    Fact(&'static FactRule),
+    Embed(&'static EmbeddedRule),
+}
+
+#[derive(Clone, Default)]
+pub(super) struct NodeKind {
+    pub is_named: bool,
+    pub role: Role,
+    pub actions: Vec<Action>,
+}
+
+pub(super) struct Grammar {
+    pub index: usize,
+    pub language: tree_sitter::Language,
+    pub rules: &'static Rules,
+    /// By kind id, and last of all the kind of an error.
+    kinds: Vec<NodeKind>,
+    masks: Vec<Regex>,
+}
+
+impl Grammar {
+    pub fn of(language: &Language) -> &'static Self {
+        static GRAMMARS: [OnceLock<Grammar>; LANGUAGES.len()] = [const { OnceLock::new() }; LANGUAGES.len()];
+        GRAMMARS[language.index()].get_or_init(|| Self::new(language))
+    }
+
+    fn new(of: &Language) -> Self {
+        let (language, rules) = ((of.parser)(), of.rules());
+        let mut kinds = vec![NodeKind::default(); language.node_kind_count() + 1];
+        let mut named: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
+        for id in (0..language.node_kind_count() as u16).filter(|&id| language.node_kind_is_named(id)) {
+            kinds[usize::from(id)].is_named = true;
+            named.entry(language.node_kind_for_id(id).unwrap_or_default()).or_default().push(id.into());
+        }
+        let ids = |names: &'static str| {
+            let unknown = move |name| panic!("grammars/{}: the parser has no node `{name}`", of.id);
+            names.split(',').flat_map(|name| named.get(name.trim()).unwrap_or_else(|| unknown(name))).copied().collect::<Vec<_>>()
+        };
+        let roles = [
+            (&rules.identifiers, Role::Identifier),
+            (&rules.comments.nodes, Role::Comment),
+            (&rules.blocks, Role::Block),
+            (&rules.opaque, Role::Opaque),
+            (&rules.decorations, Role::Decoration),
+            (&rules.wrappers, Role::Wrapper),
+            (&rules.closures, Role::Closure),
+        ];
+        for (names, role) in roles {
+            names.iter().flat_map(|name| ids(name)).for_each(|id| kinds[id].role = role);
+        }
+        let actions = (rules.facts.iter().map(|rule| (&rule.node, Action::Fact(rule))))
+            .chain(rules.access.iter().map(|rule| (&rule.node, Action::Access(rule))))
+            .chain(rules.imports.iter().map(|rule| (&rule.node, Action::Import(rule))))
+            .chain(rules.definitions.iter().map(|rule| (&rule.node, Action::Define(rule))))
+            .chain(rules.embedded.iter().map(|rule| (&rule.node, Action::Embed(rule))));
+        for (names, action) in actions {
+            ids(names).into_iter().for_each(|id| kinds[id].actions.push(action));
+        }
+        let masks = rules.masks.iter().map(|mask| Regex::new(mask).expect("a grammar's masks are valid")).collect();
+        Self { index: of.index(), language, rules, kinds, masks }
+    }
+
+    #[inline]
+    pub fn kind(&self, id: u16) -> &NodeKind {
+        &self.kinds[usize::from(id).min(self.kinds.len() - 1)]
+    }
+
+    /// The text as the parser should see it, with every offset and line kept.
+    pub fn masked<'a>(&self, text: &'a str) -> Cow<'a, [u8]> {
+        let mut masked = Cow::Borrowed(text.as_bytes());
+        for hidden in self.masks.iter().flat_map(|mask| mask.captures_iter(text.as_bytes())).filter_map(|found| found.get(1)) {
+            masked.to_mut()[hidden.range()].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        }
+        masked
+    }
+}

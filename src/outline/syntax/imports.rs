@@ -1,0 +1,99 @@
+//! Collects imports as they are written. What they point at is the index's business.
+
+use super::selector::Spot;
+use super::visit::Visit;
+use crate::outline::rules::{Binds, ImportRule, Leaf};
+use crate::outline::{Import, Span};
+
+const MOST_NESTED_LISTS: usize = 32;
+
+/// What the rules from the statement down to an item have found.
+#[derive(Clone, Default)]
+struct Item<'a> {
+    module: String,
+    name: &'a str,
+    alias: &'a str,
+    form: &'a str,
+    is_glob: bool,
+    leaf: Leaf,
+    binds: Option<Binds>,
+    depth: usize,
+}
+
+pub(super) fn collect(visit: &mut Visit<'_>, rule: &'static ImportRule, statement: Spot<'_, '_>) {
+    let (rules, text) = (visit.grammar.rules, visit.text);
+    let separator = rules.separators.first().map_or(".", String::as_str);
+    let mut items = Vec::new();
+    expand(&rules.import_items, separator, Some(rule), statement, Item::default(), &mut items);
+
+    let start = statement.node.start_byte();
+    let bytes = Span::from(start..start + statement.source().trim_end().len());
+    let (lines, (before, after)) = (text.lines_of(bytes), text.around(bytes));
+    // A keyword may come before it, as `const` does before a `require`, but not another statement or a bracket.
+    let stands_alone = before.bytes().all(|byte| byte.is_ascii_alphabetic() || byte.is_ascii_whitespace())
+        && (after.trim_start_matches([';', ',', ' ', '\t']).starts_with(['\n', '#', '/']) || after.is_empty());
+    for (mut item, spot) in items {
+        if item.leaf != Leaf::Name && !item.name.is_empty() {
+            join(&mut item.module, std::mem::take(&mut item.name), separator);
+        }
+        let (mut module, mut name) = (item.module.as_str(), item.name);
+        if item.leaf == Leaf::Path && !item.is_glob {
+            let ends_in_self = |own: &String| module.strip_suffix(own.as_str())?.strip_suffix(separator);
+            module = rules.selves.iter().find_map(ends_in_self).unwrap_or(module);
+            (module, name) = module.rsplit_once(separator).unwrap_or(("", module));
+        }
+        let binding = match item.binds {
+            _ if !item.alias.is_empty() => item.alias,
+            _ if !name.is_empty() || item.is_glob => name,
+            Some(Binds::First) => module.split(separator).next().unwrap_or_default(),
+            Some(Binds::Last) => module.rsplit(['/', '.', ':', '\\']).next().unwrap_or_default(),
+            None => "",
+        };
+        let line = spot.node.start_position().row as u32;
+        let is_alone_on_line = || text.line(line).trim().trim_end_matches(',') == spot.source();
+        let own_line = (lines.start < line && line + 1 < lines.end && is_alone_on_line()).then_some(line);
+        let [module, name, binding, form] = [module, name, binding, item.form].map(|string| visit.outline.keep(string));
+        let (is_glob, scope) = (item.is_glob, visit.scope.definition);
+        visit.outline.imports.push(Import { module, name, binding, form, is_glob, scope, statement: lines, stands_alone, own_line });
+    }
+}
+
+/// An item that no rule fits is a name.
+fn expand<'a, 'tree>(
+    item_rules: &'static [ImportRule],
+    separator: &str,
+    rule: Option<&'static ImportRule>,
+    spot: Spot<'a, 'tree>,
+    mut item: Item<'a>,
+    found: &mut Vec<(Item<'a>, Spot<'a, 'tree>)>,
+) {
+    let Some(rule) = rule else { return found.push((Item { name: spot.source(), ..item }, spot)) };
+    if let Some(module) = spot.find(&rule.module) {
+        join(&mut item.module, module.source(), separator);
+    }
+    item.name = spot.find(&rule.name).map(Spot::source).or(rule.implied_name.as_deref()).unwrap_or(item.name);
+    item.alias = spot.find(&rule.alias).map_or(item.alias, Spot::source);
+    item.form = rule.form.as_deref().unwrap_or(item.form);
+    item.is_glob |= rule.glob;
+    item.leaf = rule.leaf.unwrap_or(item.leaf);
+    item.binds = rule.binds.or(item.binds);
+    item.depth += 1;
+    let below = rule.items.as_ref().filter(|_| item.depth < MOST_NESTED_LISTS).map(|items| items.all(spot)).unwrap_or_default();
+    if below.is_empty() {
+        return found.push((item, spot));
+    }
+    for spot in below {
+        let fits = |rule: &&ImportRule| rule.node.split(',').any(|kind| kind == spot.node.kind()) && spot.meets(&rule.when);
+        expand(item_rules, separator, item_rules.iter().find(fits), spot, item.clone(), found);
+    }
+}
+
+fn join(module: &mut String, more: &str, separator: &str) {
+    if !module.is_empty() {
+        module.push_str(separator);
+    }
+    match more.strip_prefix(['"', '\'', '`']) {
+        Some(quoted) => module.push_str(quoted.trim_end_matches(['"', '\'', '`'])),
+        None => module.extend(more.split_whitespace()),
+    }
+}

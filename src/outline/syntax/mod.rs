@@ -1,0 +1,15 @@
+//! Parsing: the only module that knows tree-sitter.
+
+mod calls;
+mod definitions;
+mod grammar;
+mod imports;
+mod parser;
+mod selector;
+mod visit;
+
+pub(crate) use self::calls::calls;
+pub use self::parser::{Probe, set_parser_allocator};
+pub(super) use self::parser::{ParserFn, parses_cleanly};
+pub(super) use self::selector::Selector;
+pub(super) use self::visit::outline;
