@@ -5,7 +5,8 @@ use std::fs;
 use std::path::Path;
 
 pub fn write_table(out: &Path) {
-    let mut folders: Vec<_> = fs::read_dir("grammars").expect("grammars/ exists").flatten().map(|entry| entry.path()).collect();
+    let mut folders: Vec<_> =
+        fs::read_dir("grammars").expect("grammars/ exists").flatten().map(|entry| entry.path()).collect();
     folders.sort();
     let mut rows = String::new();
     for folder in folders.iter().filter(|folder| folder.is_dir()) {

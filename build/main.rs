@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3;
 
 /// All that decides what the cache holds for a file.
-const CACHED_WORK: [&str; 7] = ["Cargo.toml", "grammars", "src/cache", "src/outline", "src/search", "src/source", "src/tokens"];
+const CACHED_WORK: [&str; 7] =
+    ["Cargo.toml", "grammars", "src/cache", "src/outline", "src/search", "src/source", "src/tokens"];
 
 fn main() {
     let out = PathBuf::from(std::env::var_os("OUT_DIR").expect("cargo sets OUT_DIR"));

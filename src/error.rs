@@ -37,6 +37,10 @@ pub enum Error {
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
+    pub(crate) fn no_chunk(number: usize, count: usize) -> Self {
+        Self::Invalid(format!("there is no chunk {number}; the pack has chunks 1 to {count}"))
+    }
+
     /// For `map_err`: names the path that an I/O error is about.
     pub(crate) fn at(path: impl AsRef<Path>) -> impl FnOnce(io::Error) -> Self {
         move |cause| Self::Io { path: path.as_ref().to_owned(), cause }

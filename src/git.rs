@@ -83,6 +83,14 @@ pub(crate) fn path_from(bytes: &[u8]) -> PathBuf {
     return String::from_utf8_lossy(bytes).into_owned().into();
 }
 
+/// A path from a line of git's output, which puts an unusual one in quotes with C's escapes.
+pub(crate) fn listed_path(line: &[u8]) -> PathBuf {
+    match gix_quote::ansi_c::undo(line.into()) {
+        Ok((unquoted, length)) if length == line.len() && !path_from(line).exists() => path_from(&unquoted),
+        _ => path_from(line),
+    }
+}
+
 /// Enough for commands that read no file's content, and one process cheaper than [`command`].
 fn plumbing(dir: &Path) -> Command {
     let mut git = Command::new("git");

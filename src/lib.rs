@@ -2,10 +2,17 @@
 
 pub mod agent;
 mod cache;
+mod chunk;
 mod error;
 mod git;
 mod index;
+pub mod manifest;
 mod outline;
+mod pack;
+mod render;
+mod request;
+pub mod search;
+mod select;
 pub mod source;
 pub mod store;
 mod tokens;
@@ -15,4 +22,7 @@ pub use crate::cache::{CACHE_CAP, CacheUsage, cache_usage, clear_cache, default_
 pub use crate::error::{Error, Result};
 pub use crate::index::{Edge, EdgeKind, Graph, Index, Node, Options, Progress};
 pub use crate::outline::{CommentKind, Kind, LANGUAGES, Language, Probe, set_parser_allocator};
+pub use crate::pack::Pack;
+pub use crate::render::{printable, with_prompt};
+pub use crate::request::{Comments, Detail, Format, Limits, Request, Task, parse_count};
 pub use crate::tokens::{Encoding, Model};

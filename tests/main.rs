@@ -1,7 +1,13 @@
 //! Every test, in one binary, through the library's public interface or the command line.
 
 mod agent;
+mod comments;
 mod input;
+mod languages;
+mod pack;
+mod resolve;
+mod search;
+mod select;
 mod store;
 mod support;
 mod tokens;

@@ -30,7 +30,9 @@ pub(crate) trait Cached:
     + Sync
     + Sized
     + 'static
-    + rkyv::Archive<Archived: for<'a> CheckBytes<HighValidator<'a, Failure>> + rkyv::Deserialize<Self, Strategy<Pool, Failure>>>
+    + rkyv::Archive<
+        Archived: for<'a> CheckBytes<HighValidator<'a, Failure>> + rkyv::Deserialize<Self, Strategy<Pool, Failure>>,
+    >
     + for<'a> rkyv::Serialize<HighSerializer<AlignedVec, ArenaHandle<'a>, Failure>>
 {
     /// Names its files.
@@ -50,22 +52,34 @@ pub(crate) struct Cache {
 impl Cache {
     /// `settings` must spell out all that the cached values depend on, but for the files and this build.
     pub fn new(folder: Option<&Path>, root: &Path, settings: &str) -> Self {
-        let key = xxh3_64(&[env!("CODEBALE_BUILD").as_bytes(), settings.as_bytes(), root.as_os_str().as_encoded_bytes()].concat());
+        let key = xxh3_64(
+            &[env!("CODEBALE_BUILD").as_bytes(), settings.as_bytes(), root.as_os_str().as_encoded_bytes()].concat(),
+        );
         Self { folder: folder.map(Path::to_owned), root: root.to_owned(), key }
     }
 
     /// Runs `work` on every file, given as its path and size, in parallel and largest first. `work` gets the file's
     /// position and the value stored for its path, and gives that same value back if it is still right.
-    pub fn map<T: Cached>(&self, files: &[(&str, u64)], work: impl Fn(usize, Option<&Arc<T>>) -> Arc<T> + Sync) -> Vec<Arc<T>> {
+    pub fn map<T: Cached>(
+        &self,
+        files: &[(&str, u64)],
+        work: impl Fn(usize, Option<&Arc<T>>) -> Arc<T> + Sync,
+    ) -> Vec<Arc<T>> {
         let count = if files.len() > MOST_FILES_IN_ONE_SHARD { SHARDS } else { 1 };
         let shard_of = |path: &str| xxh3_64(path.as_bytes()) as usize % count;
-        let location = |shard: usize| Some(self.folder.as_ref()?.join(folder::file_name(self.key, T::KIND, shard, count)));
-        let shards: Vec<Shard<T>> = (0..count).into_par_iter().map(|shard| location(shard).and_then(|at| read(&at)).unwrap_or_default()).collect();
-        let mut stored: FxHashMap<&str, &Arc<T>> = shards.iter().flatten().map(|(path, value)| (path.as_str(), value)).collect();
+        let location =
+            |shard: usize| Some(self.folder.as_ref()?.join(folder::file_name(self.key, T::KIND, shard, count)));
+        let shards: Vec<Shard<T>> = (0..count)
+            .into_par_iter()
+            .map(|shard| location(shard).and_then(|at| read(&at)).unwrap_or_default())
+            .collect();
+        let mut stored: FxHashMap<&str, &Arc<T>> =
+            shards.iter().flatten().map(|(path, value)| (path.as_str(), value)).collect();
 
         let mut order: Vec<usize> = (0..files.len()).collect();
         order.sort_by_key(|&at| Reverse(files[at].1));
-        let mut done: Vec<(usize, Arc<T>)> = order.into_iter().par_bridge().map(|at| (at, work(at, stored.get(files[at].0).copied()))).collect();
+        let mut done: Vec<(usize, Arc<T>)> =
+            order.into_iter().par_bridge().map(|at| (at, work(at, stored.get(files[at].0).copied()))).collect();
         done.sort_unstable_by_key(|(at, _)| *at);
         let values: Vec<Arc<T>> = done.into_iter().map(|(_, value)| value).collect();
 
@@ -73,12 +87,19 @@ impl Cache {
         for ((path, _), value) in files.iter().zip(&values) {
             changed[shard_of(path)] |= stored.remove(path).is_none_or(|old| !Arc::ptr_eq(old, value));
         }
-        if let Some(folder) = self.folder.as_ref().filter(|folder| changed.contains(&true) && folder::create(folder).is_ok()) {
+        if let Some(folder) =
+            self.folder.as_ref().filter(|folder| changed.contains(&true) && folder::create(folder).is_ok())
+        {
             (0..count).into_par_iter().filter(|&shard| changed[shard]).for_each(|shard| {
                 // Files that this run left out keep their values, for a run that takes them in again.
-                let left_out = stored.iter().map(|(path, value)| (*path, *value)).filter(|(path, _)| shard_of(path) == shard && self.root.join(path).exists());
-                let current = files.iter().map(|(path, _)| *path).zip(&values).filter(|(path, _)| shard_of(path) == shard);
-                let entries: Shard<T> = current.chain(left_out).map(|(path, value)| (path.to_owned(), Arc::clone(value))).collect();
+                let left_out = stored
+                    .iter()
+                    .map(|(path, value)| (*path, *value))
+                    .filter(|(path, _)| shard_of(path) == shard && self.root.join(path).exists());
+                let current =
+                    files.iter().map(|(path, _)| *path).zip(&values).filter(|(path, _)| shard_of(path) == shard);
+                let entries: Shard<T> =
+                    current.chain(left_out).map(|(path, value)| (path.to_owned(), Arc::clone(value))).collect();
                 location(shard).and_then(|at| write(folder, &at, &entries));
             });
             if shards.iter().any(Vec::is_empty) {

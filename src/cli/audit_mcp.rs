@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use codebale::agent::audit::{Cut, LENGTH_VARIABLE, Limits, Release, Report, audit};
 use codebale::agent::{ToolList, ToolSearch};
-use codebale::{Encoding, Model};
+use codebale::{Encoding, Model, parse_count, printable};
 
 use super::mcp_client::{self, Allowance};
 
@@ -30,13 +30,13 @@ pub struct Args {
           value_parser = tool_search())]
     emit_deferred: Option<ToolSearch>,
     /// How many loaded tools are too many to choose well among
-    #[arg(long, value_name = "N", value_parser = count, default_value_t = Limits::default().max_tools)]
+    #[arg(long, value_name = "N", value_parser = parse_count, default_value_t = Limits::default().max_tools)]
     max_loaded_tools: usize,
     /// Set or add a client's cap on tools (built in: openai, vscode, windsurf)
     #[arg(long, value_name = "CLIENT=N", value_parser = tool_cap)]
     tool_cap: Vec<(String, usize)>,
     /// The model's context window, in tokens
-    #[arg(long, value_name = "N", value_parser = count, default_value_t = Limits::default().context_window)]
+    #[arg(long, value_name = "N", value_parser = parse_count, default_value_t = Limits::default().context_window)]
     context_window: usize,
     /// The share of the context window that tools may take
     #[arg(long, value_name = "PERCENT", value_parser = percent, default_value_t = Limits::default().max_share)]
@@ -48,19 +48,19 @@ pub struct Args {
     #[arg(long, value_name = "VERSION")]
     claude_code: Option<Release>,
     /// The cap on the server's instructions, in UTF-16 units
-    #[arg(long, value_name = "N", value_parser = count)]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     max_instructions: Option<usize>,
     /// The cap on a description that is loaded up front
-    #[arg(long, value_name = "N", value_parser = count)]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     max_description: Option<usize>,
     /// The cap on a description that is loaded by search [default: --max-description, if given]
-    #[arg(long, value_name = "N", value_parser = count)]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
     max_searched_description: Option<usize>,
     /// How long the server has to start and list its tools
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value = "20")]
     timeout: Duration,
     /// How much the server may write in all
-    #[arg(long, value_name = "N", value_parser = count, default_value = "4000k")]
+    #[arg(long, value_name = "N", value_parser = parse_count, default_value = "4000k")]
     max_reply_bytes: usize,
     /// The command that starts the server on stdio
     #[arg(last = true, value_name = "CMD")]
@@ -102,7 +102,7 @@ impl Args {
 
 pub fn run(args: Args, json: bool, check: bool) -> Result<ExitCode> {
     // An error can quote the server.
-    let list = args.tool_list().map_err(|error| anyhow::anyhow!(printable(&format!("{error:#}"))))?;
+    let list = args.tool_list().map_err(|error| anyhow::anyhow!(printable(&format!("{error:#}")).into_owned()))?;
     let report = audit(&list, &args.limits());
     let mut out = io::stdout().lock();
     if let Some(search) = args.emit_deferred {
@@ -171,27 +171,9 @@ fn describe_cut(cut: &Cut) -> [String; 7] {
 }
 
 /// Spells out control characters, so that a server's text cannot drive the terminal.
-fn printable(text: &str) -> String {
-    let mut shown = String::with_capacity(text.len());
-    for c in text.chars() {
-        if c.is_control() || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {
-            shown.extend(c.escape_default());
-        } else {
-            shown.push(c);
-        }
-    }
-    shown
-}
-
-fn count(given: &str) -> Result<usize> {
-    let (digits, scale) = given.strip_suffix(['k', 'K']).map_or((given, 1), |digits| (digits, 1000));
-    let count = digits.parse::<usize>().ok().and_then(|number| number.checked_mul(scale));
-    count.filter(|&count| count > 0).context("expected a positive count such as 16000 or 16k")
-}
-
 fn tool_cap(given: &str) -> Result<(String, usize)> {
     let (client, cap) = given.split_once('=').context("expected a client and its cap, such as cursor=40")?;
-    Ok((client.to_lowercase(), count(cap)?))
+    Ok((client.to_lowercase(), parse_count(cap)?))
 }
 
 fn percent(given: &str) -> Result<f64> {

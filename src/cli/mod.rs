@@ -1,37 +1,49 @@
-//! The command line.
+//! The command line. Each command has a file, with its `Args` and its `run`.
 
+mod audit;
 mod audit_mcp;
+mod cache;
+mod graph;
 mod init;
 mod mcp_client;
+mod pack;
+mod show;
+mod summary;
+pub mod terminal;
+mod tree;
+mod verify;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
 #[derive(Parser)]
-#[command(version, about)]
+#[command(version, about, max_term_width = 110)]
 enum Command {
+    /// Pack a tree, or what a task needs of it, into chunks that keep to a token limit
+    Pack(Box<pack::Args>),
+    /// Print one chunk of a pack, ready for a pipe
+    Show(show::Args),
+    /// Check a pack against its limits and today's sources
+    Verify(verify::Args),
+    /// Print the dependency graph
+    Graph(graph::Args),
+    /// Check a tree's sizes, comments, secrets and risky calls, or an MCP server's tools
+    Audit(Box<audit::Args>),
     /// Set a project up for a coding agent: the read hook, the MCP server and a reading guide
     Init(init::Args),
-    /// Check what an MCP server's tools cost, and what clients cut
-    Audit {
-        /// Write the report as JSON
-        #[arg(long)]
-        json: bool,
-        /// Exit with 1 on any finding
-        #[arg(long)]
-        check: bool,
-        #[command(flatten)]
-        mcp: Box<audit_mcp::Args>,
-    },
+    /// Show or clear the cache
+    Cache(cache::Args),
 }
 
 pub fn run() -> anyhow::Result<ExitCode> {
     match Command::parse() {
+        Command::Pack(args) => pack::run(*args),
+        Command::Show(args) => show::run(args),
+        Command::Verify(args) => verify::run(args),
+        Command::Graph(args) => graph::run(args),
+        Command::Audit(args) => audit::run(*args),
         Command::Init(args) => init::run(args),
-        Command::Audit { json, check, mcp } => {
-            anyhow::ensure!(mcp.is_wanted(), "give `--mcp FILE` or `--mcp -- CMD…`");
-            audit_mcp::run(*mcp, json, check)
-        }
+        Command::Cache(args) => cache::run(args),
     }
 }

@@ -106,7 +106,13 @@ pub(crate) struct File {
 }
 
 impl File {
-    pub(super) fn new(entry: Entry, fingerprint: u64, content: Arc<Content>, shelved: Weak<Text>, held: Option<Arc<Text>>) -> Self {
+    pub(super) fn new(
+        entry: Entry,
+        fingerprint: u64,
+        content: Arc<Content>,
+        shelved: Weak<Text>,
+        held: Option<Arc<Text>>,
+    ) -> Self {
         Self { entry, fingerprint, content, shelved: Mutex::new(shelved), held }
     }
 

@@ -72,8 +72,17 @@ impl Graph {
             })
             .collect();
         cycles.sort_by(|a, b| b.len().cmp(&a.len()).then_with(|| a.cmp(b)));
-        let edge = |edge: &petgraph::graph::Edge<(EdgeKind, u32)>| Edge { from: name(edge.source()), to: name(edge.target()), kind: edge.weight.0, weight: edge.weight.1 };
-        Self { files: graph.node_indices().map(|node| Node { path: name(node) }).collect(), edges: graph.raw_edges().iter().map(edge).collect(), cycles }
+        let edge = |edge: &petgraph::graph::Edge<(EdgeKind, u32)>| Edge {
+            from: name(edge.source()),
+            to: name(edge.target()),
+            kind: edge.weight.0,
+            weight: edge.weight.1,
+        };
+        Self {
+            files: graph.node_indices().map(|node| Node { path: name(node) }).collect(),
+            edges: graph.raw_edges().iter().map(edge).collect(),
+            cycles,
+        }
     }
 }
 
@@ -90,7 +99,9 @@ impl Index {
 
     fn graph_by(&self, node_of: fn(&str) -> &str) -> Graph {
         let (nodes, links): (Vec<&str>, _) = (self.paths().map(node_of).collect(), self.links());
-        let edges_of = |from| links.of(from).edges.iter().map(move |&(to, kind, weight)| (from as usize, to as usize, kind, weight));
+        let edges_of = |from| {
+            links.of(from).edges.iter().map(move |&(to, kind, weight)| (from as usize, to as usize, kind, weight))
+        };
         Graph::new(&nodes, self.ids().flat_map(edges_of))
     }
 }

@@ -39,7 +39,12 @@ impl Links {
     }
 
     /// The definitions that these lines use, once for each definition or statement that does.
-    pub fn used_by<'a>(&'a self, index: &'a Index, file: FileId, lines: Span) -> impl Iterator<Item = DefinitionId> + 'a {
+    pub fn used_by<'a>(
+        &'a self,
+        index: &'a Index,
+        file: FileId,
+        lines: Span,
+    ) -> impl Iterator<Item = DefinitionId> + 'a {
         index.outline(file).mentions(lines).filter_map(move |symbol| self.meaning(file, symbol))
     }
 }
@@ -64,7 +69,9 @@ fn link(index: &Index, scopes: &Scopes<'_>, resolver: &dyn Resolver, file: FileI
     let selves = outline.language().map_or(&[][..], |language| &language.rules().selves);
     for symbol in &outline.symbols {
         let name = outline.str(symbol.name);
-        let through_package = |place| matches!(place, Place::Package(_)).then_some(EdgeKind::Import).filter(|_| resolver.imports_packages());
+        let through_package = |place| {
+            matches!(place, Place::Package(_)).then_some(EdgeKind::Import).filter(|_| resolver.imports_packages())
+        };
         let found = match symbol.qualifier() {
             Some(qualifier) => match places[qualifier as usize] {
                 Some((place, kind)) => scopes.member(resolver, place, name).map(|member| (member, kind)),
@@ -76,8 +83,12 @@ fn link(index: &Index, scopes: &Scopes<'_>, resolver: &dyn Resolver, file: FileI
             },
             None if symbol.is_bare() => match scopes.bound(resolver, file, name) {
                 Some(bound) => bound.map(|place| (place, through_package(place))),
-                None => (resolver.unimported(file, name).map(|place| (place, Some(EdgeKind::Name))))
-                    .or_else(|| Some((scopes.globbed(resolver, file, name)?, resolver.imports_packages().then_some(EdgeKind::Import)))),
+                None => (resolver.unimported(file, name).map(|place| (place, Some(EdgeKind::Name)))).or_else(|| {
+                    Some((
+                        scopes.globbed(resolver, file, name)?,
+                        resolver.imports_packages().then_some(EdgeKind::Import),
+                    ))
+                }),
             },
             None => None,
         };
@@ -87,7 +98,12 @@ fn link(index: &Index, scopes: &Scopes<'_>, resolver: &dyn Resolver, file: FileI
         places.push(found);
     }
 
-    let mut edges: Vec<_> = edges.into_iter().filter(|(to, _)| *to != file).map(|(to, (kind, weight))| (to, kind, weight)).collect();
+    let mut edges: Vec<_> =
+        edges.into_iter().filter(|(to, _)| *to != file).map(|(to, (kind, weight))| (to, kind, weight)).collect();
     edges.sort_unstable();
-    FileLinks { meanings: places.iter().map(|found| found.and_then(|(place, _)| place.definition())).collect(), imports, edges }
+    FileLinks {
+        meanings: places.iter().map(|found| found.and_then(|(place, _)| place.definition())).collect(),
+        imports,
+        edges,
+    }
 }

@@ -71,7 +71,10 @@ pub struct Index {
 impl Index {
     /// Indexes a folder or a file with the default options, and no cache.
     pub fn of(path: impl AsRef<Path>) -> Result<Self> {
-        Self::new(Options { scope: Scope { paths: vec![path.as_ref().to_owned()], ..Scope::default() }, ..Options::default() })
+        Self::new(Options {
+            scope: Scope { paths: vec![path.as_ref().to_owned()], ..Scope::default() },
+            ..Options::default()
+        })
     }
 
     /// Lists the files and parses them in parallel.
@@ -83,8 +86,13 @@ impl Index {
     /// Brings the index up to date with the tree, and says whether it had to look at any file again.
     pub fn refresh(&mut self) -> Result<bool> {
         let listing = walk::walk(&self.options.scope)?;
-        let is_same = |(entry, (old, record)): (&Entry, &(Entry, Arc<Record>))| entry.path == old.path && record.is_current(entry);
-        if listing.entries.len() == self.listed.len() && listing.entries.iter().zip(&self.listed).all(is_same) && listing.skipped == self.unlisted {
+        let is_same = |(entry, (old, record)): (&Entry, &(Entry, Arc<Record>))| {
+            entry.path == old.path && record.is_current(entry)
+        };
+        if listing.entries.len() == self.listed.len()
+            && listing.entries.iter().zip(&self.listed).all(is_same)
+            && listing.skipped == self.unlisted
+        {
             return Ok(false);
         }
         *self = Self::from_listing(listing, self.options.clone(), &self.listed)?;
@@ -92,14 +100,14 @@ impl Index {
     }
 
     /// Runs `work`, and if a file changes under it, runs it again on a refreshed index.
-    pub fn retrying<T, E: From<Error>>(&mut self, mut work: impl FnMut(&Self) -> Result<Result<T, E>>) -> Result<T, E> {
+    pub fn retrying<T>(&mut self, mut work: impl FnMut(&Self) -> Result<T>) -> Result<T> {
         for _ in 0..RETRIES {
             match work(self) {
                 Err(Error::Changed(_)) => self.refresh()?,
-                done => return done?,
+                done => return done,
             };
         }
-        work(self)?
+        work(self)
     }
 
     pub(crate) fn from_entries(root: PathBuf, entries: Vec<Entry>, options: Options) -> Result<Self> {
@@ -108,8 +116,15 @@ impl Index {
 
     fn from_listing(listing: Listing, options: Options, previous: &[(Entry, Arc<Record>)]) -> Result<Self> {
         let Listing { root, entries, skipped: unlisted, mut warnings } = listing;
-        let cache = Cache::new(options.cache.as_deref(), &root, &format!("{} {:?}", options.encoding, options.reading));
-        let previous: FxHashMap<&str, &Arc<Record>> = previous.iter().map(|(entry, record)| (entry.path.as_str(), record)).collect();
+        // Signatures can hold secrets, and those must not be stored.
+        let holds_secrets = options.reading.keep_secrets;
+        let cache = Cache::new(
+            options.cache.as_deref().filter(|_| !holds_secrets),
+            &root,
+            &format!("{} {:?}", options.encoding, options.reading),
+        );
+        let previous: FxHashMap<&str, &Arc<Record>> =
+            previous.iter().map(|(entry, record)| (entry.path.as_str(), record)).collect();
         let (shelf, done) = (Shelf::default(), AtomicUsize::new(0));
         let texts: Vec<OnceLock<(Weak<Text>, Option<Arc<Text>>)>> = entries.iter().map(|_| OnceLock::new()).collect();
         let sizes: Vec<(&str, u64)> = entries.iter().map(|entry| (entry.path.as_str(), entry.stamp.size)).collect();
@@ -128,7 +143,9 @@ impl Index {
         for ((entry, record), text) in entries.iter().zip(&records).zip(texts) {
             let (shelved, held) = text.into_inner().unwrap_or_default();
             match record.content.clone() {
-                Ok(content) => files.push(Arc::new(File::new(entry.clone(), record.fingerprint, content, shelved, held))),
+                Ok(content) => {
+                    files.push(Arc::new(File::new(entry.clone(), record.fingerprint, content, shelved, held)))
+                }
                 Err(reason) => skipped.push(Skipped { path: entry.path.clone(), reason, rule: None }),
             }
         }
@@ -206,9 +223,14 @@ impl Index {
 
 fn warning(file: &File) -> Option<String> {
     if file.content.lossy {
-        Some(format!("{} did not decode cleanly, and is packed with U+FFFD for the bad bytes; name its encoding with --source-encoding", file.path()))
+        Some(format!(
+            "{} did not decode cleanly, and is packed with U+FFFD for the bad bytes; name its encoding with --source-encoding",
+            file.path()
+        ))
     } else {
-        file.outline().past_limit.then(|| format!("{} is past the limits on parsing, and is packed as plain text", file.path()))
+        file.outline()
+            .past_limit
+            .then(|| format!("{} is past the limits on parsing, and is packed as plain text", file.path()))
     }
 }
 
@@ -228,6 +250,7 @@ pub(crate) fn folders_above(path: &str) -> impl Iterator<Item = &str> {
 
 /// The deepest folder that holds all these paths.
 pub(crate) fn common_folder<'a>(paths: impl Iterator<Item = &'a str> + Clone) -> &'a str {
-    let holds_all = |folder: &&str| paths.clone().all(|path| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')));
+    let holds_all =
+        |folder: &&str| paths.clone().all(|path| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')));
     paths.clone().next().and_then(|first| folders_above(first).find(holds_all)).unwrap_or_default()
 }

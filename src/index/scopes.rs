@@ -60,7 +60,13 @@ impl<'a> Scopes<'a> {
         let mut scopes = Self { index, resolvers, tables, targets };
         for _ in 0..MOST_ROUNDS {
             let targets: Vec<Vec<Target>> = (routes.par_iter().zip(index.ids()))
-                .map(|(routes, file)| routes.iter().zip(0..).map(|(route, at)| route.and_then(|route| scopes.follow(file, at, route)).unwrap_or_default()).collect())
+                .map(|(routes, file)| {
+                    routes
+                        .iter()
+                        .zip(0..)
+                        .map(|(route, at)| route.and_then(|route| scopes.follow(file, at, route)).unwrap_or_default())
+                        .collect()
+                })
                 .collect();
             if std::mem::replace(&mut scopes.targets, targets) == scopes.targets {
                 break;
@@ -72,9 +78,14 @@ impl<'a> Scopes<'a> {
     fn follow(&self, file: FileId, import: usize, route: Route<'_>) -> Option<Target> {
         let (outline, resolver) = (self.index.outline(file), self.resolvers.of(file)?);
         let mut segments = route.rest.split(['.', ':', '\\']).filter(|segment| !segment.is_empty());
-        let module = segments.try_fold(route.start, |place, segment| resolver.member(place, segment).or_else(|| self.member(resolver, place, segment)))?;
+        let module = segments.try_fold(route.start, |place, segment| {
+            resolver.member(place, segment).or_else(|| self.member(resolver, place, segment))
+        })?;
         let name = route.name.unwrap_or(outline.str(outline.imports[import].name));
-        Some(Target { module: Some(module), item: if name.is_empty() { Some(module) } else { self.member(resolver, module, name) } })
+        Some(Target {
+            module: Some(module),
+            item: if name.is_empty() { Some(module) } else { self.member(resolver, module, name) },
+        })
     }
 
     /// What `place.name` is.
@@ -94,7 +105,8 @@ impl<'a> Scopes<'a> {
 
     /// The only member with this name among a file's types.
     pub fn own_member(&self, file: FileId, name: &str) -> Option<Place> {
-        let at = self.tables[file as usize].bindings.get(&(ANY_TYPE, name))?.definition.filter(|&at| at != AMBIGUOUS)?;
+        let at =
+            self.tables[file as usize].bindings.get(&(ANY_TYPE, name))?.definition.filter(|&at| at != AMBIGUOUS)?;
         Some(Place::Definition(DefinitionId { file, at }))
     }
 
@@ -106,7 +118,9 @@ impl<'a> Scopes<'a> {
         };
         match self.binding(resolver, file, scope, name) {
             Some(bound) => bound.or_else(|| resolver.member(place, name)),
-            None => self.through_globs(resolver, file, Some(scope), name, searched).or_else(|| resolver.member(place, name)),
+            None => {
+                self.through_globs(resolver, file, Some(scope), name, searched).or_else(|| resolver.member(place, name))
+            }
         }
     }
 
@@ -120,14 +134,24 @@ impl<'a> Scopes<'a> {
         };
         Some(match binding.definition {
             // A variable beside an import is its fallback, or is what `require` was assigned to.
-            Some(at) if outline.definitions[at as usize].kind == Kind::Variable => imported().or(Some(Place::Definition(DefinitionId { file, at }))),
+            Some(at) if outline.definitions[at as usize].kind == Kind::Variable => {
+                imported().or(Some(Place::Definition(DefinitionId { file, at })))
+            }
             Some(at) => Some(Place::Definition(DefinitionId { file, at })),
             None => imported(),
         })
     }
 
-    fn through_globs(&self, resolver: &dyn Resolver, file: FileId, scope: Option<u32>, name: &str, searched: &mut Vec<Place>) -> Option<Place> {
-        let globs = self.tables[file as usize].globs.iter().filter(|(within, _)| scope.is_none_or(|scope| scope == *within));
+    fn through_globs(
+        &self,
+        resolver: &dyn Resolver,
+        file: FileId,
+        scope: Option<u32>,
+        name: &str,
+        searched: &mut Vec<Place>,
+    ) -> Option<Place> {
+        let globs =
+            self.tables[file as usize].globs.iter().filter(|(within, _)| scope.is_none_or(|scope| scope == *within));
         globs.filter_map(|&(_, at)| self.targets[file as usize][at as usize].item).find_map(|module| {
             if searched.len() == MOST_GLOBBED || searched.contains(&module) {
                 return None;
@@ -143,7 +167,9 @@ impl<'a> Table<'a> {
         let mut table = Self::default();
         table.bindings.reserve(outline.definitions.len() * 2 + outline.imports.len());
         let (bindings, definitions) = (&mut table.bindings, || outline.definitions.iter().zip(0..));
-        for (definition, at) in definitions().filter(|(definition, _)| definition.parent.is_none() && definition.owner.is_empty() && definition.kind != Kind::Extension) {
+        for (definition, at) in definitions().filter(|(definition, _)| {
+            definition.parent.is_none() && definition.owner.is_empty() && definition.kind != Kind::Extension
+        }) {
             bindings.entry((TOP, outline.str(definition.name))).or_default().definition.get_or_insert(at);
         }
         for (definition, at) in definitions().filter(|(definition, _)| definition.kind != Kind::Extension) {

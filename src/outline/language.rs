@@ -40,14 +40,16 @@ impl Language {
         let candidates: Vec<usize> = (0..LANGUAGES.len())
             .filter(|&position| {
                 let language = &LANGUAGES[position];
-                extension.is_some_and(|extension| language.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension)))
+                extension
+                    .is_some_and(|extension| language.extensions.iter().any(|own| own.eq_ignore_ascii_case(extension)))
                     || language.file_names.contains(&name)
                     || interpreter.is_some_and(|interpreter| language.interpreters.contains(&interpreter))
             })
             .collect();
         let is_hinted = |&&position: &&usize| {
             let hints = LANGUAGES[position].hints;
-            !hints.is_empty() && text.lines().any(|line| hints.iter().any(|hint| line.trim_ascii_start().starts_with(hint)))
+            !hints.is_empty()
+                && text.lines().any(|line| hints.iter().any(|hint| line.trim_ascii_start().starts_with(hint)))
         };
         candidates.iter().skip(1).find(is_hinted).or(candidates.first()).copied()
     }
@@ -66,7 +68,8 @@ impl Language {
 
 /// The program that a `#!` line names, without its folder or version.
 fn interpreter(text: &str) -> Option<&str> {
-    let mut programs = text.strip_prefix("#!")?.lines().next()?.split_whitespace().filter_map(|word| word.rsplit('/').next());
+    let mut programs =
+        text.strip_prefix("#!")?.lines().next()?.split_whitespace().filter_map(|word| word.rsplit('/').next());
     let program = programs.find(|word| *word != "env" && !word.starts_with('-'))?;
     Some(program.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.'))
 }

@@ -42,7 +42,15 @@ pub(super) struct Names<'a> {
 impl<'a> Names<'a> {
     pub fn new(text: &'a str, separators: &'a [String]) -> Self {
         let ids = FxHashMap::with_capacity_and_hasher((text.len() / 48).min(1 << 14), Default::default());
-        Self { text, separators, ids, last_used_in: Vec::new(), previous_end: usize::MAX, previous_symbol: 0, stretch_is_open: false }
+        Self {
+            text,
+            separators,
+            ids,
+            last_used_in: Vec::new(),
+            previous_end: usize::MAX,
+            previous_symbol: 0,
+            stretch_is_open: false,
+        }
     }
 
     pub fn end_stretch(&mut self) {
@@ -51,7 +59,9 @@ impl<'a> Names<'a> {
 
     pub fn mention(&mut self, outline: &mut Outline, bytes: std::ops::Range<usize>, line: u32) {
         let (Some(name), before) = (self.text.get(bytes.clone()), &self.text.as_bytes()[..bytes.start]) else { return };
-        let ends_with = |separator: &&String| before.last() == separator.as_bytes().last() && before.ends_with(separator.as_bytes());
+        let ends_with = |separator: &&String| {
+            before.last() == separator.as_bytes().last() && before.ends_with(separator.as_bytes())
+        };
         let qualifier = match self.separators.iter().find(ends_with) {
             Some(separator) if bytes.start - separator.len() == self.previous_end => self.previous_symbol,
             // Two dots are a range or a spread.

@@ -19,7 +19,8 @@ pub(super) fn outline(text: &Text, path: &str) -> Outline {
             None
         } else {
             let marks = line.len() - line.trim_start_matches('#').len();
-            let marked = (has_marks && (1..=6).contains(&marks) && line[marks..].starts_with(' ')).then_some(marks as u8);
+            let marked =
+                (has_marks && (1..=6).contains(&marks) && line[marks..].starts_with(' ')).then_some(marks as u8);
             marked.or_else(|| {
                 let underline = has_underlines.then(|| underline(text, number))??;
                 if !underlines.contains(&underline) {

@@ -27,7 +27,7 @@ pub(crate) struct Rules {
     /// Whether a definition inside a function can be a tool.
     pub nested_tools: bool,
     /// From a body or the root, its docstring.
-    pub(super) docstring: Option<Selector>,
+    pub docstring: Option<Selector>,
     /// What stands for a function's body that was left out, and for a variable's value.
     pub fold: String,
     pub fold_value: Option<String>,

@@ -6,6 +6,7 @@ mod sniff;
 
 use std::borrow::Cow;
 use std::io::Read;
+use std::path::Path;
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 
@@ -64,11 +65,19 @@ pub fn encoding_for(label: &str) -> Result<&'static Encoding> {
 
 /// A file's bytes, as they are now.
 pub fn read(entry: &Entry) -> Result<Vec<u8>, SkipReason> {
-    let within_limit = |size: u64| if size <= MAX_FILE_SIZE { Ok(size as usize) } else { Err(SkipReason::TooLarge) };
-    within_limit(entry.stamp.size)?;
-    let (file, size) = walk::open_regular(&entry.location).map_err(|cause| SkipReason::of(&cause))?;
+    read_within(&entry.location, MAX_FILE_SIZE)
+}
+
+/// Reads one of codebale's own files, which may be of any size, without waiting on a FIFO in its place.
+pub(crate) fn read_path(location: &Path) -> Result<Vec<u8>, SkipReason> {
+    read_within(location, u64::MAX - 1)
+}
+
+fn read_within(location: &Path, limit: u64) -> Result<Vec<u8>, SkipReason> {
+    let within_limit = |size: u64| if size <= limit { Ok(size as usize) } else { Err(SkipReason::TooLarge) };
+    let (file, size) = walk::open_regular(location).map_err(|cause| SkipReason::of(&cause))?;
     let mut bytes = Vec::with_capacity(within_limit(size)?);
-    let size = file.take(MAX_FILE_SIZE + 1).read_to_end(&mut bytes).map_err(|cause| SkipReason::of(&cause))?;
+    let size = file.take(limit + 1).read_to_end(&mut bytes).map_err(|cause| SkipReason::of(&cause))?;
     within_limit(size as u64).map(|_| bytes)
 }
 

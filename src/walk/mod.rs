@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use self::entry::open_regular;
 pub use self::entry::{Entry, Stamp};
+pub(crate) use self::patterns::PathPattern;
 pub use self::skip::{ArchivedSkipReason, SkipReason, Skipped, why_nothing};
 use self::targets::Targets;
 use crate::Result;
@@ -66,4 +67,16 @@ pub fn find(root: &Path, file: &Path) -> Option<Entry> {
     let file = root.join(file).canonicalize().ok().filter(|file| file.starts_with(&root) && file.is_file())?;
     let targets = Targets { root, paths: vec![file], named: false };
     descent::list(&Scope::default(), &targets).ok()?.entries.pop()
+}
+
+impl Scope {
+    /// The paths of a list that has one a line, or that parts them by NULs.
+    pub fn paths_in(list: &[u8]) -> Vec<PathBuf> {
+        // PowerShell pipes UTF-16, and editors add a mark to UTF-8.
+        let marked = encoding_rs::Encoding::for_bom(list).map(|(encoding, _)| encoding.decode(list).0);
+        let list = marked.as_deref().map_or(list, str::as_bytes);
+        let separators: &[u8] = if list.contains(&0) { b"\0" } else { b"\r\n" };
+        let names = list.split(|byte| separators.contains(byte)).filter(|name| !name.trim_ascii().is_empty());
+        names.map(crate::git::listed_path).collect()
+    }
 }

@@ -76,3 +76,20 @@ impl std::fmt::Display for Rule<'_> {
         write!(formatter, "{}:{}: {}", self.label, self.line, self.pattern)
     }
 }
+
+/// One pattern, for paths relative to the root. It matches a file if it matches a folder above it.
+pub(crate) struct PathPattern(Option<Pattern>);
+
+impl PathPattern {
+    pub fn new(pattern: &str) -> Self {
+        Self(Pattern::from_bytes(pattern.strip_prefix("./").unwrap_or(pattern).as_bytes()))
+    }
+
+    pub fn matches(&self, path: &str) -> bool {
+        let ends = path.match_indices('/').map(|(at, _)| at).chain([path.len()]);
+        let mut candidates = ends.map(|end| Candidate { path: &path.as_bytes()[..end], is_folder: end < path.len() });
+        self.0
+            .as_ref()
+            .is_some_and(|pattern| candidates.any(|candidate| candidate.matcher(0, Case::Sensitive)(pattern)))
+    }
+}

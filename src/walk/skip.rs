@@ -126,6 +126,11 @@ pub(super) fn keepable() -> String {
 }
 
 impl Skipped {
+    /// Whether this is the run's own output, which nobody needs to be told about.
+    pub fn is_this_run(&self) -> bool {
+        self.rule.as_deref() == Some(super::own::THIS_RUN)
+    }
+
     /// Whether a count is enough for the summary. If not, the path may be source that the user wanted: name it.
     pub fn is_routine(&self) -> bool {
         use SkipReason::*;

@@ -35,7 +35,9 @@ impl<'a> Python<'a> {
             // Files are in order, so `.py` comes before `.pyi`.
             match name_of(path).rsplit_once('.') {
                 Some(("__init__", _)) => drop(packages.entry(folder_of(path)).or_insert(Place::File(file))),
-                Some((stem, extension)) if extension != "ipynb" => drop(modules.entry((folder_of(path), stem)).or_insert(Place::File(file))),
+                Some((stem, extension)) if extension != "ipynb" => {
+                    _ = modules.entry((folder_of(path), stem)).or_insert(Place::File(file))
+                }
                 _ => {}
             }
         }
@@ -56,19 +58,31 @@ impl<'a> Python<'a> {
         let standard: FxHashSet<&str> = STANDARD_LIBRARY.split_ascii_whitespace().collect();
         let mut tops: FxHashMap<&str, Vec<Top>> = FxHashMap::default();
         for (&(folder, name), &place) in &modules {
-            let is_project = || PROJECT_FILES.iter().any(|file| super::join(folder, file).is_some_and(|path| index.find(&path).is_some()));
+            let is_project = || {
+                PROJECT_FILES
+                    .iter()
+                    .any(|file| super::join(folder, file).is_some_and(|path| index.find(&path).is_some()))
+            };
             // A script's folder, or a project's, is on the path even if it has an `__init__`.
             let is_root = !is_regular(folder) || folder.is_empty() && !standard.contains(name);
-            if !is_root || standard.contains(name) && (!folder.is_empty() && is_inside(folder, is_regular) || matches!(place, Place::Package(_))) {
+            if !is_root
+                || standard.contains(name)
+                    && (!folder.is_empty() && is_inside(folder, is_regular) || matches!(place, Place::Package(_)))
+            {
                 continue;
             }
             let is_package = place.file().is_some_and(|file| folder_of(index.file(file).path()) != folder);
             let is_installed = folder.is_empty()
-                || !standard.contains(name) && (matches!(name_of(folder), "src" | "lib" | "python") || is_package && !is_inside(folder, is_regular) || is_project());
+                || !standard.contains(name)
+                    && (matches!(name_of(folder), "src" | "lib" | "python")
+                        || is_package && !is_inside(folder, is_regular)
+                        || is_project());
             tops.entry(name).or_default().push(Top { folder, place, is_installed });
         }
         // The root may itself be a package, which its files know by the folder's name.
-        if let Some((name, &place)) = index.root().file_name().and_then(|name| name.to_str()).zip(packages.get("").filter(|_| is_regular(""))) {
+        if let Some((name, &place)) =
+            index.root().file_name().and_then(|name| name.to_str()).zip(packages.get("").filter(|_| is_regular("")))
+        {
             tops.entry(name).or_default().push(Top { folder: "", place, is_installed: true });
         }
         tops.values_mut().for_each(|tops| tops.sort_by_key(|top| (top.folder.len(), top.folder)));
@@ -83,13 +97,19 @@ impl<'a> Python<'a> {
     fn absolute(&self, file: FileId, module: &str, name: &str) -> Option<(Place, Place)> {
         let (first, rest) = module.split_once('.').unwrap_or((module, ""));
         let path = self.index.file(file).path();
-        let candidates = self.tops.get(first)?.iter().rev().filter(|top| top.place != Place::File(file) || !self.is_module(file)).filter_map(|top| {
-            let is_above = folders_above(path).any(|folder| folder == top.folder);
-            let place = self.descend(top.place, rest).filter(|_| is_above || top.is_installed)?;
-            let shared = path.split('/').zip(top.folder.split('/')).take_while(|(own, other)| own == other).count();
-            let has_name = matches!(place, Place::File(_)) || self.member(place, name).is_some();
-            Some(((has_name, shared, is_above), (top.place, place)))
-        });
+        let candidates = self
+            .tops
+            .get(first)?
+            .iter()
+            .rev()
+            .filter(|top| top.place != Place::File(file) || !self.is_module(file))
+            .filter_map(|top| {
+                let is_above = folders_above(path).any(|folder| folder == top.folder);
+                let place = self.descend(top.place, rest).filter(|_| is_above || top.is_installed)?;
+                let shared = path.split('/').zip(top.folder.split('/')).take_while(|(own, other)| own == other).count();
+                let has_name = matches!(place, Place::File(_)) || self.member(place, name).is_some();
+                Some(((has_name, shared, is_above), (top.place, place)))
+            });
         candidates.max_by_key(|(rank, _)| *rank).map(|(_, found)| found)
     }
 
@@ -108,7 +128,9 @@ impl Resolver for Python<'_> {
         let module = outline.str(import.module);
         let dotted = module.trim_start_matches('.');
         let place = match (module.len() - dotted.len()).checked_sub(1) {
-            Some(levels) => self.descend(*self.packages.get(folders_above(self.index.file(file).path()).nth(levels)?)?, dotted)?,
+            Some(levels) => {
+                self.descend(*self.packages.get(folders_above(self.index.file(file).path()).nth(levels)?)?, dotted)?
+            }
             None => self.absolute(file, module, outline.str(import.name))?.1,
         };
         Some(place.into())
@@ -134,7 +156,9 @@ impl Resolver for Python<'_> {
         let outline = self.index.outline(file);
         let module = outline.str(import.module);
         match module.split_once('.') {
-            Some((first, _)) if import.name.is_empty() && first == outline.str(import.binding) => Some(self.absolute(file, module, "")?.0),
+            Some((first, _)) if import.name.is_empty() && first == outline.str(import.binding) => {
+                Some(self.absolute(file, module, "")?.0)
+            }
             _ => Some(item),
         }
     }

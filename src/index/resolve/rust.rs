@@ -30,13 +30,19 @@ pub(super) struct Rust<'a> {
 
 impl<'a> Rust<'a> {
     pub fn new(index: &'a Index, files: &[FileId]) -> Self {
-        let mut rust = Self { index, modules: FxHashMap::default(), declared: FxHashMap::default(), crates: libraries(index, files) };
+        let mut rust = Self {
+            index,
+            modules: FxHashMap::default(),
+            declared: FxHashMap::default(),
+            crates: libraries(index, files),
+        };
         // Any file that no `mod` leads to is a crate's root, so the likeliest roots go first.
         let mut roots = files.to_vec();
         roots.sort_by_cached_key(|&file| {
             let path = index.file(file).path();
             let is_library = rust.crates.values().any(|roots| roots.contains(&file));
-            let is_target = matches!(name_of(path), "lib.rs" | "main.rs") || TARGET_FOLDERS.contains(&name_of(folder_of(path)));
+            let is_target =
+                matches!(name_of(path), "lib.rs" | "main.rs") || TARGET_FOLDERS.contains(&name_of(folder_of(path)));
             (!is_library, !is_target, path.matches('/').count(), name_of(path) != "mod.rs")
         });
         for root in roots {
@@ -55,14 +61,21 @@ impl<'a> Rust<'a> {
             let mut previous_line = None;
             for import in outline.imports.iter() {
                 let line = import.statement.start;
-                let is_own = |&(_, at): &(&str, u32)| at <= line && line - at <= ATTRIBUTE_LINES && Some(at) > previous_line;
-                let chosen = (outline.str(import.form) == "mod").then(|| outline.facts("path").filter(is_own).map(|(path, _)| path).next());
+                let is_own =
+                    |&(_, at): &(&str, u32)| at <= line && line - at <= ATTRIBUTE_LINES && Some(at) > previous_line;
+                let chosen = (outline.str(import.form) == "mod")
+                    .then(|| outline.facts("path").filter(is_own).map(|(path, _)| path).next());
                 previous_line = Some(line);
-                let Some(child) = chosen.and_then(|chosen| self.file_of_mod(file, owns_folder, import, chosen)) else { continue };
+                let Some(child) = chosen.and_then(|chosen| self.file_of_mod(file, owns_folder, import, chosen)) else {
+                    continue;
+                };
                 self.declared.insert((file, line), child);
                 if !self.modules.contains_key(&child) {
                     self.modules.insert(child, Module { parent: Some(self.module_around(file, import.scope)), root });
-                    queue.push_back((child, chosen.flatten().is_some() || name_of(self.index.file(child).path()) == "mod.rs"));
+                    queue.push_back((
+                        child,
+                        chosen.flatten().is_some() || name_of(self.index.file(child).path()) == "mod.rs",
+                    ));
                 }
             }
         }
@@ -71,14 +84,21 @@ impl<'a> Rust<'a> {
     fn file_of_mod(&self, file: FileId, owns_folder: bool, import: &Import, chosen: Option<&str>) -> Option<FileId> {
         let (path, outline) = (self.index.file(file).path(), self.index.outline(file));
         let definitions = outline.lineage(import.scope).map(|at| &outline.definitions[at as usize]);
-        let mut inline: Vec<&str> = definitions.filter(|definition| definition.kind == Kind::Module).map(|module| outline.str(module.name)).collect();
+        let mut inline: Vec<&str> = definitions
+            .filter(|definition| definition.kind == Kind::Module)
+            .map(|module| outline.str(module.name))
+            .collect();
         inline.reverse();
         let name = outline.str(import.module).trim_start_matches("r#");
         let (beside, below) = (folder_of(path), path.trim_end_matches(".rs"));
         // A guessed root may really be a module whose parent is not in the tree.
-        let folders = if owns_folder || chosen.is_some() && inline.is_empty() { [beside, below] } else { [below, beside] };
-        let names = chosen.map_or_else(|| vec![format!("{name}.rs"), format!("{name}/mod.rs")], |chosen| vec![chosen.to_owned()]);
-        let find = |folder: &str| names.iter().find_map(|name| self.index.find(&join(folder, &format!("{}/{name}", inline.join("/")))?));
+        let folders =
+            if owns_folder || chosen.is_some() && inline.is_empty() { [beside, below] } else { [below, beside] };
+        let names = chosen
+            .map_or_else(|| vec![format!("{name}.rs"), format!("{name}/mod.rs")], |chosen| vec![chosen.to_owned()]);
+        let find = |folder: &str| {
+            names.iter().find_map(|name| self.index.find(&join(folder, &format!("{}/{name}", inline.join("/")))?))
+        };
         folders.into_iter().find_map(find).filter(|&child| child != file)
     }
 
@@ -91,7 +111,9 @@ impl<'a> Rust<'a> {
     /// Of several libraries with one name, the nearest.
     fn library(&self, file: FileId, name: &str) -> Option<Place> {
         let path = self.index.file(file).path();
-        let shared = |root: &&FileId| path.bytes().zip(self.index.file(**root).path().bytes()).take_while(|(a, b)| a == b).count();
+        let shared = |root: &&FileId| {
+            path.bytes().zip(self.index.file(**root).path().bytes()).take_while(|(a, b)| a == b).count()
+        };
         self.crates.get(name)?.iter().max_by_key(shared).map(|&root| Place::File(root))
     }
 }
@@ -102,10 +124,13 @@ impl Resolver for Rust<'_> {
         if outline.str(import.form) == "mod" {
             return self.declared.get(&(file, import.statement.start)).map(|&child| Place::File(child).into());
         }
-        let (module, here) = (outline.str(import.module).trim_start_matches("::"), self.module_around(file, import.scope));
+        let (module, here) =
+            (outline.str(import.module).trim_start_matches("::"), self.module_around(file, import.scope));
         let (first, rest) = module.split_once("::").unwrap_or((module, ""));
         let first = if module.is_empty() { outline.str(import.name) } else { first };
-        let is_declared_here = || outline.imports.iter().any(|other| outline.str(other.form) == "mod" && outline.str(other.module) == first);
+        let is_declared_here = || {
+            outline.imports.iter().any(|other| outline.str(other.form) == "mod" && outline.str(other.module) == first)
+        };
         Some(match self.library(file, first).filter(|_| !is_declared_here()) {
             Some(start) => Route { start, rest, name: module.is_empty().then_some("") },
             None if matches!(first, "std" | "core" | "alloc") && !is_declared_here() => return None,
@@ -135,7 +160,11 @@ fn libraries(index: &Index, files: &[FileId]) -> FxHashMap<String, Vec<FileId>> 
     folders.dedup();
     let (mut crates, mut renames) = (FxHashMap::<String, Vec<FileId>>::default(), Vec::new());
     for folder in folders {
-        let Some(manifest) = read_manifest(index, folder, "Cargo.toml").and_then(|text| text.parse::<toml::Table>().ok()) else { continue };
+        let Some(manifest) =
+            read_manifest(index, folder, "Cargo.toml").and_then(|text| text.parse::<toml::Table>().ok())
+        else {
+            continue;
+        };
         let field = |table: &str, key: &str| manifest.get(table)?.get(key)?.as_str();
         let root = join(folder, field("lib", "path").unwrap_or("src/lib.rs")).and_then(|path| index.find(&path));
         if let Some((name, root)) = field("lib", "name").or(field("package", "name")).zip(root) {
@@ -144,7 +173,12 @@ fn libraries(index: &Index, files: &[FileId]) -> FxHashMap<String, Vec<FileId>> 
         let shared = manifest.get("workspace").and_then(|workspace| workspace.get("dependencies"));
         let tables = [manifest.get("dependencies"), manifest.get("dev-dependencies"), shared];
         for (alias, dependency) in tables.into_iter().flatten().filter_map(toml::Value::as_table).flatten() {
-            renames.extend(dependency.get("package").and_then(toml::Value::as_str).map(|package| (alias.replace('-', "_"), package.replace('-', "_"))));
+            renames.extend(
+                dependency
+                    .get("package")
+                    .and_then(toml::Value::as_str)
+                    .map(|package| (alias.replace('-', "_"), package.replace('-', "_"))),
+            );
         }
     }
     for (alias, package) in renames {

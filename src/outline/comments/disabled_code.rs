@@ -15,8 +15,30 @@ enum Look {
 
 /// Words with which prose points at the code beside it.
 const POINTERS: [&str; 24] = [
-    "e.g", "eg", "i.e", "example", "examples", "like", "such", "equivalent", "same", "instead", "usage", "following", "below",
-    "uncomment", "becomes", "means", "form", "syntax", "this", "these", "as", "to", "use", "or",
+    "e.g",
+    "eg",
+    "i.e",
+    "example",
+    "examples",
+    "like",
+    "such",
+    "equivalent",
+    "same",
+    "instead",
+    "usage",
+    "following",
+    "below",
+    "uncomment",
+    "becomes",
+    "means",
+    "form",
+    "syntax",
+    "this",
+    "these",
+    "as",
+    "to",
+    "use",
+    "or",
 ];
 
 pub(super) fn mark(run: &mut [Comment], language: &Language, text: &Text) {
@@ -27,7 +49,11 @@ pub(super) fn mark(run: &mut [Comment], language: &Language, text: &Text) {
     {
         let lines: Vec<&str> = body(block).lines().collect();
         let looks: Vec<Look> = lines.iter().map(|line| look(line, keywords)).collect();
-        if block.kind == CommentKind::Prose && !looks.contains(&Look::Prose) && looks.contains(&Look::Code) && parses(&lines, language) {
+        if block.kind == CommentKind::Prose
+            && !looks.contains(&Look::Prose)
+            && looks.contains(&Look::Code)
+            && parses(&lines, language)
+        {
             block.kind = CommentKind::CommentedOutCode;
         }
         return;
@@ -50,11 +76,20 @@ pub(super) fn mark(run: &mut [Comment], language: &Language, text: &Text) {
             continue;
         }
         let is_filled = |&at: &usize| looks[at] != Look::Blank;
-        let (Some(first), Some(last)) = (around.clone().find(is_filled), around.clone().rfind(is_filled)) else { continue };
-        let is_explanation = |at: &usize| matches!(run.get(*at).map(|comment| comment.kind), Some(CommentKind::Prose | CommentKind::Directive | CommentKind::Doc));
+        let (Some(first), Some(last)) = (around.clone().find(is_filled), around.clone().rfind(is_filled)) else {
+            continue;
+        };
+        let is_explanation = |at: &usize| {
+            matches!(
+                run.get(*at).map(|comment| comment.kind),
+                Some(CommentKind::Prose | CommentKind::Directive | CommentKind::Doc)
+            )
+        };
         let above = around.start.checked_sub(1).filter(is_explanation).map(|at| lines[at]);
         let below = Some(around.end).filter(is_explanation).map(|at| lines[at]);
-        let is_example = above.is_some_and(|prose| introduces(prose, lines[first])) || above.is_some() && below.is_some() || below.is_some_and(continues);
+        let is_example = above.is_some_and(|prose| introduces(prose, lines[first]))
+            || above.is_some() && below.is_some()
+            || below.is_some_and(continues);
         if !is_example && parses(&lines[first..=last], language) {
             let whole = if above.or(below).is_some() { first..last + 1 } else { around };
             run[whole].iter_mut().for_each(|comment| comment.kind = CommentKind::CommentedOutCode);
@@ -82,7 +117,11 @@ fn look(line: &str, keywords: &[String]) -> Look {
         return Look::Blank;
     }
     let is_keyword = |word: &str| keywords.iter().any(|keyword| keyword == word);
-    let is_word = |word: &str| word.trim_end_matches([',', '.', ':']).chars().all(char::is_alphabetic) && !is_keyword(word) && !matches!(word, "in" | "is" | "not" | "and" | "or" | "as" | "mut" | "new");
+    let is_word = |word: &str| {
+        word.trim_end_matches([',', '.', ':']).chars().all(char::is_alphabetic)
+            && !is_keyword(word)
+            && !matches!(word, "in" | "is" | "not" | "and" | "or" | "as" | "mut" | "new")
+    };
     let unquoted = line.split(['"', '\'', '#']).next().unwrap_or(line);
     let mut words_in_a_row = 0;
     for word in unquoted.split_whitespace() {
@@ -92,16 +131,29 @@ fn look(line: &str, keywords: &[String]) -> Look {
         }
     }
     let first_word = line.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
-    let is_label = line[first_word.len()..].starts_with(':') && !line[first_word.len()..].starts_with("::") && !is_keyword(first_word) && !line.ends_with(',');
-    if is_label || line.ends_with(['.', '?']) && !line.ends_with(")?") || line.starts_with(['>', '-', '*', '`']) || unquoted.contains("...") {
+    let is_label = line[first_word.len()..].starts_with(':')
+        && !line[first_word.len()..].starts_with("::")
+        && !is_keyword(first_word)
+        && !line.ends_with(',');
+    if is_label
+        || line.ends_with(['.', '?']) && !line.ends_with(")?")
+        || line.starts_with(['>', '-', '*', '`'])
+        || unquoted.contains("...")
+    {
         return Look::Prose;
     }
     let bytes = unquoted.as_bytes();
-    let has_call = bytes.windows(2).any(|pair| pair[1] == b'(' && (pair[0].is_ascii_alphanumeric() || b"_!".contains(&pair[0])));
+    let has_call =
+        bytes.windows(2).any(|pair| pair[1] == b'(' && (pair[0].is_ascii_alphanumeric() || b"_!".contains(&pair[0])));
     let assigns = unquoted.split_once(" = ").or(unquoted.split_once(" += ")).is_some_and(|(target, value)| {
-        has_call || target.contains(['.', '[', '_']) || value.contains(['.', '[', '{', '_']) || unquoted.len() < line.len()
+        has_call
+            || target.contains(['.', '[', '_'])
+            || value.contains(['.', '[', '{', '_'])
+            || unquoted.len() < line.len()
     });
-    let is_statement = is_keyword(first_word) && (line.contains(['(', '[', '.', '_', '=']) || matches!(first_word, "import" | "from") && line.contains("import "));
+    let is_statement = is_keyword(first_word)
+        && (line.contains(['(', '[', '.', '_', '='])
+            || matches!(first_word, "import" | "from") && line.contains("import "));
     let is_call = has_call && line.ends_with([')', '(']) && !line.starts_with(char::is_uppercase);
     if assigns || is_statement || is_call || line.ends_with([';', '{']) {
         Look::Code
@@ -115,5 +167,10 @@ fn look(line: &str, keywords: &[String]) -> Look {
 fn parses(lines: &[&str], language: &Language) -> bool {
     let margin = lines.iter().filter(|line| !line.trim().is_empty()).map(|line| indent(line)).min().unwrap_or(0);
     let code = lines.iter().map(|line| line.get(margin..).unwrap_or_default()).collect::<Vec<_>>().join("\n");
-    language.rules().comments.snippets.iter().any(|snippet| parses_cleanly(language, &(snippet.replacen('%', &code, 1) + "\n")))
+    language
+        .rules()
+        .comments
+        .snippets
+        .iter()
+        .any(|snippet| parses_cleanly(language, &(snippet.replacen('%', &code, 1) + "\n")))
 }

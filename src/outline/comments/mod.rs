@@ -14,7 +14,20 @@ use super::{Comment, Language, Outline, Span, Text};
 const HEADER_LINES: u32 = 12;
 
 /// What a comment is. Those after `Directive` are stale.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Archive, Serialize, Deserialize, serde::Serialize, serde::Deserialize)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Archive,
+    Serialize,
+    Deserialize,
+    serde::Serialize,
+    serde::Deserialize,
+)]
 #[serde(rename_all = "kebab-case")]
 pub enum CommentKind {
     /// An explanation, or an open task.
@@ -63,8 +76,11 @@ pub(super) fn classify(outline: &mut Outline, language: &Language, text: &Text, 
         })
         .collect();
     let is_line = |comment: &Comment| comment.stands_alone && !text.slice(comment.bytes).starts_with("/*");
-    for run in comments.chunk_by_mut(|above, below| is_line(above) && is_line(below) && above.lines.end == below.lines.start) {
-        let next_line = Some(run[run.len() - 1].lines.end).filter(|&line| line < text.line_count()).map(|line| text.line(line));
+    for run in
+        comments.chunk_by_mut(|above, below| is_line(above) && is_line(below) && above.lines.end == below.lines.start)
+    {
+        let next_line =
+            Some(run[run.len() - 1].lines.end).filter(|&line| line < text.line_count()).map(|line| text.line(line));
         if next_line.is_some_and(|line| rules.code_above.iter().any(|mark| line.trim_start().starts_with(mark))) {
             run.iter_mut().for_each(|comment| comment.kind = CommentKind::Directive);
             continue;
@@ -92,10 +108,29 @@ pub(super) fn classify(outline: &mut Outline, language: &Language, text: &Text, 
 
 /// If the run is a licence header, marks it and gives the hash of its words.
 fn mark_licence(run: &mut [Comment], text: &Text) -> Option<u64> {
-    let may_go = |comment: &Comment| comment.kind == CommentKind::Prose || comment.kind == CommentKind::Doc && text.slice(comment.bytes).starts_with("/*");
-    let header: String = run.iter().filter(|comment| may_go(comment)).flat_map(|comment| [text.slice(comment.bytes), " "]).collect();
-    let words = header.to_lowercase().split(|c: char| !c.is_alphanumeric() && c != '©').filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-    let marks = ["copyright", "©", "licensed under", "licensed to", "all rights reserved", "license file", "public license", "permission is hereby", "版权所有"];
+    let may_go = |comment: &Comment| {
+        comment.kind == CommentKind::Prose
+            || comment.kind == CommentKind::Doc && text.slice(comment.bytes).starts_with("/*")
+    };
+    let header: String =
+        run.iter().filter(|comment| may_go(comment)).flat_map(|comment| [text.slice(comment.bytes), " "]).collect();
+    let words = header
+        .to_lowercase()
+        .split(|c: char| !c.is_alphanumeric() && c != '©')
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ");
+    let marks = [
+        "copyright",
+        "©",
+        "licensed under",
+        "licensed to",
+        "all rights reserved",
+        "license file",
+        "public license",
+        "permission is hereby",
+        "版权所有",
+    ];
     marks.iter().any(|mark| words.contains(mark)).then(|| {
         run.iter_mut().filter(|comment| may_go(comment)).for_each(|comment| comment.kind = CommentKind::Boilerplate);
         xxh3_64(words.as_bytes())

@@ -31,7 +31,8 @@ pub(super) fn collect(visit: &mut Visit<'_>, rule: &DefinitionRule, spot: Spot<'
     let mut bytes = Span::from(spot.node.byte_range());
     let previous_start = visit.found.last().map(|previous| previous.name.start as usize);
     for wrapper in spot.ancestors.iter().rev() {
-        let holds_only_this = wrapper.end_byte() <= bytes.end as usize + 1 && previous_start < Some(wrapper.start_byte());
+        let holds_only_this =
+            wrapper.end_byte() <= bytes.end as usize + 1 && previous_start < Some(wrapper.start_byte());
         if visit.grammar.kind(wrapper.kind_id()).role != Role::Wrapper || !holds_only_this {
             break;
         }
@@ -40,7 +41,8 @@ pub(super) fn collect(visit: &mut Visit<'_>, rule: &DefinitionRule, spot: Spot<'
     let body = spot.find(&rule.body);
     let body_bytes: Span = body.map(|body| body.node.byte_range().into()).unwrap_or_default();
     // Some grammars put the body beside the node that has the name.
-    bytes.end = bytes.start + text.get(bytes.start as usize..bytes.end.max(body_bytes.end) as usize)?.trim_end().len() as u32;
+    bytes.end =
+        bytes.start + text.get(bytes.start as usize..bytes.end.max(body_bytes.end) as usize)?.trim_end().len() as u32;
     let mut lines = text.lines_of(bytes);
     if visit.lead.end >= lines.start && !visit.lead.is_empty() {
         lines.start = lines.start.min(visit.lead.start);
@@ -90,7 +92,8 @@ pub(super) fn add_signatures(outline: &mut Outline, text: &Text, found: &[Found]
             Kind::Macro => text.bytes_of(text.lines_of(found.name)).end.min(found.bytes.end),
             _ => found.bytes.end,
         };
-        let limit = if matches!(kind, Kind::Variable | Kind::Macro) { LONGEST_SIGNATURE / 16 } else { LONGEST_SIGNATURE };
+        let limit =
+            if matches!(kind, Kind::Variable | Kind::Macro) { LONGEST_SIGNATURE / 16 } else { LONGEST_SIGNATURE };
         let kept_end = text.floor_char_boundary((end as usize).min(found.bytes.start as usize + limit)) as u32;
         signature.clear();
         let code = on_one_line(text, Span::new(found.bytes.start, kept_end), asides, &mut signature);
@@ -105,7 +108,8 @@ pub(super) fn add_signatures(outline: &mut Outline, text: &Text, found: &[Found]
             None => outline.keep(name),
         };
         let opens_with_brace = kind != Kind::Variable && text.slice(found.body).starts_with('{');
-        let header = text.lines_of(Span::new(code.start, if opens_with_brace { found.body.start + 1 } else { code.end }));
+        let header =
+            text.lines_of(Span::new(code.start, if opens_with_brace { found.body.start + 1 } else { code.end }));
         let definition = &mut outline.definitions[id];
         (definition.name, definition.signature, definition.header) = (name, signature_span, header);
         if kind != Kind::Variable && !found.body.is_empty() {
@@ -117,7 +121,9 @@ pub(super) fn add_signatures(outline: &mut Outline, text: &Text, found: &[Found]
 
 /// Writes these bytes as one line without the asides, and gives the span from the first byte kept to the last.
 fn on_one_line(text: &Text, bytes: Span, asides: &[Span], line: &mut String) -> Span {
-    let inside = asides[asides.partition_point(|aside| aside.start < bytes.start)..].iter().take_while(|aside| aside.start < bytes.end);
+    let inside = asides[asides.partition_point(|aside| aside.start < bytes.start)..]
+        .iter()
+        .take_while(|aside| aside.start < bytes.end);
     let (mut at, mut kept) = (bytes.start, None::<Span>);
     for aside in inside.chain([&Span::new(bytes.end, bytes.end)]) {
         let code = text.slice(Span::new(at.min(aside.start), aside.start));

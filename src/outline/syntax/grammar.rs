@@ -63,7 +63,11 @@ impl Grammar {
         }
         let ids = |names: &'static str| {
             let unknown = move |name| panic!("grammars/{}: the parser has no node `{name}`", of.id);
-            names.split(',').flat_map(|name| named.get(name.trim()).unwrap_or_else(|| unknown(name))).copied().collect::<Vec<_>>()
+            names
+                .split(',')
+                .flat_map(|name| named.get(name.trim()).unwrap_or_else(|| unknown(name)))
+                .copied()
+                .collect::<Vec<_>>()
         };
         let roles = [
             (&rules.identifiers, Role::Identifier),
@@ -97,7 +101,9 @@ impl Grammar {
     /// The text as the parser should see it, with every offset and line kept.
     pub fn masked<'a>(&self, text: &'a str) -> Cow<'a, [u8]> {
         let mut masked = Cow::Borrowed(text.as_bytes());
-        for hidden in self.masks.iter().flat_map(|mask| mask.captures_iter(text.as_bytes())).filter_map(|found| found.get(1)) {
+        for hidden in
+            self.masks.iter().flat_map(|mask| mask.captures_iter(text.as_bytes())).filter_map(|found| found.get(1))
+        {
             masked.to_mut()[hidden.range()].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
         }
         masked

@@ -54,7 +54,17 @@ pub(super) fn collect(visit: &mut Visit<'_>, rule: &'static ImportRule, statemen
         let own_line = (lines.start < line && line + 1 < lines.end && is_alone_on_line()).then_some(line);
         let [module, name, binding, form] = [module, name, binding, item.form].map(|string| visit.outline.keep(string));
         let (is_glob, scope) = (item.is_glob, visit.scope.definition);
-        visit.outline.imports.push(Import { module, name, binding, form, is_glob, scope, statement: lines, stands_alone, own_line });
+        visit.outline.imports.push(Import {
+            module,
+            name,
+            binding,
+            form,
+            is_glob,
+            scope,
+            statement: lines,
+            stands_alone,
+            own_line,
+        });
     }
 }
 
@@ -78,12 +88,14 @@ fn expand<'a, 'tree>(
     item.leaf = rule.leaf.unwrap_or(item.leaf);
     item.binds = rule.binds.or(item.binds);
     item.depth += 1;
-    let below = rule.items.as_ref().filter(|_| item.depth < MOST_NESTED_LISTS).map(|items| items.all(spot)).unwrap_or_default();
+    let below =
+        rule.items.as_ref().filter(|_| item.depth < MOST_NESTED_LISTS).map(|items| items.all(spot)).unwrap_or_default();
     if below.is_empty() {
         return found.push((item, spot));
     }
     for spot in below {
-        let fits = |rule: &&ImportRule| rule.node.split(',').any(|kind| kind == spot.node.kind()) && spot.meets(&rule.when);
+        let fits =
+            |rule: &&ImportRule| rule.node.split(',').any(|kind| kind == spot.node.kind()) && spot.meets(&rule.when);
         expand(item_rules, separator, item_rules.iter().find(fits), spot, item.clone(), found);
     }
 }

@@ -9,7 +9,7 @@ mod selector;
 mod visit;
 
 pub(crate) use self::calls::calls;
-pub use self::parser::{Probe, set_parser_allocator};
 pub(super) use self::parser::{ParserFn, parses_cleanly};
+pub use self::parser::{Probe, set_parser_allocator};
 pub(super) use self::selector::Selector;
 pub(super) use self::visit::outline;

@@ -13,7 +13,7 @@ use super::parser::descendants;
 /// Alternative paths. The first that finds anything is the answer.
 #[derive(Deserialize)]
 #[serde(try_from = "String")]
-pub(in crate::outline) struct Selector(Vec<Vec<Step>>);
+pub(crate) struct Selector(Vec<Vec<Step>>);
 
 struct Step {
     axis: Axis,
@@ -119,14 +119,23 @@ impl Axis {
         let node = from.node;
         match self {
             Self::Same => visit(from),
-            Self::Parent => from.ancestors.split_last().is_none_or(|(&node, ancestors)| visit(Spot { node, ancestors, ..from })),
+            Self::Parent => {
+                from.ancestors.split_last().is_none_or(|(&node, ancestors)| visit(Spot { node, ancestors, ..from }))
+            }
             Self::Field { name, id, all } => match *id.get_or_init(|| node.language().field_id_for_name(name)) {
-                Some(id) if *all => node.children_by_field_id(id, &mut node.walk()).all(|child| visit(from.below(child))),
+                Some(id) if *all => {
+                    node.children_by_field_id(id, &mut node.walk()).all(|child| visit(from.below(child)))
+                }
                 Some(id) => node.child_by_field_id(id.get()).is_none_or(|child| visit(from.below(child))),
                 None => true,
             },
-            Self::Children => node.named_children(&mut node.walk()).filter(|child| !child.is_extra()).all(|child| visit(from.below(child))),
-            Self::OfKinds(kinds) => node.children(&mut node.walk()).filter(|child| kinds.has(*child)).all(|child| visit(from.below(child))),
+            Self::Children => node
+                .named_children(&mut node.walk())
+                .filter(|child| !child.is_extra())
+                .all(|child| visit(from.below(child))),
+            Self::OfKinds(kinds) => {
+                node.children(&mut node.walk()).filter(|child| kinds.has(*child)).all(|child| visit(from.below(child)))
+            }
             Self::Descendants => descendants(node).all(|below| visit(from.below(below))),
         }
     }
@@ -152,7 +161,8 @@ impl Kinds {
     fn has(&self, node: Node<'_>) -> bool {
         let by_id = self.1.get_or_init(|| {
             let language = node.language();
-            let is_listed = |id| language.node_kind_for_id(id).is_some_and(|kind| self.0.iter().any(|name| name == kind));
+            let is_listed =
+                |id| language.node_kind_for_id(id).is_some_and(|kind| self.0.iter().any(|name| name == kind));
             (0..language.node_kind_count() as u16).map(is_listed).collect()
         });
         by_id.get(usize::from(node.kind_id())) == Some(&true)
@@ -177,7 +187,11 @@ fn step(source: &str) -> Result<Step, String> {
         "*" => Axis::Children,
         "**" => Axis::Descendants,
         head => match head.strip_prefix('.') {
-            Some(field) => Axis::Field { name: field.trim_end_matches('*').to_owned(), id: OnceLock::new(), all: field.ends_with('*') },
+            Some(field) => Axis::Field {
+                name: field.trim_end_matches('*').to_owned(),
+                id: OnceLock::new(),
+                all: field.ends_with('*'),
+            },
             None => Axis::OfKinds(Kinds::new(head)),
         },
     };
@@ -198,7 +212,13 @@ fn step(source: &str) -> Result<Step, String> {
         };
         tests.push((wanted, test));
     }
-    Ok(Step { axis, repeats: head.ends_with('+'), first_only: first_at.is_some(), tests_before_first: first_at.unwrap_or(tests.len()), tests })
+    Ok(Step {
+        axis,
+        repeats: head.ends_with('+'),
+        first_only: first_at.is_some(),
+        tests_before_first: first_at.unwrap_or(tests.len()),
+        tests,
+    })
 }
 
 fn outside_brackets(source: &str, separator: char) -> impl Iterator<Item = &str> {

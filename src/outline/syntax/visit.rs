@@ -4,9 +4,9 @@ use tree_sitter::{Node, Point, Range};
 
 use super::definitions::{self, Found};
 use super::grammar::{Action, Grammar, Role};
+use super::imports;
 use super::parser::parse;
 use super::selector::Spot;
-use super::imports;
 use crate::outline::names::Names;
 use crate::outline::rules::DefinitionRule;
 use crate::outline::{Fact, Kind, Language, Outline, Span, Text, comments};
@@ -85,7 +85,8 @@ pub(in crate::outline) fn outline(language: &Language, text: &Text) -> Option<Ou
     }
     let Visit { mut outline, found, comments, asides, .. } = visit;
     let root = Spot { text, node: tree.root_node(), ancestors: &[] };
-    outline.docstring = root.find(&grammar.rules.docstring).map(|spot| spot.node.byte_range().into()).unwrap_or_default();
+    outline.docstring =
+        root.find(&grammar.rules.docstring).map(|spot| spot.node.byte_range().into()).unwrap_or_default();
     definitions::add_signatures(&mut outline, text, &found, &asides);
     comments::classify(&mut outline, language, text, &comments);
     Some(outline)
@@ -146,7 +147,9 @@ impl Visit<'_> {
                 descends = kind.role == Role::Decoration;
             }
             Role::Opaque => descends = false,
-            Role::Closure if !self.scope.is_local => self.open(Scope { is_local: true, ..self.scope }, ancestors.len())?,
+            Role::Closure if !self.scope.is_local => {
+                self.open(Scope { is_local: true, ..self.scope }, ancestors.len())?
+            }
             _ => {}
         }
         if kind.actions.is_empty() {
@@ -168,7 +171,9 @@ impl Visit<'_> {
             if *cut == CUT_ANYWHERE {
                 *cut = if follows_lead { CUT_IN_HEADER } else { ancestors.len().min(200) as u8 };
             }
-            if ancestors.len() == 1 || self.outline.stretches.last().is_some_and(|(lines, _)| lines.len() > LONGEST_STRETCH) {
+            if ancestors.len() == 1
+                || self.outline.stretches.last().is_some_and(|(lines, _)| lines.len() > LONGEST_STRETCH)
+            {
                 self.names.end_stretch();
             }
         }
@@ -221,7 +226,9 @@ impl Visit<'_> {
                         break;
                     }
                 }
-                Action::Embed(rule) if !self.scope.is_local && parses < MOST_NESTED_PARSES && spot.meets(&rule.when) => {
+                Action::Embed(rule)
+                    if !self.scope.is_local && parses < MOST_NESTED_PARSES && spot.meets(&rule.when) =>
+                {
                     return self.walk_embedded(spot, parses + 1);
                 }
                 _ => {}

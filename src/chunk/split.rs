@@ -1,0 +1,233 @@
+//! Cuts a file that does not fit into pieces that do, at the best cuts that its outline offers.
+
+use super::{Prices, Sheet};
+use crate::Result;
+use crate::index::{DefinitionId, Index};
+use crate::outline::{Span, Text};
+use crate::select::{Repeat, context};
+
+/// Small neighbours are joined up to this share of a chunk. Finer pieces can follow their users more closely, and
+/// scatter a file more.
+const GRAINS_PER_CHUNK: u32 = 5;
+/// Repeated lines take at most this share of a chunk.
+const CONTEXT_SHARE: f32 = 0.4;
+/// Where a line is cut, the text on each side can cost a little more than it did.
+const CUT_MARGIN: u32 = 2;
+
+/// The unit of packing: all that is shown of a file, or one span of it.
+pub(super) struct Piece {
+    pub sheet: usize,
+    pub spans: Vec<Span>,
+    pub fragment: Option<Span>,
+    pub repeats: Vec<Repeat>,
+    /// Its own, without what it shares.
+    pub tokens: u32,
+    pub tools: u32,
+    /// What pieces of one file pay for only once in a chunk: lines, with their tokens and tools.
+    pub shared: Vec<(Span, u32, u32)>,
+    /// The definitions outside it that it uses, in order, each with the number of places that do.
+    pub uses: Vec<(DefinitionId, u32)>,
+}
+
+struct Splitter<'a> {
+    index: &'a Index,
+    sheet: &'a Sheet,
+    at: usize,
+    prices: &'a dyn Prices,
+    frame: u32,
+    /// What is left for code and repeated lines, in a part with a gap on each side.
+    room: u32,
+}
+
+pub(super) fn pieces(index: &Index, sheet: &Sheet, at: usize, prices: &dyn Prices) -> Result<Vec<Piece>> {
+    let frame = sheet.frame;
+    let splitter =
+        Splitter { index, sheet, at, prices, frame, room: prices.room().saturating_sub(frame + 2 * prices.gap()) };
+    let mut pieces = Vec::new();
+    if let Some(whole) = splitter.piece(&sheet.excerpt.spans, true) {
+        pieces.push(whole);
+    } else {
+        let mut atoms = Vec::new();
+        sheet.excerpt.spans.iter().for_each(|&span| splitter.divide(span, &mut atoms));
+        atoms.dedup_by(|next, kept| {
+            let joins = kept.end == next.start && splitter.is_small(Span::new(kept.start, next.end));
+            kept.end = if joins { next.end } else { kept.end };
+            joins
+        });
+        for lines in atoms {
+            match splitter.piece(&[lines], false) {
+                Some(piece) => pieces.push(piece),
+                None => splitter.cut_lines(&*index.text(&sheet.excerpt.file)?, lines, &mut pieces),
+            }
+        }
+    }
+    pieces.iter_mut().for_each(|piece| piece.uses = splitter.uses(&piece.spans));
+    Ok(pieces)
+}
+
+impl Splitter<'_> {
+    fn is_small(&self, lines: Span) -> bool {
+        self.sheet.tokens(lines) <= self.room / GRAINS_PER_CHUNK
+            && self.sheet.tools(lines) <= self.prices.most_tools() / GRAINS_PER_CHUNK
+    }
+
+    /// Each level of recursion takes a worse kind of cut, so there are at most 256.
+    fn divide(&self, lines: Span, atoms: &mut Vec<Span>) {
+        let fits = self.is_small(lines) || self.piece(&[lines], true).is_some();
+        let cuts = || (lines.start + 1..lines.end).filter_map(|line| Some((self.sheet.cut(line)?, line)));
+        let Some((best, _)) = (!fits).then(|| cuts().min()).flatten() else { return atoms.push(lines) };
+        let mut start = lines.start;
+        for end in cuts().filter(|&(level, _)| level == best).map(|(_, line)| line).chain([lines.end]) {
+            self.divide(Span::new(start, end), atoms);
+            start = end;
+        }
+    }
+
+    /// Nothing if the lines do not fit. Unless it `needs_context`, it repeats only what there is room for.
+    fn piece(&self, spans: &[Span], needs_context: bool) -> Option<Piece> {
+        let (sheet, all) = (self.sheet, self.sheet.excerpt.outline().lines());
+        let is_whole = spans.is_empty() || spans == [all];
+        let gaps = if is_whole { 0 } else { self.prices.gap() };
+        let mut tokens = spans.iter().map(|&span| sheet.tokens(span) + gaps).sum::<u32>();
+        let mut tools = spans.iter().map(|&span| sheet.tools(span)).sum::<u32>();
+        let mut tokens_left = self.prices.room().checked_sub(self.frame + gaps + tokens)?;
+        let mut tools_left = self.prices.most_tools().checked_sub(tools)?;
+
+        let (mut repeats, mut shared) = (Vec::new(), vec![(Span::default(), self.frame + gaps, 0)]);
+        let mut allowance = (self.room as f32 * CONTEXT_SHARE) as u32;
+        for group in if is_whole { Vec::new() } else { context(sheet.excerpt.outline(), spans) } {
+            // A line costs a little more beside new neighbours.
+            let costs =
+                group.iter().map(|repeat| (repeat.lines, sheet.tokens(repeat.lines) + 1, sheet.tools(repeat.lines)));
+            let (group_tokens, group_tools) =
+                costs.clone().fold((0, 0), |sum, (_, tokens, tools)| (sum.0 + tokens, sum.1 + tools));
+            if group_tokens > allowance || group.iter().any(|repeat| !self.is_on_rows(repeat.lines)) {
+                continue;
+            } else if group_tokens <= tokens_left && group_tools <= tools_left {
+                (allowance, tokens_left, tools_left) =
+                    (allowance - group_tokens, tokens_left - group_tokens, tools_left - group_tools);
+                shared.extend(costs);
+                repeats.extend(group);
+            } else if needs_context {
+                return None;
+            }
+        }
+        // The header of a definition that goes on past this piece is what the later pieces repeat.
+        if let [span] = spans {
+            let outline = sheet.excerpt.outline();
+            let open = outline
+                .enclosing(span.end - 1)
+                .map(|at| &outline.definitions[at as usize])
+                .filter(|open| open.lines.end > span.end);
+            let mut headers: Vec<Span> = open.map(|open| open.header).filter(|&header| span.covers(header)).collect();
+            headers.dedup_by(|outer, inner| outer.overlaps(*inner));
+            for header in headers {
+                (tokens, tools) = (tokens - sheet.tokens(header), tools - sheet.tools(header));
+                shared.push((header, sheet.tokens(header), sheet.tools(header)));
+            }
+        }
+        Some(Piece {
+            sheet: self.at,
+            spans: spans.to_vec(),
+            fragment: None,
+            repeats,
+            tokens,
+            tools,
+            shared,
+            uses: Vec::new(),
+        })
+    }
+
+    /// Whether lines can be shown without the rest of a row that an edit made.
+    fn is_on_rows(&self, lines: Span) -> bool {
+        [lines.start, lines.end]
+            .iter()
+            .all(|&line| line == self.sheet.excerpt.outline().lines().end || self.sheet.cut(line).is_some())
+    }
+
+    /// The last resort: cuts inside lines.
+    fn cut_lines(&self, text: &Text, lines: Span, pieces: &mut Vec<Piece>) {
+        for line in lines.start..lines.end {
+            let mut rest = text.bytes_of(Span::line(line));
+            let mut tools = self.sheet.tools_in(Span::line(line));
+            let mut bytes_per_chunk = self.room as usize * 3;
+            while !rest.is_empty() {
+                let tool_limit = tools
+                    .get(self.prices.most_tools() as usize)
+                    .map_or(rest.end, |&(_, byte)| byte.max(rest.start + 1));
+                let (fragment, tokens) =
+                    self.longest_prefix(text, line, Span::new(rest.start, tool_limit), &mut bytes_per_chunk);
+                let held = tools.partition_point(|&(_, byte)| byte < fragment.end);
+                let tokens = tokens + self.frame + 2 * self.prices.gap();
+                let (spans, fragment_end) = (vec![Span::line(line)], fragment.end);
+                pieces.push(Piece {
+                    sheet: self.at,
+                    spans,
+                    fragment: Some(fragment),
+                    repeats: Vec::new(),
+                    tokens,
+                    tools: held as u32,
+                    shared: Vec::new(),
+                    uses: Vec::new(),
+                });
+                (rest.start, tools) = (fragment_end, &tools[held..]);
+            }
+        }
+    }
+
+    /// Nearly the longest start of `bytes` that fits, and its tokens. `guess` carries the length from call to call,
+    /// so that each byte is counted about once.
+    fn longest_prefix(&self, text: &Text, line: u32, bytes: Span, guess: &mut usize) -> (Span, u32) {
+        let (start, room) = (bytes.start as usize, self.room.saturating_sub(CUT_MARGIN).max(1));
+        let shortest = text.ceil_char_boundary(start + 1);
+        loop {
+            let mut end = text.floor_char_boundary((start + *guess).min(bytes.end as usize)).max(shortest);
+            if end < bytes.end as usize {
+                let near_end = text.ceil_char_boundary(end - (end - start) / 16);
+                end = text[near_end..end].rfind([' ', ',', ';']).map_or(end, |space| near_end + space + 1);
+            }
+            let tokens = self.prices.row(line, &text[start..end]);
+            let scaled = ((end - start) as f64 * f64::from(room) / f64::from(tokens.max(1)) * 0.98) as usize;
+            if tokens <= room || end == shortest {
+                *guess = scaled.max(1);
+                return ((start..end).into(), tokens + CUT_MARGIN);
+            }
+            *guess = scaled.min(end - start - 1);
+        }
+    }
+
+    fn uses(&self, spans: &[Span]) -> Vec<(DefinitionId, u32)> {
+        let (index, excerpt) = (self.index, &self.sheet.excerpt);
+        let Some(file) = excerpt.id else { return Vec::new() };
+        let is_inside = |id: &DefinitionId| {
+            id.file == file && spans.iter().any(|span| span.contains(index.definition(*id).name_line))
+        };
+        let mut used: Vec<DefinitionId> = Vec::new();
+        for (lines, symbols) in spans.iter().flat_map(|&span| excerpt.outline().stretches(span)) {
+            // What only a folded body uses is not used by what is shown.
+            let folded = excerpt.edits.get(excerpt.edits.partition_point(|edit| edit.lines.end < lines.end));
+            let is_folded = folded.is_some_and(|edit| edit.comment.is_none() && edit.lines.start < lines.end);
+            let signature = is_folded
+                .then(|| excerpt.outline().enclosing(lines.start).next())
+                .flatten()
+                .map(|at| excerpt.outline().definitions[at as usize].signature);
+            let is_shown = |symbol: &&u32| {
+                signature.is_none_or(|signature| {
+                    excerpt
+                        .outline()
+                        .str(signature)
+                        .contains(excerpt.outline().str(excerpt.outline().symbols[**symbol as usize].name))
+                })
+            };
+            used.extend(
+                symbols
+                    .iter()
+                    .filter(is_shown)
+                    .filter_map(|&symbol| index.links().meaning(file, symbol))
+                    .filter(|id| !is_inside(id)),
+            );
+        }
+        used.sort_unstable();
+        used.chunk_by(|a, b| a == b).map(|same| (same[0], same.len() as u32)).collect()
+    }
+}

@@ -1,0 +1,36 @@
+//! `codebale show`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use codebale::store::{DEFAULT_FOLDER, Stored};
+use codebale::with_prompt;
+
+use super::terminal;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The chunk's number, from 1
+    #[arg(value_name = "N")]
+    number: usize,
+    /// The pack's folder
+    #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
+    from: PathBuf,
+    /// A question to put after the code
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    prompt: Option<String>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let pack = Stored::open(&args.from)?;
+    let chunk = pack.chunk(args.number)?;
+    let changes = pack.changes(args.number)?;
+    terminal::warn_all(
+        &changes
+            .iter()
+            .map(|change| format!("chunk {} {change}; run `codebale pack` again", args.number))
+            .collect::<Vec<_>>(),
+    );
+    terminal::print(&with_prompt(&chunk, args.prompt.as_deref().unwrap_or_default()))?;
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,49 @@
+//! `codebale verify`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use codebale::printable;
+use codebale::store::{DEFAULT_FOLDER, Stored};
+
+use super::terminal::{self, counted};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The pack's folder
+    #[arg(value_name = "DIR", default_value = DEFAULT_FOLDER)]
+    folder: PathBuf,
+    /// Write the findings as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let pack = Stored::open(&args.folder)?;
+    let (findings, manifest) = (pack.verify(), pack.manifest());
+    if args.json {
+        terminal::print_json(
+            &serde_json::json!({"ok": findings.is_empty(), "chunks": manifest.chunks.len(), "tokens": manifest.tokens(), "findings": findings}),
+        )?;
+    } else {
+        terminal::print(
+            &findings
+                .iter()
+                .map(|found| printable(&format!("{} {}", found.file, found.fault)).into_owned() + "\n")
+                .collect::<String>(),
+        )?;
+    }
+    let chunks = counted(manifest.chunks.len(), "chunk");
+    if !findings.is_empty() {
+        terminal::warn(format_args!(
+            "{} in {chunks}; `codebale pack` makes the pack anew",
+            counted(findings.len(), "fault")
+        ));
+        return Ok(ExitCode::FAILURE);
+    }
+    terminal::status(
+        "Verified",
+        format_args!("{chunks}, {}: whole, within the limits and up to date", counted(manifest.tokens(), "token")),
+    );
+    Ok(ExitCode::SUCCESS)
+}

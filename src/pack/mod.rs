@@ -1,0 +1,108 @@
+//! Runs the pipeline from an index to finished chunks.
+
+mod account;
+mod settle;
+
+use std::borrow::Cow;
+use std::io;
+
+use crate::chunk::Plan;
+use crate::manifest::Manifest;
+use crate::render::{self, Renderer};
+use crate::select::{Licence, Selection};
+use crate::{EdgeKind, Error, Graph, Index, Limits, Request, Result};
+
+/// All the chunks of one run.
+pub struct Pack<'a> {
+    pub(crate) index: &'a Index,
+    pub(crate) plan: Plan,
+    renderer: Renderer,
+    /// A very large pack keeps only some, and renders the rest again when asked.
+    texts: Vec<Option<String>>,
+    manifest: Manifest,
+    licences: Vec<Licence>,
+    warnings: Vec<String>,
+}
+
+impl Index {
+    /// Selects what the request asks for, and packs it into chunks that keep to its limits.
+    pub fn pack(&self, request: &Request) -> Result<Pack<'_>> {
+        let limits = request.counted_limits()?;
+        let mut selection = Selection::whole(self);
+        selection.refine(self, request, if request.with_index { limits.tokens as u32 / 3 } else { 0 })?;
+        Pack::of(self, request, limits, selection)
+    }
+}
+
+impl Request {
+    /// A number of the model's tokens as a number of counted ones.
+    pub(crate) fn counted(&self, tokens: usize) -> usize {
+        self.model.as_ref().map_or(tokens, |model| model.scale(tokens)).min(1 << 30)
+    }
+
+    fn counted_limits(&self) -> Result<Limits> {
+        if self.limits.tools == 0 {
+            return Err(Error::LimitTooSmall { flag: "--max-tools", given: 0, smallest: 1 });
+        }
+        Ok(Limits { tokens: self.counted(self.limits.tokens), tools: self.limits.tools.min(1 << 30) })
+    }
+}
+
+impl Pack<'_> {
+    /// Where every line went, and why anything did not.
+    pub fn manifest(&self) -> &Manifest {
+        &self.manifest
+    }
+
+    /// What a person should be told about this pack, beyond the index's warnings.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The text of the chunk with this number, counted from 1.
+    pub fn chunk(&self, number: usize) -> Result<Cow<'_, str>> {
+        match self.texts.get(number.wrapping_sub(1)) {
+            Some(Some(text)) => Ok(text.into()),
+            Some(None) => Ok(self.renderer.chunk(self.index, &self.plan, number - 1)?.0.into()),
+            None => Err(Error::no_chunk(number, self.texts.len())),
+        }
+    }
+
+    /// The text of each chunk, in order.
+    pub fn chunks(&self) -> impl Iterator<Item = Result<Cow<'_, str>>> {
+        (1..=self.texts.len()).map(|number| self.chunk(number))
+    }
+
+    /// Writes all the chunks as one document.
+    pub fn write(&self, mut out: impl io::Write) -> io::Result<()> {
+        let [before, between, after] = self.manifest.format.stream(self.texts.len());
+        for (at, text) in self.chunks().enumerate() {
+            out.write_all(if at == 0 { before } else { between }.as_bytes())?;
+            out.write_all(text.map_err(io::Error::other)?.as_bytes())?;
+        }
+        out.write_all(after.as_bytes())?;
+        out.flush()
+    }
+
+    /// All the chunks as one document.
+    pub fn text(&self) -> Result<String> {
+        let [before, between, after] = self.manifest.format.stream(self.texts.len());
+        Ok([before, &self.chunks().collect::<Result<Vec<_>>>()?.join(between), after].concat())
+    }
+
+    /// Which chunks use definitions from which. The nodes are the chunks' file names.
+    pub fn graph(&self) -> Graph {
+        let names: Vec<&str> = self.manifest.chunks.iter().map(|chunk| chunk.file.as_str()).collect();
+        let uses =
+            self.plan.chunks.iter().enumerate().flat_map(|(from, chunk)| chunk.uses.iter().map(move |&id| (from, id)));
+        Graph::new(
+            &names,
+            uses.filter_map(|(from, id)| Some((from, self.plan.home(self.index, id)?, EdgeKind::Import, 1))),
+        )
+    }
+
+    /// Says what is in which chunk, within the token limit.
+    pub fn index_page(&self) -> String {
+        render::index_page(self.renderer.project(), &self.manifest, &self.licences, self.index.encoding())
+    }
+}

@@ -1,0 +1,113 @@
+//! The code of one part: its own lines, the lines that it repeats, and a mark for every gap.
+
+use std::borrow::Cow;
+
+use super::page::Page;
+use super::{Renderer, line_list, notation};
+use crate::chunk::{Part, Plan};
+use crate::outline::{Span, Text};
+use crate::select::{Excerpt, Repeat, Row, rows};
+
+/// A gap's mark names up to this many chunks.
+const MOST_NAMED: usize = 2;
+
+impl Renderer {
+    pub(super) fn write_code(&self, page: &mut Page, plan: &Plan, part: &Part, text: &Text) {
+        let excerpt = &plan.sheets[part.sheet].excerpt;
+        let comment = excerpt.outline().language().map_or("", |language| language.line_comment);
+        let write = |page: &mut Page, code: &str| page.push(&notation(self.format).escape(code));
+        let mut repeats = part.repeats.as_slice();
+        let mut write_gap = |page: &mut Page, gap: Span| {
+            let inside =
+                repeats.split_off(..repeats.partition_point(|repeat| repeat.lines.start < gap.end)).unwrap_or_default();
+            let is_missing = |&line: &u32| {
+                !text.line(line).trim_ascii_start().is_empty()
+                    && !inside.iter().any(|repeat| repeat.lines.contains(line))
+            };
+            let (imports, rest) =
+                inside.split_at(inside.iter().position(|repeat| !repeat.is_import).unwrap_or(inside.len()));
+            imports.iter().for_each(|repeat| self.write_repeat(page, excerpt, text, repeat));
+            if (gap.start..gap.end).any(|line| is_missing(&line)) {
+                let mut homes: Vec<usize> = Vec::new();
+                for home in plan.homes(part.sheet, gap).map(|chunk| chunk + 1) {
+                    if homes.len() > MOST_NAMED {
+                        break;
+                    } else if let Err(at) = homes.binary_search(&home) {
+                        homes.insert(at, home);
+                    }
+                }
+                write(page, &gap_mark(comment, gap, &homes, self.is_partial && !excerpt.shows(gap)));
+            }
+            rest.iter().for_each(|repeat| self.write_repeat(page, excerpt, text, repeat));
+        };
+
+        let mut shown_until = 0;
+        for &span in &part.owned {
+            match part.fragment {
+                Some(bytes) if bytes.start > text.bytes_of(span).start => {
+                    write(page, &format!("{comment} … line {} starts in another chunk\n", span.end))
+                }
+                _ => write_gap(page, Span::new(shown_until, span.start)),
+            }
+            match part.fragment {
+                Some(bytes) => write(page, &self.numbered(span.start, text.slice(bytes))),
+                None => self.write_lines(page, excerpt, text, span),
+            }
+            shown_until = span.end;
+        }
+        match part.fragment.filter(|&bytes| !text.slice(bytes).ends_with('\n')) {
+            Some(_) => write(page, &format!("\n{comment} … line {shown_until} goes on in another chunk\n")),
+            None => write_gap(page, Span::new(shown_until, text.line_count())),
+        }
+    }
+
+    fn write_repeat(&self, page: &mut Page, excerpt: &Excerpt, text: &Text, repeat: &Repeat) {
+        let indent = repeat.outdent_as.map_or("", |line| text.indent(line));
+        if indent.is_empty() {
+            return self.write_lines(page, excerpt, text, repeat.lines);
+        }
+        for (line, code) in (repeat.lines.start..).zip(text.lines_at(repeat.lines).split_inclusive('\n')) {
+            page.push(&notation(self.format).escape(&self.numbered(line, code.strip_prefix(indent).unwrap_or(code))));
+        }
+    }
+
+    fn write_lines(&self, page: &mut Page, excerpt: &Excerpt, text: &Text, lines: Span) {
+        let escape = |code| notation(self.format).escape(code);
+        for row in rows(text, &excerpt.edits, lines) {
+            match row {
+                Row::Verbatim(lines) if self.line_numbers => {
+                    for line in lines.start..lines.end {
+                        page.push(&notation(self.format).escape(&self.numbered(line, text.lines_at(Span::line(line)))));
+                    }
+                }
+                Row::Verbatim(lines) => match escape(text.lines_at(lines)) {
+                    Cow::Borrowed(_) => page.push_lines(text, excerpt.outline(), lines),
+                    Cow::Owned(escaped) => page.push(&escaped),
+                },
+                Row::Edited(lines, row) => page.push(&notation(self.format).escape(&self.numbered(lines.start, &row))),
+            }
+        }
+    }
+
+    /// A row that an edit made of several lines gets the number of its first.
+    pub(super) fn numbered<'a>(&self, line: u32, row: &'a str) -> Cow<'a, str> {
+        match row {
+            _ if !self.line_numbers || row.is_empty() => row.into(),
+            "\n" => format!("{}:\n", line + 1).into(),
+            _ => format!("{}: {row}", line + 1).into(),
+        }
+    }
+}
+
+/// `homes` are the numbers of the chunks that own any of the gap.
+pub(super) fn gap_mark(comment: &str, gap: Span, homes: &[usize], is_left_out: bool) -> String {
+    let (lines, are) = if gap.len() == 1 { ("line", "is") } else { ("lines", "are") };
+    let place = match homes {
+        [] => "left out".to_owned(),
+        _ if is_left_out => format!("{are} left out or in other chunks"),
+        [only] => format!("{are} in chunk {only}"),
+        [first, second] => format!("{are} in chunks {first} and {second}"),
+        _ => format!("{are} in other chunks"),
+    };
+    format!("{comment}{}… {lines} {} {place}\n", if comment.is_empty() { "" } else { " " }, line_list(&[gap]))
+}

@@ -1,0 +1,119 @@
+//! The list of the signatures that a chunk uses and does not hold.
+
+use std::borrow::Cow;
+
+use super::{Renderer, notation};
+use crate::chunk::{Chunk, Plan};
+use crate::index::{DefinitionId, FileId, Index};
+use crate::outline::Kind;
+
+/// What an entry and a file's line cost beside their text, roughly. The finished list is counted exactly.
+const ENTRY_FRAME: u32 = 3;
+const GROUP_FRAME: u32 = 7;
+
+pub(super) struct Uses<'a> {
+    /// Whether some of the tree is in no chunk.
+    pub is_partial: bool,
+    pub groups: Vec<Source<'a>>,
+    pub left_out: usize,
+}
+
+/// What is used from one file in one chunk.
+pub(super) struct Source<'a> {
+    file: FileId,
+    pub path: &'a str,
+    /// Counted from 1.
+    pub chunk: Option<usize>,
+    pub entries: Vec<Entry<'a>>,
+}
+
+pub(super) struct Entry<'a> {
+    /// The type that it is a member of.
+    pub owner: Option<&'a str>,
+    pub signature: Cow<'a, str>,
+}
+
+impl Renderer {
+    /// The longest list within the cap and `spare` tokens. Where whole signatures do not all fit, the least used are
+    /// cut to their names first, and then left out.
+    pub(super) fn list_uses(&self, index: &Index, plan: &Plan, chunk: &Chunk, spare: u32) -> String {
+        let render = |listed: usize, whole: &dyn Fn(usize) -> bool| {
+            let mut uses =
+                Uses { is_partial: self.is_partial, groups: Vec::new(), left_out: chunk.uses.len() - listed };
+            for (rank, &id) in chunk.uses[..listed].iter().enumerate() {
+                let home = plan.home(index, id).map(|chunk| chunk + 1);
+                let at =
+                    uses.groups.iter().position(|group| (group.file, group.chunk) == (id.file, home)).unwrap_or_else(
+                        || {
+                            uses.groups.push(Source {
+                                file: id.file,
+                                path: index.file(id.file).path(),
+                                chunk: home,
+                                entries: Vec::new(),
+                            });
+                            uses.groups.len() - 1
+                        },
+                    );
+                uses.groups[at].entries.push(entry(index, id, whole(rank)));
+            }
+            let list = notation(self.format).uses(&uses);
+            (self.count(&list), list)
+        };
+        let cap = self.uses_cap.min(spare);
+        let least = chunk.uses.iter().map(|&id| index.definition(id).signature_tokens).sum::<u32>();
+        if least <= cap
+            && let (tokens, list) = render(chunk.uses.len(), &|_| true)
+            && tokens <= cap
+        {
+            return list;
+        }
+
+        let mut files = Vec::new();
+        let mut short_and_extra = |&id: &DefinitionId| {
+            let short = self.count(&entry(index, id, false).signature);
+            let is_new = files.binary_search(&id.file).map_err(|at| files.insert(at, id.file)).is_err();
+            let path = if is_new { self.count(index.file(id.file).path()) + GROUP_FRAME } else { 0 };
+            (short + ENTRY_FRAME + path, index.definition(id).signature_tokens.saturating_sub(short))
+        };
+        let costs: Vec<(u32, u32)> =
+            chunk.uses.iter().take(cap as usize / ENTRY_FRAME as usize).map(&mut short_and_extra).collect();
+        let mut allowance = cap;
+        loop {
+            let mut left = allowance;
+            let mut afford = |cost: u32| left.checked_sub(cost).map(|rest| left = rest).is_some();
+            let listed = costs.iter().take_while(|(short, _)| afford(*short)).count();
+            let whole: Vec<bool> = costs[..listed].iter().map(|(_, extra)| afford(*extra)).collect();
+            let (tokens, list) = render(listed, &|rank| whole[rank]);
+            if tokens <= cap || listed == 0 {
+                return list;
+            }
+            allowance = allowance.saturating_sub(left + tokens - cap);
+        }
+    }
+}
+
+fn entry(index: &Index, id: DefinitionId, is_whole: bool) -> Entry<'_> {
+    let (outline, definition) = (index.outline(id.file), index.definition(id));
+    let parent = definition
+        .parent
+        .map(|parent| &outline.definitions[parent as usize])
+        .filter(|parent| parent.kind != Kind::Module);
+    let signature = outline.str(definition.signature);
+    let through_name = definition
+        .signature
+        .covers(definition.name)
+        .then(|| &signature[..(definition.name.end - definition.signature.start) as usize]);
+    let signature = match through_name.filter(|start| !is_whole && start.len() + 4 < signature.len()) {
+        Some(start) if signature[start.len()..].starts_with('(') => format!("{start}(…)").into(),
+        Some(start) => format!("{start} …").into(),
+        None => signature.into(),
+    };
+    Entry { owner: parent.map(|parent| outline.str(parent.name)), signature }
+}
+
+impl Entry<'_> {
+    /// For the formats that have no way to set the owner apart.
+    pub fn plain(&self) -> Cow<'_, str> {
+        self.owner.map_or(self.signature.as_ref().into(), |owner| format!("{owner}: {}", self.signature).into())
+    }
+}

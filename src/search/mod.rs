@@ -1,0 +1,1 @@
+//! Finds definitions by words or by pattern.

@@ -1,0 +1,1 @@
+//! Which comments go.

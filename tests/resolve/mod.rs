@@ -1,0 +1,1 @@
+//! The graph of Python and Rust.

@@ -1,0 +1,1 @@
+//! Search, and packs for a query.

@@ -1,0 +1,1 @@
+//! Packs of part of a tree.
