@@ -7,6 +7,7 @@ mod graph;
 mod init;
 mod mcp_client;
 mod pack;
+mod search;
 mod show;
 mod summary;
 pub mod terminal;
@@ -26,6 +27,8 @@ enum Command {
     Show(show::Args),
     /// Check a pack against its limits and today's sources
     Verify(verify::Args),
+    /// Find definitions by name, words or pattern, best first
+    Search(search::Args),
     /// Print the dependency graph
     Graph(graph::Args),
     /// Check a tree's sizes, comments, secrets and risky calls, or an MCP server's tools
@@ -41,6 +44,7 @@ pub fn run() -> anyhow::Result<ExitCode> {
         Command::Pack(args) => pack::run(*args),
         Command::Show(args) => show::run(args),
         Command::Verify(args) => verify::run(args),
+        Command::Search(args) => search::run(args),
         Command::Graph(args) => graph::run(args),
         Command::Audit(args) => audit::run(*args),
         Command::Init(args) => init::run(args),

@@ -66,6 +66,7 @@ pub struct Index {
     unlisted: Vec<Skipped>,
     shelf: Shelf,
     links: OnceLock<Links>,
+    pub(crate) corpus: OnceLock<crate::search::Corpus>,
 }
 
 impl Index {
@@ -156,7 +157,19 @@ impl Index {
         }
         warnings.extend(files.iter().filter_map(|file| warning(file)));
         let listed = entries.into_iter().zip(records).collect();
-        Ok(Self { options, root, files, skipped, warnings, cache, listed, unlisted, shelf, links: OnceLock::new() })
+        Ok(Self {
+            options,
+            root,
+            files,
+            skipped,
+            warnings,
+            cache,
+            listed,
+            unlisted,
+            shelf,
+            links: OnceLock::new(),
+            corpus: OnceLock::new(),
+        })
     }
 
     /// The folder that all paths are relative to.
