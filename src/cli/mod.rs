@@ -5,8 +5,10 @@ mod audit_mcp;
 mod cache;
 mod graph;
 mod init;
+mod map;
 mod mcp_client;
 mod pack;
+mod read;
 mod search;
 mod show;
 mod summary;
@@ -29,6 +31,10 @@ enum Command {
     Verify(verify::Args),
     /// Find definitions by name, words or pattern, best first
     Search(search::Args),
+    /// Print an overview: the most important files and signatures, within a budget
+    Map(map::Args),
+    /// Print a symbol, some lines, or a file; a large file gives its outline
+    Read(read::Args),
     /// Print the dependency graph
     Graph(graph::Args),
     /// Check a tree's sizes, comments, secrets and risky calls, or an MCP server's tools
@@ -45,6 +51,8 @@ pub fn run() -> anyhow::Result<ExitCode> {
         Command::Show(args) => show::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Search(args) => search::run(args),
+        Command::Map(args) => map::run(args),
+        Command::Read(args) => read::run(args),
         Command::Graph(args) => graph::run(args),
         Command::Audit(args) => audit::run(*args),
         Command::Init(args) => init::run(args),

@@ -1,12 +1,12 @@
 //! `codebale pack`.
 
-use std::io;
-use std::path::PathBuf;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use codebale::store::DEFAULT_FOLDER;
-use codebale::{Comments, Detail, Format, Limits, Request, parse_count};
+use codebale::{Comments, Conversation, Detail, Format, Limits, Request, Task, parse_count};
 
 use super::{summary, terminal, tree};
 
@@ -38,6 +38,27 @@ pub struct Args {
     /// full (the default), or signatures without bodies
     #[arg(long, help_heading = "How much")]
     detail: Option<Detail>,
+    /// Fold the least important bodies until the pack is this share of its size, such as 0.6
+    #[arg(long, value_name = "R", help_heading = "How much")]
+    keep_ratio: Option<f64>,
+    /// Record what is sent in this file, and from then on send only what the model lacks
+    #[arg(long, value_name = "FILE", help_heading = "How much")]
+    conversation: Option<PathBuf>,
+    /// Pack the definitions that this task, in plain words, needs
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true, help_heading = "For a task")]
+    query: Option<String>,
+    /// Read the query from a file, or from standard input with `-`
+    #[arg(long, value_name = "FILE", conflicts_with = "query", help_heading = "For a task")]
+    query_file: Option<PathBuf>,
+    /// Pack this path or symbol, what uses it and what it uses; repeatable
+    #[arg(long, value_name = "PATH|SYMBOL", help_heading = "For a task")]
+    focus: Vec<String>,
+    /// Pack the uncommitted changes, or those of --diff=main...HEAD, with the code around them
+    #[arg(long, value_name = "REVS", num_args = 0..=1, require_equals = true, default_missing_value = "", help_heading = "For a task")]
+    diff: Option<String>,
+    /// The most tokens for all chunks together [default for a task: the token limit]
+    #[arg(long, value_name = "N", value_parser = parse_count, help_heading = "For a task")]
+    budget: Option<usize>,
     #[command(flatten)]
     tree: tree::Args,
 }
@@ -69,17 +90,30 @@ pub fn run(args: Args) -> Result<ExitCode> {
         line_numbers: args.line_numbers,
         comments: args.comments.unwrap_or_default(),
         detail: args.detail.unwrap_or_default(),
+        keep_ratio: args.keep_ratio,
+        task: Task {
+            query: args.query_file.as_deref().map(read_text).transpose()?.or(args.query.clone()),
+            focus: args.focus.clone(),
+            diff: args.diff.clone(),
+        },
+        budget: args.budget,
         with_index: folder.is_some(),
         ..Request::default()
     };
     let mut options = args.tree.options(args.paths.clone())?;
-    options.scope.own.extend(folder.clone());
+    options.scope.own.extend(folder.iter().chain(&args.conversation).cloned());
+    let conversation = args.conversation.as_ref().map(Conversation::open).transpose()?;
     tree::open(options)?.retrying(|index| {
-        let pack = std::mem::ManuallyDrop::new(index.pack(&request)?);
+        let (pack, next_turn) = match &conversation {
+            Some(conversation) => index.pack_turn(&request, conversation).map(|(pack, next)| (pack, Some(next)))?,
+            None => (index.pack(&request)?, None),
+        };
+        let pack = std::mem::ManuallyDrop::new(pack);
         let delivered = match &folder {
             Some(folder) => pack.save(folder).map(|_| Ok(()))?,
             None => pack.write(io::BufWriter::new(io::stdout().lock())),
         };
+        next_turn.filter(|_| delivered.is_ok()).map(|next| next.save()).transpose()?;
         terminal::warn_all(pack.warnings());
         if delivered.is_ok() && !args.quiet {
             summary::print(pack.manifest(), folder.as_deref());
@@ -87,4 +121,16 @@ pub fn run(args: Args) -> Result<ExitCode> {
         Ok(delivered)
     })??;
     Ok(ExitCode::SUCCESS)
+}
+
+/// The text of a file, or of standard input for `-`.
+fn read_text(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    let read = if path == Path::new("-") {
+        io::stdin().read_to_end(&mut bytes)
+    } else {
+        std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))
+    };
+    read.with_context(|| path.display().to_string())?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }

@@ -2,8 +2,11 @@
 
 mod file;
 mod graph;
+mod importance;
 mod links;
+mod lookup;
 mod project;
+mod related;
 mod resolve;
 mod scopes;
 
@@ -17,6 +20,8 @@ pub(crate) use self::file::File;
 use self::file::{Record, Shelf};
 pub use self::graph::{Edge, EdgeKind, Graph, Node};
 pub(crate) use self::links::Links;
+pub(crate) use self::lookup::Named;
+pub(crate) use self::related::Methods;
 use crate::cache::Cache;
 use crate::outline::{Definition, Outline, Text};
 use crate::source::Reading;
@@ -266,4 +271,21 @@ pub(crate) fn common_folder<'a>(paths: impl Iterator<Item = &'a str> + Clone) ->
     let holds_all =
         |folder: &&str| paths.clone().all(|path| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')));
     paths.clone().next().and_then(|first| folders_above(first).find(holds_all)).unwrap_or_default()
+}
+
+/// The folder of a path, cut to at most this many names.
+pub(crate) fn folder_to_depth(path: &str, depth: usize) -> &str {
+    path.match_indices('/').take(depth).last().map_or("", |(at, _)| &path[..at])
+}
+
+/// Whether a path is a test's, by the customs of any of the languages.
+pub(crate) fn is_test(path: &str) -> bool {
+    let stem = name_of(path).rsplit_once('.').map_or(name_of(path), |(stem, _)| stem);
+    folder_of(path).split('/').any(|folder| {
+        matches!(folder, "tests" | "Tests" | "__tests__" | "spec" | "testdata") || folder.ends_with(".Tests")
+    }) || path.starts_with("test/")
+        || path.contains("src/test/")
+        || matches!(stem, "test" | "tests" | "conftest")
+        || stem.starts_with("test_")
+        || ["_test", "_tests", "_spec", ".test", ".spec", "Test", "Tests"].iter().any(|ending| stem.ends_with(ending))
 }

@@ -11,6 +11,7 @@ pub(super) fn manifest(
     index: &Index,
     request: &Request,
     limits: Limits,
+    is_partial: bool,
     plan: &Plan,
     rendered: &[Rendered],
 ) -> Result<Manifest> {
@@ -32,10 +33,8 @@ pub(super) fn manifest(
     }
     let excerpts = || plan.sheets.iter().map(|sheet| &sheet.excerpt);
     let scope = &index.options.scope;
-    let is_whole_folder = request.task.is_empty()
-        && !scope.listed
-        && scope.paths.len() <= 1
-        && scope.paths.iter().all(|path| path.is_dir());
+    let is_whole_folder =
+        !is_partial && !scope.listed && scope.paths.len() <= 1 && scope.paths.iter().all(|path| path.is_dir());
     Ok(Manifest {
         generator: GENERATOR.to_owned(),
         version: VERSION,

@@ -1,15 +1,20 @@
 //! Runs the pipeline from an index to finished chunks.
 
 mod account;
+mod budget;
+mod map;
+mod ratio;
+mod read;
 mod settle;
 
 use std::borrow::Cow;
 use std::io;
 
+pub use self::map::MAP_BUDGET;
 use crate::chunk::Plan;
 use crate::manifest::Manifest;
 use crate::render::{self, Renderer};
-use crate::select::{Licence, Selection};
+use crate::select::{Conversation, Licence, Selection, Wishlist};
 use crate::{EdgeKind, Error, Graph, Index, Limits, Request, Result};
 
 /// All the chunks of one run.
@@ -28,9 +33,35 @@ impl Index {
     /// Selects what the request asks for, and packs it into chunks that keep to its limits.
     pub fn pack(&self, request: &Request) -> Result<Pack<'_>> {
         let limits = request.counted_limits()?;
+        if !request.task.is_empty() {
+            return Pack::within(
+                self,
+                request,
+                limits,
+                &Wishlist::for_task(self, &request.task)?,
+                request.task_budget(),
+            );
+        }
         let mut selection = Selection::whole(self);
         selection.refine(self, request, if request.with_index { limits.tokens as u32 / 3 } else { 0 })?;
-        Pack::of(self, request, limits, selection)
+        let mut pack = Pack::shrunk(self, request, limits, selection)?;
+        pack.manifest.budget = request.budget.map(|budget| request.counted(budget));
+        if pack.manifest.budget.is_some_and(|budget| pack.stream_tokens() > budget) {
+            return Pack::within(self, request, limits, &Wishlist::for_tree(self), request.budget);
+        }
+        Ok(pack)
+    }
+
+    /// Packs the next turn of a conversation, and gives the conversation as it will be once the pack is sent.
+    pub fn pack_turn(&self, request: &Request, conversation: &Conversation) -> Result<(Pack<'_>, Conversation)> {
+        let pack = if conversation.turn() == 0 && request.task.is_empty() {
+            self.pack(request)?
+        } else {
+            let wishlist = conversation.narrow(self, Wishlist::for_task(self, &request.task)?)?;
+            Pack::within(self, request, request.counted_limits()?, &wishlist, request.task_budget())?
+        };
+        let next = conversation.after(self, pack.plan.sheets.iter().map(|sheet| &sheet.excerpt))?;
+        Ok((pack, next))
     }
 }
 
@@ -38,6 +69,15 @@ impl Request {
     /// A number of the model's tokens as a number of counted ones.
     pub(crate) fn counted(&self, tokens: usize) -> usize {
         self.model.as_ref().map_or(tokens, |model| model.scale(tokens)).min(1 << 30)
+    }
+
+    /// The fewest of the model's tokens that make this many counted ones.
+    fn uncounted(&self, counted: usize) -> usize {
+        (counted..).find(|&tokens| self.counted(tokens) >= counted).unwrap_or(counted)
+    }
+
+    fn task_budget(&self) -> Option<usize> {
+        self.budget.or((!self.task.is_empty()).then_some(self.limits.tokens))
     }
 
     fn counted_limits(&self) -> Result<Limits> {

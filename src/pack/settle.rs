@@ -31,13 +31,13 @@ impl<'a> Pack<'a> {
             let widest_frame = sheets.iter().map(|sheet| sheet.frame).max().unwrap_or(0);
             let smallest = (renderer.frame() + widest_frame + 2 * renderer.gap() + LEAST_CODE) as usize;
             if limits.tokens < smallest {
-                let smallest = (smallest..).find(|&tokens| request.counted(tokens) >= smallest).unwrap_or(smallest);
+                let smallest = request.uncounted(smallest);
                 return Err(Error::LimitTooSmall { flag: "--max-tokens", given: request.limits.tokens, smallest });
             }
             let mut plan = Plan::new(index, sheets, &renderer, is_partial)?;
             let rendered = render_all(index, &plan, &renderer)?;
             if rendered.iter().all(|chunk| chunk.tokens <= limits.tokens) {
-                let manifest = account::manifest(index, request, limits, &plan, &rendered)?;
+                let manifest = account::manifest(index, request, limits, is_partial, &plan, &rendered)?;
                 let texts = rendered.into_iter().map(|chunk| chunk.text).collect();
                 return Ok(Self { index, plan, renderer, texts, manifest, licences, warnings: Vec::new() });
             }

@@ -1,9 +1,9 @@
 //! `index.md`: what is in which chunk, at the most detail that keeps to the token limit.
 
 use super::line_list;
-use super::markdown::{fence, path};
+use super::markdown::{fence, folder, path};
 use crate::Encoding;
-use crate::index::{common_folder, folder_of, name_of};
+use crate::index::{common_folder, folder_of, folder_to_depth, name_of};
 use crate::manifest::{ChunkEntry, Manifest};
 use crate::outline::Span;
 use crate::select::Licence;
@@ -37,7 +37,7 @@ fn by_file(chunk: &ChunkEntry) -> String {
             let name = path(name_of(&part.path));
             if part.is_whole { name.into_owned() } else { format!("{name} ({})", line_list(&spans)) }
         });
-        lines += &format!("  - {}: {}\n", folder_name(folder_of(&parts[0].path)), names.collect::<Vec<_>>().join(", "));
+        lines += &format!("  - {}: {}\n", folder(folder_of(&parts[0].path)), names.collect::<Vec<_>>().join(", "));
     }
     lines
 }
@@ -49,32 +49,27 @@ fn by_folder(chunk: &ChunkEntry) -> String {
     if folders.len() > 3 {
         folders = vec![common_folder(chunk.parts.iter().map(|part| part.path.as_str()))];
     }
-    format!("- {}: {}\n", path(&chunk.file), folders.into_iter().map(folder_name).collect::<Vec<_>>().join(", "))
+    format!("- {}: {}\n", path(&chunk.file), folders.into_iter().map(folder).collect::<Vec<_>>().join(", "))
 }
 
 /// Each folder down to a depth, with the chunks that hold its files, or at depth 0 with only their number.
 fn folders(chunks: &[ChunkEntry], depth: usize) -> String {
-    fn cut(path: &str, depth: usize) -> &str {
-        path.match_indices('/').take(depth.max(1)).last().map_or("", |(at, _)| &path[..at])
-    }
-    let mut homes: Vec<(&str, usize)> =
-        chunks.iter().flat_map(|chunk| chunk.parts.iter().map(|part| (cut(&part.path, depth), chunk.id))).collect();
+    let mut homes: Vec<(&str, usize)> = chunks
+        .iter()
+        .flat_map(|chunk| chunk.parts.iter().map(|part| (folder_to_depth(&part.path, depth.max(1)), chunk.id)))
+        .collect();
     homes.sort_unstable();
     homes.dedup();
     let line = |homes: &[(&str, usize)]| match depth {
-        0 => format!("- {}: {} chunks\n", folder_name(homes[0].0), homes.len()),
+        0 => format!("- {}: {} chunks\n", folder(homes[0].0), homes.len()),
         _ => format!(
             "- {}: {}\n",
-            folder_name(homes[0].0),
+            folder(homes[0].0),
             line_list(&Span::union(homes.iter().map(|&(_, id)| Span::line(id as u32 - 1)).collect()))
         ),
     };
     "The chunks of each folder. `manifest.json` lists their files.\n\n".to_owned()
         + &homes.chunk_by(|a, b| a.0 == b.0).map(line).collect::<String>()
-}
-
-fn folder_name(folder: &str) -> String {
-    path(&format!("{}/", if folder.is_empty() { "." } else { folder })).into_owned()
 }
 
 fn skips(manifest: &Manifest) -> String {

@@ -101,6 +101,10 @@ pub(super) fn path(path: &str) -> Cow<'_, str> {
     if is_plain { path.into() } else { code_span(path).into() }
 }
 
+pub(super) fn folder(folder: &str) -> String {
+    path(&format!("{}/", if folder.is_empty() { "." } else { folder })).into_owned()
+}
+
 /// Text for one line, with what would break or disguise the line spelled as an escape.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let is_unsafe = |c: char| {

@@ -1,20 +1,31 @@
 //! Which lines of which files to show, and at what detail. Every kind of pack differs only in this.
 
+mod basket;
+mod changes;
 mod comments;
 mod context;
+mod conversation;
+mod diff;
+mod focus;
 mod fold;
+mod query;
 mod rows;
+mod shrink;
 
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+pub(crate) use self::basket::{Basket, Form, Want, Wishlist};
 pub(crate) use self::comments::Licence;
 pub(crate) use self::context::{Repeat, context};
+pub use self::conversation::Conversation;
 pub(crate) use self::rows::{Row, rows};
-use crate::index::{File, FileId, Index};
-use crate::outline::{CommentKind, Outline, Span};
-use crate::{Detail, Request, Result};
+use crate::index::{DefinitionId, File, FileId, Index};
+use crate::outline::{CommentKind, Kind, Outline, Span};
+use crate::{Detail, Request, Result, Task};
+
+const FOLDED_NOTE: &str = "Some bodies are left out, and marked. To see one: codebale read NAME";
 
 /// A change to a file's text on its way into a chunk.
 #[derive(Clone, Debug)]
@@ -95,6 +106,9 @@ impl Selection {
 
     /// Applies the request's choices of comments and detail. Licences of up to `index_room` tokens go to the index.
     pub fn refine(&mut self, index: &Index, request: &Request, index_room: u32) -> Result<()> {
+        if request.detail == Detail::Signatures {
+            self.note.get_or_insert_with(|| FOLDED_NOTE.to_owned());
+        }
         let repeated;
         (repeated, self.licences) = comments::repeated_licences(index, &self.excerpts, request.comments, index_room)?;
         let globs: Vec<_> = request
@@ -121,4 +135,63 @@ impl Selection {
             Ok(())
         })
     }
+}
+
+impl Wishlist {
+    /// What a task wants: its changes first, then its focus, then the best matches for its query.
+    pub fn for_task(index: &Index, task: &Task) -> Result<Self> {
+        let mut wishlist = Self::default();
+        if let Some(revisions) = &task.diff {
+            diff::add(&mut wishlist, index, revisions)?;
+        }
+        if !task.focus.is_empty() {
+            focus::add(&mut wishlist, index, &task.focus)?;
+        }
+        if let Some(query) = &task.query {
+            query::add(&mut wishlist, index, query)?;
+        }
+        Ok(wishlist)
+    }
+
+    /// For a budget that the whole tree does not fit: what matters most, and then any file that still fits.
+    pub fn for_tree(index: &Index) -> Self {
+        let is_leaf = |want: &Want| want.id().is_some_and(|id| !fold::has_members(index.outline(id.file), id.at));
+        let definitions = by_importance(index)
+            .into_iter()
+            .map(|want| if is_leaf(&want) { want } else { want.as_form(Form::Signature) });
+        let files = index.ids().map(|file| Want::lines(file, index.outline(file).lines(), Form::Head));
+        let warnings =
+            vec!["the whole tree is over the budget, so only its most important definitions are packed".to_owned()];
+        Self {
+            wants: definitions.chain(files).collect(),
+            purposes: vec!["the most important definitions".into()],
+            warnings,
+            ..Self::default()
+        }
+    }
+}
+
+fn by_importance(index: &Index) -> Vec<Want> {
+    most_important(index, &[]).into_iter().map(|id| Want::definition(index, id, Form::Flexible)).collect()
+}
+
+/// The definitions outside functions, best first. Each one of a file makes the next count for less, for breadth.
+pub(crate) fn most_important(index: &Index, near: &[FileId]) -> Vec<DefinitionId> {
+    let mut ranked: Vec<(f32, DefinitionId)> = Vec::new();
+    for (scores, file) in index.importance(near).into_iter().zip(index.ids()) {
+        let outline = index.outline(file);
+        let is_local = |at: u32| {
+            outline.lineage(Some(at)).skip(1).any(|at| outline.definitions[at as usize].kind == Kind::Function)
+        };
+        let mut own: Vec<(f32, u32)> =
+            scores.into_iter().zip(0..).filter(|&(score, at)| score > 0.0 && !is_local(at)).collect();
+        own.sort_by(|a, b| b.0.total_cmp(&a.0));
+        ranked.extend(
+            own.into_iter()
+                .zip(1..)
+                .map(|((score, at), place)| (score / (place as f32).sqrt(), DefinitionId { file, at })),
+        );
+    }
+    ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+    ranked.into_iter().map(|(_, id)| id).collect()
 }

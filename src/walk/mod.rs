@@ -70,6 +70,20 @@ pub fn find(root: &Path, file: &Path) -> Option<Entry> {
 }
 
 impl Scope {
+    /// Whether the paths and patterns would take this path, which need not exist. Ignore rules are not asked.
+    pub(crate) fn may_cover(&self, root: &Path, path: &str) -> bool {
+        let matches = |patterns: &[String]| {
+            patterns
+                .iter()
+                .rfind(|pattern| PathPattern::new(pattern).matches(path))
+                .is_some_and(|pattern| !pattern.starts_with('!'))
+        };
+        let is_under = |named: &PathBuf| named.canonicalize().is_ok_and(|named| root.join(path).starts_with(named));
+        (self.paths.is_empty() || self.paths.iter().any(is_under))
+            && (self.include.is_empty() || matches(&self.include))
+            && !matches(&self.exclude)
+    }
+
     /// The paths of a list that has one a line, or that parts them by NULs.
     pub fn paths_in(list: &[u8]) -> Vec<PathBuf> {
         // PowerShell pipes UTF-16, and editors add a mark to UTF-8.

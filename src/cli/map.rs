@@ -1,0 +1,32 @@
+//! `codebale map`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use codebale::{Request, Task, parse_count};
+
+use super::{terminal, tree};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The tree [default: .]
+    path: Option<PathBuf>,
+    /// The most tokens for the map [default: 5000]
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    budget: Option<usize>,
+    /// Rank by what matters to this task
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    query: Option<String>,
+    /// Rank by what matters to this path or symbol; repeatable
+    #[arg(long, value_name = "PATH|SYMBOL")]
+    focus: Vec<String>,
+    #[command(flatten)]
+    tree: tree::Args,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let task = Task { query: args.query, focus: args.focus, diff: None };
+    let request = Request { budget: args.budget, task, model: args.tree.model.clone(), ..Request::default() };
+    terminal::print(&args.tree.index(args.path)?.retrying(|index| index.map(&request))?)?;
+    Ok(ExitCode::SUCCESS)
+}

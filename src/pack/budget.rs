@@ -1,0 +1,70 @@
+//! Finds the fullest selection from a wishlist whose chunks, counted exactly, stay within a budget.
+
+use super::Pack;
+use crate::select::{Basket, Wishlist};
+use crate::{Error, Index, Limits, Request, Result};
+
+/// A pack this close to its budget is not worth another try.
+const CLOSE_ENOUGH: f64 = 0.99;
+const TRIES_TO_FILL: usize = 4;
+/// The frame of a chunk, roughly, for the first guess.
+const FRAME_TOKENS: f64 = 60.0;
+
+impl<'a> Pack<'a> {
+    /// `budget` is in the model's tokens.
+    pub(super) fn within(
+        index: &'a Index,
+        request: &Request,
+        limits: Limits,
+        wishlist: &Wishlist,
+        budget: Option<usize>,
+    ) -> Result<Self> {
+        let pack_of = |basket: &Basket<'_>| {
+            let mut selection = basket.selection()?;
+            selection.refine(index, request, 0)?;
+            let mut pack = Self::shrunk(index, request, limits, selection)?;
+            pack.manifest.budget = budget.map(|budget| request.counted(budget));
+            pack.warnings.extend(wishlist.warnings.iter().cloned());
+            Ok::<_, Error>(pack)
+        };
+        let Some(given) = budget else { return pack_of(&wishlist.fill(index, u32::MAX)) };
+        let budget = request.counted(given);
+        let mut allowance = (budget as f64 - FRAME_TOKENS) / (1.0 + f64::from(wishlist.uses_percent) / 100.0);
+        let mut best: Option<(usize, Self)> = None;
+        for tries in 1.. {
+            let basket = wishlist.fill(index, allowance as u32);
+            if basket.is_empty() {
+                break;
+            }
+            let pack = pack_of(&basket)?;
+            let tokens = pack.stream_tokens();
+            if tokens <= budget && best.as_ref().is_none_or(|(most, _)| tokens > *most) {
+                best = Some((tokens, pack));
+            }
+            let is_full = tokens <= budget && (basket.refused == 0 || tokens as f64 >= budget as f64 * CLOSE_ENOUGH);
+            if is_full || tries >= TRIES_TO_FILL && best.is_some() {
+                break;
+            }
+            // Each miss leaves a wider margin, so that this ends.
+            let margin = 0.997f64.powi((tries * tries) as i32);
+            allowance = f64::from(basket.spent) * budget as f64 / tokens as f64 * margin
+                - if tokens > budget { 1.0 } else { 0.0 };
+        }
+        if let Some((_, pack)) = best {
+            return Ok(pack);
+        }
+        let least = pack_of(&wishlist.least(index))?;
+        match least.stream_tokens() {
+            tokens if tokens <= budget => Ok(least),
+            tokens => Err(Error::LimitTooSmall { flag: "--budget", given, smallest: request.uncounted(tokens) }),
+        }
+    }
+
+    /// The tokens of all the chunks as one document, or a few more.
+    pub(super) fn stream_tokens(&self) -> usize {
+        let (chunks, encoding) = (self.manifest.chunks.len(), self.manifest.encoding);
+        let [before, between, after] = self.manifest.format.stream(chunks).map(|text| encoding.count(text));
+        // A joint can cost one more than its sides did.
+        self.manifest.tokens() + before + after + if chunks > 1 { (between + 1) * (chunks + 1) } else { 0 }
+    }
+}

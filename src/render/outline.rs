@@ -1,0 +1,68 @@
+//! A large file's definitions with their lines, so that the next read can be the right one.
+
+use super::markdown::path;
+use super::{line_list, printable};
+use crate::Encoding;
+use crate::index::File;
+use crate::outline::{Definition, Kind, Span};
+
+/// An outline with whole signatures may take this share of the file's tokens. Past it, names will do.
+const SIGNATURES_PERCENT: usize = 8;
+
+/// The most detailed outline of these lines that fits. Nothing if they hold no definitions or none fits.
+pub(crate) fn file_outline(file: &File, lines: Span, budget: usize, encoding: Encoding) -> Option<String> {
+    let outline = file.outline();
+    let depth = |definition: &Definition| outline.lineage(definition.parent).count();
+    let is_local = |definition: &Definition| {
+        outline.lineage(definition.parent).any(|at| outline.definitions[at as usize].kind == Kind::Function)
+    };
+    let is_worth_a_line = |definition: &&Definition| {
+        lines.covers(definition.lines)
+            && !is_local(definition)
+            && (definition.kind != Kind::Variable || definition.lines.len() > 5)
+    };
+    let all: Vec<&Definition> = outline.definitions.iter().filter(is_worth_a_line).collect();
+    if all.iter().all(|definition| definition.lines == lines) {
+        return None;
+    }
+    let tokens = outline.tokens(lines) as usize;
+    let render = |shown: &[&Definition], with_signatures: bool, limit: usize| {
+        let mut text = format!(
+            "Outline of {} (lines {}, {tokens} tokens). Read a part by its lines or its name.\n",
+            path(file.path()),
+            line_list(&[lines])
+        );
+        for definition in shown {
+            let label = if with_signatures || definition.kind != Kind::Function && definition.signature_tokens < 16 {
+                definition.signature
+            } else {
+                definition.name
+            };
+            text += &format!(
+                "{}{} {}\n",
+                " ".repeat(depth(definition)),
+                line_list(&[definition.lines]),
+                printable(outline.str(label))
+            );
+        }
+        if shown.len() < all.len() {
+            text += &format!("{} smaller definitions are not listed.\n", all.len() - shown.len());
+        }
+        (encoding.count(&text) <= limit).then_some(text)
+    };
+    // A parent is at least as long as its members, so the longest definitions are still a tree.
+    let mut longest = all.clone();
+    longest.sort_by_key(|definition| u32::MAX - definition.lines.len());
+    let mut counts =
+        std::iter::successors(Some(all.len().min(budget / 5)), |&count| (count > 1).then(|| count * 4 / 5));
+    (all.len() <= budget / 5)
+        .then(|| render(&all, true, budget.min(tokens * SIGNATURES_PERCENT / 100)))
+        .flatten()
+        .or_else(|| {
+            counts.find_map(|count| {
+                let mut shown = longest[..count].to_vec();
+                shown.sort_by_key(|definition| (definition.lines.start, definition.name_byte));
+                render(&shown, false, budget)
+            })
+        })
+}

@@ -1,0 +1,284 @@
+//! Takes wants in order for as long as a budget lasts.
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Excerpt, Selection, context, fold};
+use crate::index::{DefinitionId, File, FileId, Index};
+use crate::outline::{Kind, Outline, Span};
+use crate::{Comments, Detail, Result};
+
+/// What a part's frame costs beside its path, and a gap with its numbers. These only steer: packs are then counted.
+const PART_TOKENS: u32 = 14;
+const GAP_TOKENS: u32 = 14;
+/// A signature's doc line and the mark of its folded body.
+const FOLD_TOKENS: u32 = 14;
+
+/// How much of a want will do.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Form {
+    Whole,
+    /// Whole, or else its signature.
+    Flexible,
+    /// Whole, or else as many of its first lines as fit.
+    Head,
+    Signature,
+    /// A signature without docs or decorators.
+    Bare,
+}
+
+/// Lines that a task would like to be shown.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Want {
+    /// Past the index's files, one of the wishlist's attachments.
+    pub file: FileId,
+    pub lines: Span,
+    /// The definition that the lines are, if they are one.
+    pub definition: Option<u32>,
+    pub form: Form,
+}
+
+impl Want {
+    pub fn definition(index: &Index, id: DefinitionId, form: Form) -> Self {
+        Self { file: id.file, lines: index.definition(id).lines, definition: Some(id.at), form }
+    }
+
+    pub fn lines(file: FileId, lines: Span, form: Form) -> Self {
+        Self { file, lines, definition: None, form }
+    }
+
+    pub fn id(self) -> Option<DefinitionId> {
+        Some(DefinitionId { file: self.file, at: self.definition? })
+    }
+
+    pub fn as_form(self, form: Form) -> Self {
+        Self { form, ..self }
+    }
+}
+
+/// All that a task would like, best first.
+#[derive(Default)]
+pub(crate) struct Wishlist {
+    pub wants: Vec<Want>,
+    /// Text that is no file of the index.
+    pub attachments: Vec<Arc<File>>,
+    /// What the selection is for, in a few words for the reader.
+    pub purposes: Vec<String>,
+    /// The list of what the code uses takes at most this many tokens for each hundred of code.
+    pub uses_percent: u32,
+    pub warnings: Vec<String>,
+}
+
+#[derive(Default)]
+struct Picks {
+    whole: Vec<Span>,
+    /// Each definition's lines, and whether it keeps its docs.
+    signatures: Vec<(u32, Span, bool)>,
+    repeated: FxHashSet<Span>,
+}
+
+/// What was taken from a wishlist.
+pub(crate) struct Basket<'a> {
+    index: &'a Index,
+    wishlist: &'a Wishlist,
+    /// In the order of each file's best want.
+    order: Vec<FileId>,
+    picks: FxHashMap<FileId, Picks>,
+    left: u32,
+    pub spent: u32,
+    /// The wants that it could not take as they were.
+    pub refused: usize,
+}
+
+impl Wishlist {
+    pub fn attach(&mut self, index: &Index, file: File) -> FileId {
+        self.attachments.push(Arc::new(file));
+        (index.files.len() + self.attachments.len() - 1) as FileId
+    }
+
+    pub fn file<'a>(&'a self, index: &'a Index, id: FileId) -> &'a Arc<File> {
+        index.files.get(id as usize).unwrap_or_else(|| &self.attachments[id as usize - index.files.len()])
+    }
+
+    /// Takes each want that about this many tokens still have room for.
+    pub fn fill<'a>(&'a self, index: &'a Index, tokens: u32) -> Basket<'a> {
+        let mut basket = Basket {
+            index,
+            wishlist: self,
+            order: Vec::new(),
+            picks: FxHashMap::default(),
+            left: tokens,
+            spent: 0,
+            refused: 0,
+        };
+        for &want in &self.wants {
+            if !basket.take(want) {
+                basket.refused += 1;
+                match want.form {
+                    Form::Flexible if want.definition.is_some() => _ = basket.take(want.as_form(Form::Signature)),
+                    Form::Head => basket.take_head(want),
+                    _ => {}
+                }
+            }
+        }
+        basket
+    }
+
+    /// The least that is worth showing: a line or a signature of the first want.
+    pub fn least<'a>(&'a self, index: &'a Index) -> Basket<'a> {
+        let mut basket = Basket {
+            index,
+            wishlist: self,
+            order: Vec::new(),
+            picks: FxHashMap::default(),
+            left: u32::MAX,
+            spent: 0,
+            refused: self.wants.len(),
+        };
+        if let Some(&want) = self.wants.first() {
+            let first_line = Want::lines(
+                want.file,
+                Span::new(want.lines.start, want.lines.end.min(want.lines.start + 1)),
+                Form::Whole,
+            );
+            basket.take(if want.definition.is_some() { want.as_form(Form::Bare) } else { first_line });
+        }
+        basket
+    }
+}
+
+impl Basket<'_> {
+    pub fn is_empty(&self) -> bool {
+        self.order.is_empty()
+    }
+
+    fn take(&mut self, want: Want) -> bool {
+        let (file, no_picks) = (self.wishlist.file(self.index, want.file), Picks::default());
+        let (outline, known) = (file.outline(), self.picks.get(&want.file));
+        let picks = known.unwrap_or(&no_picks);
+        let signature = want.definition.filter(|_| matches!(want.form, Form::Signature | Form::Bare));
+        let lines = signature.map_or(want.lines, |at| signature_lines(outline, at, want.form == Form::Signature));
+        let near = &picks.whole[picks.whole.partition_point(|span| span.end < lines.start)..];
+        let near = &near[..near.partition_point(|span| span.start <= lines.end)];
+        if near.iter().any(|span| span.covers(lines))
+            || signature.is_some_and(|at| picks.signatures.iter().any(|known| known.0 == at))
+        {
+            return true;
+        }
+        let paid: u32 = near
+            .iter()
+            .map(|span| outline.tokens(Span::new(span.start.max(lines.start), span.end.min(lines.end))))
+            .sum();
+        let code = outline.tokens(lines) - paid;
+        let code =
+            signature.map_or(code, |at| code.min(outline.definitions[at as usize].signature_tokens + FOLD_TOKENS));
+        let frame = if known.is_some() { 0 } else { PART_TOKENS + file.path().len() as u32 / 4 };
+        let mut cost = code + frame + if near.is_empty() && lines != outline.lines() { GAP_TOKENS } else { 0 };
+        if cost > self.left {
+            return false;
+        }
+        let needed = context(outline, &[signature.map_or(lines, |at| outline.definitions[at as usize].header)]);
+        let repeats: Vec<Span> = needed
+            .iter()
+            .flatten()
+            .map(|repeat| repeat.lines)
+            .filter(|lines| !picks.repeated.contains(lines))
+            .collect();
+        cost += repeats.iter().map(|&lines| outline.tokens(lines)).sum::<u32>();
+        if cost > self.left {
+            return false;
+        }
+
+        self.order.extend(known.is_none().then_some(want.file));
+        (self.left, self.spent) = (self.left - cost, self.spent + cost);
+        let picks = self.picks.entry(want.file).or_default();
+        picks.repeated.extend(repeats);
+        match signature {
+            Some(at) => picks.signatures.push((at, lines, want.form == Form::Signature)),
+            None => {
+                picks.whole.push(lines);
+                picks.whole = Span::union(std::mem::take(&mut picks.whole));
+            }
+        }
+        true
+    }
+
+    fn take_head(&mut self, want: Want) {
+        let outline = self.wishlist.file(self.index, want.file).outline();
+        let mut end = (want.lines.start..want.lines.end)
+            .take_while(|&end| outline.tokens(Span::new(want.lines.start, end)) <= self.left)
+            .last()
+            .unwrap_or(0);
+        while end > want.lines.start
+            && !self.take(Want::lines(want.file, Span::new(want.lines.start, end), Form::Whole))
+        {
+            end -= (end - want.lines.start).div_ceil(16);
+        }
+    }
+
+    pub fn selection(&self) -> Result<Selection> {
+        let purposes = self.wishlist.purposes.join("; ");
+        let note = format!("Only {purposes}. To see what is left out: codebale read FILE:A-B");
+        Ok(Selection {
+            excerpts: self.order.iter().map(|&file| self.excerpt(file)).collect::<Result<_>>()?,
+            is_partial: true,
+            note: Some(note).filter(|_| !purposes.is_empty()),
+            uses_cap: Some((u64::from(self.spent) * u64::from(self.wishlist.uses_percent) / 100) as u32),
+            licences: Vec::new(),
+        })
+    }
+
+    fn excerpt(&self, id: FileId) -> Result<Excerpt> {
+        let (file, picks) = (self.wishlist.file(self.index, id), &self.picks[&id]);
+        let (outline, text) = (file.outline(), self.index.text(file)?);
+        // Lines from inside a definition say more than its folded body would.
+        let signatures =
+            picks.signatures.iter().filter(|(_, lines, _)| !picks.whole.iter().any(|span| span.overlaps(*lines)));
+        let mut spans = Span::union(
+            picks
+                .whole
+                .iter()
+                .copied()
+                .chain(signatures.clone().map(|&(_, lines, _)| lines))
+                .filter(|span| !span.is_empty())
+                .collect(),
+        );
+        // A gap that costs less than its mark is shown instead.
+        let is_cheap = |start, end| outline.tokens(Span::new(start, end)) < GAP_TOKENS;
+        spans.dedup_by(|next, kept| {
+            let joins = is_cheap(kept.end, next.start);
+            kept.end = if joins { next.end } else { kept.end };
+            joins
+        });
+        let mut excerpt = Excerpt {
+            id: Some(id).filter(|id| self.index.ids().contains(id)),
+            file: Arc::clone(file),
+            spans,
+            edits: Vec::new(),
+            detail: Detail::Full,
+        };
+        let folds = |&(at, lines, with_docs): &(u32, Span, bool)| match with_docs {
+            true => fold::signatures(outline, &text, lines, Comments::Fresh),
+            false => fold::fold(outline, &text, at, false).into_iter().collect(),
+        };
+        excerpt.add_edits(signatures.clone().flat_map(folds));
+        if signatures.count() > 0 {
+            excerpt.detail = if picks.whole.is_empty() { Detail::Signatures } else { Detail::Mixed };
+        }
+        Ok(excerpt)
+    }
+}
+
+/// A function is shown with its body folded, a small type whole, and anything with members as its header.
+fn signature_lines(outline: &Outline, at: u32, with_docs: bool) -> Span {
+    const SMALL_TYPE: u32 = 60;
+    let definition = &outline.definitions[at as usize];
+    let start = if with_docs { definition.lines.start } else { definition.header.start };
+    let is_folded = matches!(definition.kind, Kind::Function | Kind::Variable) && !definition.body.is_empty();
+    let is_small = definition.kind == Kind::Type && outline.tokens(definition.lines) <= SMALL_TYPE;
+    Span::new(
+        start,
+        if is_folded || is_small { definition.lines.end } else { definition.header.end.min(definition.lines.end) },
+    )
+}

@@ -1,0 +1,115 @@
+//! Asks git what has changed under the root.
+
+use std::path::Path;
+
+use crate::outline::Span;
+use crate::{Error, Result, git};
+
+pub(super) struct Change {
+    pub path: String,
+    pub old_path: String,
+    pub is_new: bool,
+    pub is_deleted: bool,
+    /// The lines of its patch before the first hunk, and the rest.
+    pub header: String,
+    pub hunks: String,
+}
+
+pub(super) struct Changes {
+    pub files: Vec<Change>,
+    /// The commit that the changes lead to, unless they lead to the working tree.
+    pub tip: Option<String>,
+}
+
+/// `revisions` are as `git diff` takes them. With none, all that is not committed.
+pub(super) fn changes(root: &Path, revisions: &str) -> Result<Changes> {
+    let text = |args: &[&str]| git::output(root, args).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    text(&["rev-parse", "--git-dir"])
+        .map_err(|error| Error::Invalid(format!("--diff needs a git repository; {error}")))?;
+    if let Some(flag) = revisions.split_whitespace().find(|word| word.starts_with('-')) {
+        return Err(Error::Invalid(format!("`{flag}` is not a revision; give --diff one such as main...HEAD")));
+    }
+    // Before the first commit, everything is new.
+    let base = || text(&["rev-parse", "--verify", "HEAD"]).or_else(|_| text(&["hash-object", "-t", "tree", "--stdin"]));
+    let revisions = if revisions.trim().is_empty() { base()? } else { revisions.to_owned() };
+    let revisions: Vec<&str> = revisions.split_whitespace().collect();
+    let diff = |form: &[&str]| text(&[&["diff", "--relative", "--find-renames"], form, &revisions, &["--"]].concat());
+    let (statuses, patch) =
+        (diff(&["--name-status", "-z"])?, diff(&["--unified=3", "--src-prefix=a/", "--dst-prefix=b/"])?);
+
+    let (mut fields, mut files) = (statuses.split_terminator('\0'), Vec::new());
+    let mut sections = patch.strip_prefix("diff --git ").into_iter().flat_map(|patch| patch.split("\ndiff --git "));
+    while let (Some(status), Some(old_path)) = (fields.next(), fields.next()) {
+        let path = if status.starts_with(['R', 'C']) { fields.next().unwrap_or(old_path) } else { old_path };
+        // A file that became a link is patched as a deletion and an addition.
+        let Some(section) = sections.nth(usize::from(status == "T")) else { break };
+        let (header, hunks) = section.split_at(section.find("\n@@ ").unwrap_or(section.len()));
+        let header = format!(
+            "diff --git {}\n",
+            header.lines().filter(|line| !line.starts_with("index ")).collect::<Vec<_>>().join("\n")
+        );
+        let hunks =
+            hunks.lines().skip(1).flat_map(|line| [without_context(line), "\n"]).collect::<String>().replace('\r', "␍");
+        files.push(Change {
+            path: path.to_owned(),
+            old_path: old_path.to_owned(),
+            is_new: status == "A",
+            is_deleted: status == "D",
+            header,
+            hunks,
+        });
+    }
+
+    let ends = text(&[&["rev-parse"], &revisions[..], &["--"]].concat())?;
+    let ends: Vec<&str> = ends.lines().filter(|line| *line != "--").collect();
+    let tip = (ends.len() > 1)
+        .then(|| if ends.iter().any(|end| end.starts_with('^')) { ends[0] } else { ends[ends.len() - 1] });
+    if tip.is_none() {
+        for path in text(&["ls-files", "--others", "--exclude-standard", "-z"])?.split_terminator('\0') {
+            let header = format!("diff --git a/{0} b/{0}\nnew file, not yet tracked\n", path.escape_debug());
+            files.push(Change {
+                path: path.to_owned(),
+                old_path: path.to_owned(),
+                is_new: true,
+                is_deleted: false,
+                header,
+                hunks: String::new(),
+            });
+        }
+    }
+    Ok(Changes { files, tip: tip.map(str::to_owned) })
+}
+
+/// git ends a hunk's first line with the start of some line above, which may be the start of a secret.
+fn without_context(line: &str) -> &str {
+    line.strip_prefix("@@ ").and_then(|rest| rest.find(" @@")).map_or(line, |end| &line[..end + 6])
+}
+
+impl Change {
+    /// The lines that were added, and those beside a removal, in the new file.
+    pub fn touched_lines(&self) -> Vec<Span> {
+        let (mut touched, mut line) = (Vec::new(), 0u32);
+        let mut rows = self.hunks.lines().peekable();
+        while let Some(row) = rows.next() {
+            match row.as_bytes().first() {
+                Some(b'@') => {
+                    line = row
+                        .split(['+', ' '])
+                        .nth(3)
+                        .and_then(|range| range.split(',').next()?.parse::<u32>().ok())
+                        .unwrap_or(1)
+                        .saturating_sub(1)
+                }
+                Some(b'-') if rows.peek().is_none_or(|next| !next.starts_with(['+', '-'])) => {
+                    touched.push(Span::line(line.saturating_sub(1)))
+                }
+                Some(b'-' | b'\\') => {}
+                _ => {
+                    touched.extend((row.starts_with('+') && !row[1..].trim().is_empty()).then(|| Span::line(line)));
+                    line += 1;
+                }
+            }
+        }
+        Span::union(touched)
+    }
+}

@@ -1,0 +1,167 @@
+//! What a review wants: the patch, each changed definition whole, and then its callers, callees and tests.
+
+use rustc_hash::FxHashSet;
+
+use super::changes::{Change, changes};
+use super::focus::{add_neighbours, add_targets, unit_at};
+use super::{Form, Want, Wishlist};
+use crate::index::{File, FileId, Index, Named, folders_above};
+use crate::outline::{Kind, Span};
+use crate::source::{self, Source};
+use crate::walk::{Entry, SkipReason, Stamp};
+use crate::{Error, Result, git};
+
+/// The name of the part that holds the patch.
+const PATCH: &str = "changes.diff";
+
+pub(super) fn add(wishlist: &mut Wishlist, index: &Index, revisions: &str) -> Result<()> {
+    let mut changes = changes(index.root(), revisions)?;
+    let reason = |path: &str| {
+        index
+            .skipped()
+            .iter()
+            .find(|skip| folders_above(path).chain([path.trim_end_matches('/')]).any(|above| above == skip.path))
+            .map(|skip| skip.reason)
+    };
+    changes.files.retain(|change| {
+        !matches!(reason(&change.path), Some(SkipReason::OwnOutput))
+            && index.options.scope.may_cover(index.root(), &change.path)
+    });
+    if changes.files.is_empty() {
+        let what = if revisions.is_empty() {
+            "nothing is uncommitted".to_owned()
+        } else {
+            format!("{revisions} changes nothing here")
+        };
+        return Err(Error::Invalid(format!("{what}; to review a branch, give --diff=main...HEAD")));
+    }
+    let moved_on = match &changes.tip {
+        Some(tip) => git::output(index.root(), ["diff", "--relative", "--no-renames", "--name-only", "-z", tip, "--"])?,
+        None => Vec::new(),
+    };
+    let moved_on: FxHashSet<&[u8]> = moved_on.split(|&byte| byte == 0).collect();
+
+    let (mut patch, mut headers, mut hunks) = (Source::default(), Vec::new(), Vec::new());
+    let (mut targets, mut removed, mut line) = (Vec::new(), Vec::new(), 0);
+    for change in &changes.files {
+        let withheld = reason(&change.path).or([&change.path, &change.old_path]
+            .iter()
+            .any(|path| source::is_secret_file(path))
+            .then_some(SkipReason::SecretFile));
+        let withheld = withheld.filter(|reason| !index.options.reading.keep.contains(reason));
+        let file = match changes.tip.as_ref().filter(|_| moved_on.contains(change.path.as_bytes())) {
+            _ if withheld.is_some() || change.is_deleted => None,
+            Some(tip) => at_revision(index, tip, &change.path).map(|file| wishlist.attach(index, file)),
+            None => index.find(&change.path),
+        };
+        // git has no hunks for UTF-16, and those of a notebook are of its JSON.
+        let is_shown_whole = file.is_some_and(|file| {
+            change.is_new || wishlist.file(index, file).content.is_notebook || change.header.contains("\nBinary files ")
+        });
+        let body = match withheld {
+            Some(reason) => format!("(not shown: {reason})\n"),
+            None if is_shown_whole => "(shown as a file, after this patch)\n".to_owned(),
+            None => change.hunks.clone(),
+        };
+        let (body, redactions) =
+            if index.options.reading.keep_secrets { (body, Vec::new()) } else { source::redact(&change.path, body) };
+        let body_start = line + change.header.lines().count() as u32;
+        patch
+            .redactions
+            .extend(redactions.into_iter().map(|found| source::Redaction { line: found.line + body_start, ..found }));
+        let starts: Vec<u32> =
+            (body_start..).zip(body.lines()).filter(|(_, row)| row.starts_with("@@")).map(|(at, _)| at).collect();
+        let end = body_start + body.lines().count() as u32;
+        headers.push(Span::new(line, starts.first().copied().unwrap_or(end)));
+        hunks.extend(
+            starts
+                .iter()
+                .zip(starts.iter().skip(1).chain([&end]))
+                .map(|(&start, &end)| (change.is_deleted, Span::new(start, end))),
+        );
+        patch.text.extend([change.header.as_str(), &body]);
+        line = end;
+
+        targets.extend(
+            file.into_iter().flat_map(|file| changed(wishlist.file(index, file), file, change, is_shown_whole)),
+        );
+        removed.extend(withheld.is_none().then(|| removed_names(index, change)).into_iter().flatten());
+    }
+
+    let patch = wishlist.attach(index, File::from_source(PATCH, patch, index.encoding()));
+    let of_patch = |lines: Span, form| Want::lines(patch, lines, form);
+    wishlist.wants.extend(headers.into_iter().map(|lines| of_patch(lines, Form::Whole)));
+    wishlist
+        .wants
+        .extend(hunks.iter().filter(|(is_deleted, _)| !is_deleted).map(|&(_, lines)| of_patch(lines, Form::Whole)));
+    add_targets(wishlist, index, &targets);
+    wishlist.wants.extend(hunks.iter().map(|&(_, lines)| of_patch(lines, Form::Whole)));
+    let today: Vec<Want> = targets.iter().flat_map(|&target| as_it_is_today(wishlist, index, target)).collect();
+    let defined: FxHashSet<&str> =
+        index.definition_ids().map(|id| index.outline(id.file).str(index.definition(id).name)).collect();
+    add_neighbours(
+        wishlist,
+        index,
+        &today,
+        &removed.iter().map(String::as_str).filter(|name| !defined.contains(name)).collect(),
+    )?;
+    wishlist.wants.extend(hunks.iter().map(|&(_, lines)| of_patch(lines, Form::Head)));
+    wishlist.purposes.push(format!(
+        "{}, with the definitions that they touch and their neighbours",
+        if revisions.is_empty() { "the uncommitted changes".to_owned() } else { format!("the changes of {revisions}") }
+    ));
+    Ok(())
+}
+
+/// A file as a commit has it, for when the working tree has moved on.
+fn at_revision(index: &Index, commit: &str, path: &str) -> Option<File> {
+    let bytes = git::output(index.root(), ["cat-file", "blob", &format!("{commit}:./{path}")])
+        .ok()
+        .filter(|bytes| bytes.len() as u64 <= source::MAX_FILE_SIZE)?;
+    let entry = Entry { path: path.to_owned(), location: Default::default(), stamp: Stamp::default(), named: false };
+    let mut file =
+        File::from_source(path, source::decode(&entry, bytes, &index.options.reading).ok()?, index.encoding());
+    file.entry.path = format!("{path}@{}", &commit[..commit.len().min(8)]);
+    Some(file)
+}
+
+fn changed(file: &File, id: FileId, change: &Change, is_whole: bool) -> Vec<Want> {
+    let outline = file.outline();
+    if is_whole {
+        return vec![Want::lines(id, outline.lines(), Form::Whole)];
+    }
+    let lines = change.touched_lines().into_iter().flat_map(|span| span.start..span.end.min(outline.lines().end));
+    // The patch itself shows enough of what is in no definition.
+    let mut units: Vec<Want> =
+        lines.map(|line| unit_at(outline, id, Span::line(line))).filter(|unit| unit.definition.is_some()).collect();
+    units.dedup_by_key(|unit| unit.definition);
+    units.into_iter().map(|unit| unit.as_form(Form::Whole)).collect()
+}
+
+/// The names that the removed lines defined, as far as those lines parse alone.
+fn removed_names(index: &Index, change: &Change) -> Vec<String> {
+    let text: String =
+        change.hunks.lines().filter_map(|row| row.strip_prefix('-')).flat_map(|row| [row, "\n"]).collect();
+    let removed = File::from_source(&change.old_path, Source { text, ..Source::default() }, index.encoding());
+    let definitions = removed
+        .outline()
+        .definitions
+        .iter()
+        .filter(|definition| !matches!(definition.kind, Kind::Variable | Kind::Section));
+    definitions.map(|definition| removed.outline().str(definition.name).to_owned()).collect()
+}
+
+/// Links are known only for the working tree, so a definition of another revision is found there by its name.
+fn as_it_is_today(wishlist: &Wishlist, index: &Index, target: Want) -> Vec<Want> {
+    if index.ids().contains(&target.file) {
+        return vec![target];
+    }
+    let file = wishlist.file(index, target.file);
+    let path = file.path().rsplit_once('@').map_or("", |(path, _)| path);
+    match target.definition.map(|at| index.look_up(&format!("{path}:{}", file.outline().qualified_name(at)))) {
+        Some(Ok(Named::Definitions(ids))) => {
+            ids.into_iter().map(|id| Want::definition(index, id, Form::Whole)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
