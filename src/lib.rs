@@ -22,7 +22,7 @@ pub use crate::cache::{CACHE_CAP, CacheUsage, cache_usage, clear_cache, default_
 pub use crate::error::{Error, Result};
 pub use crate::index::{Edge, EdgeKind, Graph, Index, Node, Options, Progress};
 pub use crate::outline::{CommentKind, Kind, LANGUAGES, Language, Probe, set_parser_allocator};
-pub use crate::pack::{MAP_BUDGET, Pack};
+pub use crate::pack::{Comparison, Division, MAP_BUDGET, Pack};
 pub use crate::render::{printable, with_prompt};
 pub use crate::request::{Comments, Detail, Format, Limits, Request, Task, parse_count};
 pub use crate::select::Conversation;

@@ -2,6 +2,7 @@
 
 mod audit;
 mod audit_mcp;
+mod bench;
 mod cache;
 mod graph;
 mod init;
@@ -41,6 +42,8 @@ enum Command {
     Audit(Box<audit::Args>),
     /// Set a project up for a coding agent: the read hook, the MCP server and a reading guide
     Init(init::Args),
+    /// Measure a tree's pack beside a raw dump of the same files
+    Bench(bench::Args),
     /// Show or clear the cache
     Cache(cache::Args),
 }
@@ -56,6 +59,7 @@ pub fn run() -> anyhow::Result<ExitCode> {
         Command::Graph(args) => graph::run(args),
         Command::Audit(args) => audit::run(*args),
         Command::Init(args) => init::run(args),
+        Command::Bench(args) => bench::run(args),
         Command::Cache(args) => cache::run(args),
     }
 }

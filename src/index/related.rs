@@ -4,7 +4,7 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{DefinitionId, FileId, Index};
-use crate::outline::{Kind, Span};
+use crate::outline::{Import, Kind, Span};
 
 /// A method's receiver has no known type, so a call is matched by name if no more methods than this have the name.
 const MOST_NAMESAKES: usize = 3;
@@ -51,6 +51,15 @@ impl Index {
         }
         let symbol = outline.symbols[symbol as usize];
         let Some(namesakes) = methods.0.get(outline.str(symbol.name)) else { return Vec::new() };
+        let root = std::iter::successors(Some(symbol), |symbol| Some(outline.symbols[symbol.qualifier()? as usize]))
+            .last()
+            .unwrap_or(symbol);
+        let is_foreign = |(import, (file, _)): (&Import, &(Option<FileId>, _))| {
+            file.is_none() && outline.str(import.binding) == outline.str(root.name)
+        };
+        if root.is_bare() && outline.imports.iter().zip(&links.of(file).imports).any(is_foreign) {
+            return Vec::new();
+        }
         let is_near = |id: &&DefinitionId| {
             id.file == file
                 || !symbol.is_bare() && links.of(file).edges.binary_search_by_key(&id.file, |edge| edge.0).is_ok()
@@ -73,13 +82,14 @@ impl Index {
         }
     }
 
-    /// The definitions that these lines use, in the order of first use.
+    /// The definitions that these lines use, in the order of first use. A call that could be to several is left out.
     pub(crate) fn used_by(&self, methods: &Methods<'_>, file: FileId, lines: Span) -> Vec<DefinitionId> {
         let mut seen = FxHashSet::default();
         let is_outside = |id: &DefinitionId| id.file != file || !lines.contains(self.definition(*id).name_line);
         self.outline(file)
             .mentions(lines)
-            .flat_map(|symbol| self.meanings(methods, file, symbol))
+            .filter_map(|symbol| <[_; 1]>::try_from(self.meanings(methods, file, symbol)).ok())
+            .flatten()
             .filter(|id| is_outside(id) && seen.insert(*id))
             .collect()
     }

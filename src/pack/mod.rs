@@ -2,6 +2,7 @@
 
 mod account;
 mod budget;
+mod compare;
 mod map;
 mod ratio;
 mod read;
@@ -10,6 +11,7 @@ mod settle;
 use std::borrow::Cow;
 use std::io;
 
+pub use self::compare::{Comparison, Division};
 pub use self::map::MAP_BUDGET;
 use crate::chunk::Plan;
 use crate::manifest::Manifest;
@@ -24,6 +26,8 @@ pub struct Pack<'a> {
     renderer: Renderer,
     /// A very large pack keeps only some, and renders the rest again when asked.
     texts: Vec<Option<String>>,
+    /// How many of its uses each chunk had room to list.
+    listed: Vec<usize>,
     manifest: Manifest,
     licences: Vec<Licence>,
     warnings: Vec<String>,
@@ -103,7 +107,7 @@ impl Pack<'_> {
     pub fn chunk(&self, number: usize) -> Result<Cow<'_, str>> {
         match self.texts.get(number.wrapping_sub(1)) {
             Some(Some(text)) => Ok(text.into()),
-            Some(None) => Ok(self.renderer.chunk(self.index, &self.plan, number - 1)?.0.into()),
+            Some(None) => Ok(self.renderer.chunk(self.index, &self.plan, number - 1)?.text.into()),
             None => Err(Error::no_chunk(number, self.texts.len())),
         }
     }

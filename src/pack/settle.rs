@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::{Pack, account};
 use crate::chunk::{Plan, Prices, Sheet};
-use crate::render::Renderer;
+use crate::render::{ChunkText, Renderer};
 use crate::select::Selection;
 use crate::source::fingerprint;
 use crate::{Error, Index, Limits, Request, Result};
@@ -19,6 +19,7 @@ pub(super) struct Rendered {
     pub text: Option<String>,
     pub tokens: usize,
     pub hash: u64,
+    listed: usize,
 }
 
 impl<'a> Pack<'a> {
@@ -38,8 +39,8 @@ impl<'a> Pack<'a> {
             let rendered = render_all(index, &plan, &renderer)?;
             if rendered.iter().all(|chunk| chunk.tokens <= limits.tokens) {
                 let manifest = account::manifest(index, request, limits, is_partial, &plan, &rendered)?;
-                let texts = rendered.into_iter().map(|chunk| chunk.text).collect();
-                return Ok(Self { index, plan, renderer, texts, manifest, licences, warnings: Vec::new() });
+                let (texts, listed) = rendered.into_iter().map(|chunk| (chunk.text, chunk.listed)).unzip();
+                return Ok(Self { index, plan, renderer, texts, listed, manifest, licences, warnings: Vec::new() });
             }
             let mut excess = vec![0; plan.sheets.len()];
             for (chunk, rendered) in
@@ -62,9 +63,9 @@ fn render_all(index: &Index, plan: &Plan, renderer: &Renderer) -> Result<Vec<Ren
     let kept = AtomicUsize::new(0);
     let mut rendered: Vec<(usize, Rendered)> = (plan.reading_order().into_par_iter())
         .map(|at| {
-            let (text, tokens) = renderer.chunk(index, plan, at)?;
+            let ChunkText { text, tokens, listed } = renderer.chunk(index, plan, at)?;
             let has_room = kept.fetch_add(text.len(), Ordering::Relaxed) < MOST_KEPT_BYTES;
-            Ok((at, Rendered { tokens, hash: fingerprint(text.as_bytes()), text: has_room.then_some(text) }))
+            Ok((at, Rendered { tokens, listed, hash: fingerprint(text.as_bytes()), text: has_room.then_some(text) }))
         })
         .collect::<Result<_>>()?;
     rendered.sort_unstable_by_key(|(at, _)| *at);

@@ -91,6 +91,13 @@ pub fn with_prompt(chunk: &str, prompt: &str) -> String {
     }
 }
 
+pub(crate) struct ChunkText {
+    pub text: String,
+    pub tokens: usize,
+    /// How many of its uses it had room to list.
+    pub listed: usize,
+}
+
 /// Renders the chunks of one selection.
 pub(crate) struct Renderer {
     format: Format,
@@ -141,8 +148,8 @@ impl Renderer {
         &self.project
     }
 
-    /// A chunk's text and tokens. The list of uses shrinks to keep it within the limit, which may not be enough.
-    pub fn chunk(&self, index: &Index, plan: &Plan, at: usize) -> Result<(String, usize)> {
+    /// The list of uses shrinks to keep a chunk within the limit, which may not be enough.
+    pub fn chunk(&self, index: &Index, plan: &Plan, at: usize) -> Result<ChunkText> {
         let (notation, chunk, title) = (notation(self.format), &plan.chunks[at], self.title(at + 1, plan.chunks.len()));
         let mut body = Page::new(self.encoding);
         for (position, part) in chunk.parts.iter().enumerate() {
@@ -161,10 +168,11 @@ impl Renderer {
 
         let opening = notation.opening(&title);
         let spare = self.limits.tokens.saturating_sub(body_tokens + self.count(&opening) as usize) as u32;
-        let top = opening + &self.list_uses(index, plan, chunk, spare);
+        let (uses, listed) = self.list_uses(index, plan, chunk, spare);
+        let top = opening + &uses;
         let (tokens, text) = (self.count(&top) as usize + body_tokens, top + &body);
         debug_assert_eq!(tokens, self.encoding.count(&text));
-        Ok((text, tokens))
+        Ok(ChunkText { text, tokens, listed })
     }
 
     fn title(&self, number: usize, count: usize) -> Title<'_> {

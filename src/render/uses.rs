@@ -34,9 +34,9 @@ pub(super) struct Entry<'a> {
 }
 
 impl Renderer {
-    /// The longest list within the cap and `spare` tokens. Where whole signatures do not all fit, the least used are
+    /// The longest list within the cap and `spare` tokens, and its length. Where whole signatures do not all fit, the least used are
     /// cut to their names first, and then left out.
-    pub(super) fn list_uses(&self, index: &Index, plan: &Plan, chunk: &Chunk, spare: u32) -> String {
+    pub(super) fn list_uses(&self, index: &Index, plan: &Plan, chunk: &Chunk, spare: u32) -> (String, usize) {
         let render = |listed: usize, whole: &dyn Fn(usize) -> bool| {
             let mut uses =
                 Uses { is_partial: self.is_partial, groups: Vec::new(), left_out: chunk.uses.len() - listed };
@@ -65,7 +65,7 @@ impl Renderer {
             && let (tokens, list) = render(chunk.uses.len(), &|_| true)
             && tokens <= cap
         {
-            return list;
+            return (list, chunk.uses.len());
         }
 
         let mut files = Vec::new();
@@ -85,7 +85,7 @@ impl Renderer {
             let whole: Vec<bool> = costs[..listed].iter().map(|(_, extra)| afford(*extra)).collect();
             let (tokens, list) = render(listed, &|rank| whole[rank]);
             if tokens <= cap || listed == 0 {
-                return list;
+                return (list, listed);
             }
             allowance = allowance.saturating_sub(left + tokens - cap);
         }

@@ -1,0 +1,103 @@
+//! `codebale bench`.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+
+use codebale::{Division, Options, Request, source, walk};
+use rayon::prelude::*;
+
+use super::pack::LimitArgs;
+use super::terminal::{self, number};
+use super::tree;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// The tree [default: .]
+    path: Option<PathBuf>,
+    /// Write the figures as JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitArgs,
+    #[command(flatten)]
+    tree: tree::Args,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let options = Options { cache: None, ..args.tree.options(args.path.into_iter().collect())? };
+    let request = Request {
+        limits: args.limits.limits(),
+        model: args.tree.model.clone(),
+        with_index: true,
+        ..Request::default()
+    };
+    let dump_seconds = time_a_dump(&options)?;
+    let started = Instant::now();
+    let (pack_seconds, comparison) = tree::open(options)?.retrying(|index| {
+        let pack = index.pack(&request)?;
+        Ok((started.elapsed().as_secs_f64(), pack.compare()))
+    })?;
+    if args.json {
+        let mut json = serde_json::to_value(&comparison)?;
+        json["seconds"] = serde_json::json!({"dump": dump_seconds, "pack": pack_seconds});
+        terminal::print_json(&json)?;
+        return Ok(ExitCode::SUCCESS);
+    }
+
+    let percent = |share: Option<f64>| share.map_or("-".to_owned(), |share| format!("{:.1}%", share * 100.0));
+    let column = |title: [&str; 2], division: &Division, seconds: f64| {
+        let counts =
+            [division.pieces, division.tokens, division.over_tokens, division.over_tools, division.definitions_cut]
+                .map(number);
+        [
+            &title.map(str::to_owned)[..],
+            &counts,
+            &[percent(division.imports_kept), percent(division.outside_declared), format!("{seconds:.3} s")],
+        ]
+        .concat()
+    };
+    let columns = [
+        column(["raw dump,", "whole"], &comparison.whole_dump, dump_seconds),
+        column(["dump cut", "by tokens"], &comparison.cut_by_tokens, dump_seconds),
+        column(["dump cut at", "both limits"], &comparison.path_order, dump_seconds),
+        column(["", "codebale"], &comparison.pack, pack_seconds),
+    ];
+    let (over_tokens, over_tools) = (
+        format!("Over {} tokens", number(comparison.limits.tokens)),
+        format!("Over {} tools", comparison.limits.tools),
+    );
+    let labels = [
+        "",
+        "",
+        "Pieces",
+        "Tokens",
+        &over_tokens,
+        &over_tools,
+        "Functions cut in two",
+        "Imports kept in a piece",
+        "Outside names declared",
+        "Time, without the cache",
+    ];
+    let row = |(at, label): (usize, &&str)| {
+        columns.iter().fold(format!("{label:24}"), |row, column| format!("{row}{:>14}", column[at])) + "\n"
+    };
+    let mut table: String = labels.iter().enumerate().map(row).collect();
+    if let Some((pack, dump)) =
+        comparison.pack.imports_kept.zip(comparison.path_order.imports_kept).filter(|(_, dump)| *dump > 0.0)
+    {
+        table += &format!("\ncodebale keeps {:.1}x the imports of path order at the same limits.\n", pack / dump);
+    }
+    terminal::print(&table)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+/// The seconds that it takes only to list, read and count the files.
+fn time_a_dump(options: &Options) -> anyhow::Result<f64> {
+    let started = Instant::now();
+    let count = |entry| {
+        Some(options.encoding.count(&source::decode(entry, source::read(entry).ok()?, &options.reading).ok()?.text))
+    };
+    std::hint::black_box(walk::walk(&options.scope)?.entries.par_iter().filter_map(count).sum::<usize>());
+    Ok(started.elapsed().as_secs_f64())
+}
