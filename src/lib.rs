@@ -9,6 +9,7 @@ mod index;
 pub mod manifest;
 mod outline;
 mod pack;
+pub mod policy;
 mod render;
 mod request;
 pub mod search;

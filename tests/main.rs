@@ -5,6 +5,7 @@ mod comments;
 mod input;
 mod languages;
 mod pack;
+mod policy;
 mod resolve;
 mod search;
 mod select;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
+use codebale::policy::Policy;
 use codebale::store::DEFAULT_FOLDER;
 use codebale::{Comments, Conversation, Detail, Format, Limits, Request, Task, parse_count};
 
@@ -27,6 +28,9 @@ pub struct Args {
     /// Put the source's own number before each line
     #[arg(long, help_heading = "Output")]
     line_numbers: bool,
+    /// Write nothing and exit with 1 if the pack would hold a match, or with `risky-calls` such a call; repeatable
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = "Output")]
+    deny: Vec<String>,
     /// Print no summary
     #[arg(short, long, help_heading = "Output")]
     quiet: bool,
@@ -35,6 +39,9 @@ pub struct Args {
     /// Keep fresh comments (the default), all, or none but directives
     #[arg(long, value_name = "WHICH", help_heading = "How much")]
     comments: Option<Comments>,
+    /// Also drop comments whose code has been changed in N or more commits since they were written
+    #[arg(long, value_name = "N", value_parser = parse_count, help_heading = "How much")]
+    stale_after: Option<usize>,
     /// full (the default), or signatures without bodies
     #[arg(long, help_heading = "How much")]
     detail: Option<Detail>,
@@ -89,6 +96,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         format: args.format.unwrap_or_default(),
         line_numbers: args.line_numbers,
         comments: args.comments.unwrap_or_default(),
+        stale_after: args.stale_after,
         detail: args.detail.unwrap_or_default(),
         keep_ratio: args.keep_ratio,
         task: Task {
@@ -100,15 +108,24 @@ pub fn run(args: Args) -> Result<ExitCode> {
         with_index: folder.is_some(),
         ..Request::default()
     };
+    let policy = Policy::new(&args.deny)?;
     let mut options = args.tree.options(args.paths.clone())?;
     options.scope.own.extend(folder.iter().chain(&args.conversation).cloned());
     let conversation = args.conversation.as_ref().map(Conversation::open).transpose()?;
-    tree::open(options)?.retrying(|index| {
+    let status = tree::open(options)?.retrying(|index| {
         let (pack, next_turn) = match &conversation {
             Some(conversation) => index.pack_turn(&request, conversation).map(|(pack, next)| (pack, Some(next)))?,
             None => (index.pack(&request)?, None),
         };
         let pack = std::mem::ManuallyDrop::new(pack);
+        let verdict = policy.check(&pack)?;
+        terminal::warn_all(&verdict.warnings);
+        if !verdict.violations.is_empty() {
+            verdict.violations.iter().for_each(terminal::error);
+            let places = terminal::counted(verdict.violations.len(), "place");
+            terminal::error(format_args!("--deny stopped the pack at {places}, and nothing was written"));
+            return Ok(Ok(ExitCode::FAILURE));
+        }
         let delivered = match &folder {
             Some(folder) => pack.save(folder).map(|_| Ok(()))?,
             None => pack.write(io::BufWriter::new(io::stdout().lock())),
@@ -118,9 +135,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         if delivered.is_ok() && !args.quiet {
             summary::print(pack.manifest(), folder.as_deref());
         }
-        Ok(delivered)
+        Ok(delivered.map(|()| ExitCode::SUCCESS))
     })??;
-    Ok(ExitCode::SUCCESS)
+    Ok(status)
 }
 
 /// The text of a file, or of standard input for `-`.

@@ -8,6 +8,7 @@ mod conversation;
 mod diff;
 mod focus;
 mod fold;
+mod outdated;
 mod query;
 mod rows;
 mod shrink;
@@ -20,6 +21,7 @@ pub(crate) use self::basket::{Basket, Form, Want, Wishlist};
 pub(crate) use self::comments::Licence;
 pub(crate) use self::context::{Repeat, context};
 pub use self::conversation::Conversation;
+pub(crate) use self::outdated::{Hunk, side_path};
 pub(crate) use self::rows::{Row, rows};
 use crate::index::{DefinitionId, File, FileId, Index};
 use crate::outline::{CommentKind, Kind, Outline, Span};
@@ -108,6 +110,9 @@ impl Selection {
     pub fn refine(&mut self, index: &Index, request: &Request, index_room: u32) -> Result<()> {
         if request.detail == Detail::Signatures {
             self.note.get_or_insert_with(|| FOLDED_NOTE.to_owned());
+        }
+        if let Some(commits) = request.stale_after {
+            outdated::drop_from(index, &mut self.excerpts, commits)?;
         }
         let repeated;
         (repeated, self.licences) = comments::repeated_licences(index, &self.excerpts, request.comments, index_room)?;

@@ -1,0 +1,149 @@
+//! `pack --deny`.
+
+use crate::support::Tree;
+
+/// The places that stop the pack, which must then have written nothing.
+#[track_caller]
+fn denied(tree: &Tree, args: &[&str]) -> Vec<String> {
+    let run = tree.run(&[&["pack", "--stdout"], args].concat());
+    let places =
+        run.stderr.lines().filter_map(|line| line.strip_prefix("error: ")).filter(|line| !line.starts_with("--"));
+    let places: Vec<String> = places.map(str::to_owned).collect();
+    assert_eq!(
+        (run.status, run.stdout.is_empty()),
+        (i32::from(!places.is_empty()), !places.is_empty()),
+        "{}",
+        run.stderr
+    );
+    places
+}
+
+/// The lines that end in `!!` must be denied, and no others.
+#[track_caller]
+fn check_calls(path: &str, code: &str) {
+    let tree = Tree::new("");
+    tree.write(path, code.replace("!!", ""));
+    let mut found: Vec<String> = (denied(&tree, &["--deny", "risky-calls"]).iter())
+        .map(|place| place.split(": ").next().unwrap().to_owned())
+        .collect();
+    found.dedup();
+    let marked = (1..).zip(code.lines()).filter(|(_, line)| line.ends_with("!!"));
+    assert_eq!(found, marked.map(|(number, _)| format!("{path}:{number}")).collect::<Vec<_>>());
+}
+
+#[test]
+fn python_calls_are_found_under_any_imported_name() {
+    check_calls(
+        "a.py",
+        r#"import os.path, subprocess as sp
+from os import system, popen as run
+from pwd import *
+from gevent import subprocess
+system("ls")!!
+run("ls")!!
+sp.run(["ls"])!!
+subprocess.call("ls")!!
+os . system ("ls")!!
+getpwuid(0)!!
+open(!!
+    path,  # where=here
+    "w",
+)
+print(
+    db.execute("x"),!!
+)
+f"{os.system('ls')}"!!
+def local():
+    from os import execv as go
+    go("ls")!!
+go("home")
+open(path)
+os.path.join("a", "b")
+# os.system("ls") is never called
+print("db.execute(", 'os.system("ls")')
+"db.execute(x)".format()
+"#,
+    );
+}
+
+#[test]
+fn rust_calls_are_found_in_macros_too() {
+    check_calls(
+        "a.rs",
+        r#"use std::process::Command as Child;
+use std::{fs, fs::OpenOptions};
+use clap::Command;
+macro_rules! run {
+    ($name:expr) => {
+        Child::new($name)!!
+    };
+}
+fn main() {
+    Child::new("ls");!!
+    Command::new("app");
+    assert!(fs::write("a", "b").is_ok());!!
+    let all = vec![std::process::Command::new("ls"); 2];!!
+    tokio::select! {
+        done = db.execute("x") => {}!!
+    }
+    OpenOptions::new()
+        .append(true)!!
+        .open("a");
+    OpenOptions::new().read(true).open("a");
+    println!("fs::write(a, b)"); // fs::write(a, b)
+}
+"#,
+    );
+}
+
+#[test]
+fn a_denied_pack_leaves_no_folder_and_no_conversation() {
+    let tree = Tree::new("//- a.py\nx = 1\nINTERNAL = 2\n");
+    let run = tree.run(&["pack", "--deny", "nothing", "--deny", "^INTERNAL", "--conversation", "talk.json"]);
+    assert_eq!(run.status, 1);
+    assert!(run.stderr.contains("a.py:2: matches `^INTERNAL`"), "{}", run.stderr);
+    assert!(!tree.root.join("codebale-out").exists() && !tree.root.join("talk.json").exists());
+    assert_eq!(tree.run(&["pack", "--deny", "("]).status, 2);
+}
+
+#[test]
+fn only_what_would_be_sent_counts() {
+    let tree =
+        Tree::new("//- a.py\nimport os\n\ndef f():\n    # hush\n    os.system('ls')\n//- b.py\ndef g():\n    pass\n");
+    let rules = ["--deny", "risky-calls", "--deny", "hush"];
+    let count = |more: &[&str]| denied(&tree, &[&rules, more].concat()).len();
+    assert_eq!([count(&[]), count(&["--comments", "none"])], [2, 1]);
+    assert_eq!([count(&["--detail", "signatures"]), count(&["--focus", "g"])], [0, 0]);
+}
+
+#[test]
+fn no_secret_is_printed() {
+    let token = ["ghp_", "Zk3vQ8mB1xT7rL5nW2yH9cJ4dF6gS0aPuE1o"].concat();
+    let tree = Tree::new(&format!("//- a.py\nconnect('{token}').execute('{token}')\n"));
+    let places = denied(&tree, &["--no-redact", "--deny", r"ghp_\w+", "--deny", &token, "--deny", "risky-calls"]);
+    assert_eq!(places.len(), 3);
+    assert!(!places.concat().contains(&token[4..]), "{places:?}");
+}
+
+#[test]
+fn a_patch_is_checked_on_both_sides() {
+    let tree = Tree::new("//- a b.py\nfrom os import system\n\n\n\n\n\ndef f():\n    system('old')\n");
+    tree.git(&["init"]);
+    tree.git(&["add", "."]);
+    tree.git(&["commit", "-m", "one"]);
+    tree.write("a b.py", "from os import system\n\n\n\n\n\ndef f():\n    pass\n");
+    assert_eq!(
+        denied(&tree, &["--diff", "--deny", "risky-calls", "--deny", "old"]),
+        ["matches `old`", "risky call to os.system"]
+            .map(|rule| format!("a b.py:8: {rule}, in a line that the patch removes"))
+    );
+}
+
+#[test]
+fn what_does_not_parse_does_not_pass_silently() {
+    let tree = Tree::new("//- a.py\ndef f(:\n");
+    assert!(tree.run(&["pack", "--deny", "risky-calls"]).stderr.contains("a.py did not parse cleanly"));
+    tree.write("a.py", format!("x = '''\n{}'''\n", "some words on a line\n".repeat(210_000)));
+    let places = denied(&tree, &["--deny", "risky-calls", "--budget", "1k"]);
+    assert!(places[0].contains("cannot be checked"), "{places:?}");
+}
