@@ -8,12 +8,14 @@ use super::open_regular;
 /// The rule for a path that is skipped because the run itself writes it.
 pub(super) const THIS_RUN: &str = "written by this run";
 
+pub(crate) const REPORT_OPENING: &str = "<!doctype html><!-- codebale report -->";
+
 const OPENINGS: [&str; 5] = [
     "<chunk generator=\"codebale\"",
     "<pack generator=\"codebale\"",
     "{\"generator\":\"codebale\"",
     "{\n  \"generator\": \"codebale\"",
-    "<!doctype html><!-- codebale report -->",
+    REPORT_OPENING,
 ];
 
 /// Room for a title that holds the longest name of a folder.

@@ -1,0 +1,40 @@
+//! What the page's scripts need to know of a pack.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use crate::chunk::{Chunk, Part};
+use crate::manifest::Manifest;
+use crate::{Pack, Result};
+
+/// `embedded` is the number of chunks whose text the page holds.
+pub(super) fn of(pack: &Pack<'_>, embedded: usize) -> Result<Value> {
+    let manifest = pack.manifest();
+    let skipped = manifest.skipped.iter().filter(|skip| !skip.is_this_run()).cloned().collect();
+    let sizes = |chunk: &Chunk| chunk.parts.iter().map(|part| tokens(pack, part)).collect::<Result<Vec<_>>>();
+    Ok(json!({
+        "project": pack.index.name(),
+        "manifest": Manifest { skipped, ..manifest.clone() },
+        "partTokens": pack.plan.chunks.iter().map(sizes).collect::<Result<Vec<_>>>()?,
+        "links": links(pack),
+        "comparison": null,
+        "embedded": embedded,
+    }))
+}
+
+/// The tokens of a part's own code, as it is shown.
+fn tokens(pack: &Pack<'_>, part: &Part) -> Result<usize> {
+    let sheet = &pack.plan.sheets[part.sheet];
+    Ok(match part.fragment {
+        Some(bytes) => pack.index.encoding().count(pack.index.text(&sheet.excerpt.file)?.slice(bytes)),
+        None => part.owned.iter().map(|&lines| sheet.tokens(lines) as usize).sum(),
+    })
+}
+
+/// The number of a chunk, that of one which it uses, and how many definitions it uses from there.
+fn links(pack: &Pack<'_>) -> Vec<[usize; 3]> {
+    let graph = pack.graph();
+    let ids: BTreeMap<_, _> = pack.manifest().chunks.iter().map(|chunk| (&chunk.file, chunk.id)).collect();
+    graph.edges.iter().map(|edge| [ids[&edge.from], ids[&edge.to], edge.weight as usize]).collect()
+}

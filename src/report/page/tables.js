@@ -1,0 +1,42 @@
+// The figures and lists: the totals, the comparison, and what was left out.
+
+function showTotals() {
+  const files = new Set(chunks.flatMap((chunk) => chunk.parts.filter((part) => part.hash).map((part) => part.path)));
+  const tokens = sum(chunks, (chunk) => chunk.tokens);
+  const totals = [
+    ["files", files.size],
+    ["chunks", chunks.length],
+    [`tokens, ${manifest.encoding}`, tokens],
+    ["tools", sum(chunks, (chunk) => chunk.tools)],
+  ];
+  if (manifest.budget) totals.push(["budget", manifest.budget]);
+  const { name, safety_factor: factor } = manifest.model ?? {};
+  if (factor) totals.push([`estimate for ${name}`, Math.floor(tokens * factor)]);
+  for (const [label, count] of totals) {
+    byId("totals").append(element("div", {}, element("dd", {}, number(count)), element("dt", {}, label)));
+  }
+}
+
+function showComparison() {
+}
+
+function showLeftOut() {
+  const lists = [
+    ["Redacted", manifest.redacted, ({ kind, path, line }) => [kind, `${path}:${line}`]],
+    ["Dropped comments", manifest.dropped, ({ reason, path, lines }) => [reason, `${path}:${lineRange(lines)}`]],
+    ["Skipped", manifest.skipped, ({ reason, path, rule }) => [reason, rule ? `${path}  (${rule})` : path]],
+  ];
+  const groups = new Map();
+  for (const [what, entries, describe] of lists) {
+    for (const [reason, place] of entries.map(describe)) {
+      const title = `${what}: ${reason}`;
+      if (!groups.has(title)) groups.set(title, []);
+      groups.get(title).push(place);
+    }
+  }
+  for (const [title, places] of groups) {
+    const summary = element("summary", {}, title, element("b", {}, number(places.length)));
+    byId("left-out").append(element("details", {}, summary, element("pre", { className: "scroll" }, places.join("\n"))));
+  }
+  if (groups.size === 0) byId("left-out").append("Nothing.");
+}
