@@ -18,7 +18,7 @@ pub(super) fn of(pack: &Pack<'_>, embedded: usize) -> Result<Value> {
         "manifest": Manifest { skipped, ..manifest.clone() },
         "partTokens": pack.plan.chunks.iter().map(sizes).collect::<Result<Vec<_>>>()?,
         "links": links(pack),
-        "comparison": null,
+        "comparison": pack.compare(),
         "embedded": embedded,
     }))
 }

@@ -18,6 +18,27 @@ function showTotals() {
 }
 
 function showComparison() {
+  const percent = (share) => (share === null ? "–" : `${(100 * share).toFixed(1)}%`);
+  const columns = [
+    ["whole_dump", "Whole dump"],
+    ["cut_by_tokens", "Cut by tokens"],
+    ["path_order", "Cut at both limits"],
+    ["pack", "codebale"],
+  ];
+  const rows = [
+    ["pieces", "Pieces", number],
+    ["tokens", "Tokens", number],
+    ["over_tokens", `Over ${counted(limits.tokens, "token")}`, number],
+    ["over_tools", `Over ${counted(limits.tools, "tool")}`, number],
+    ["definitions_cut", "Functions cut in two", number],
+    ["imports_kept", "Imports kept in a piece", percent],
+    ["outside_declared", "Outside names declared", percent],
+  ];
+  const addRow = (tag, cells) => byId("comparison").insertRow().append(...cells.map((cell) => element(tag, {}, cell)));
+  addRow("th", ["", ...columns.map(([, title]) => title)]);
+  for (const [figure, label, spell] of rows) {
+    addRow("td", [label, ...columns.map(([way]) => spell(data.comparison[way][figure]))]);
+  }
 }
 
 function showLeftOut() {
