@@ -31,6 +31,12 @@ pub struct Manifest {
     /// The way from a stored pack's folder to the packed root.
     #[serde(default)]
     pub root: String,
+    /// The repository and commit that were packed, if the sources were a temporary clone. There is then no root.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remote: Option<String>,
+    /// The question that each chunk has room for after it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub prompt: Option<String>,
     /// How the files were chosen, if this is a pack of all of them, so that new ones can be noticed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scope: Option<ScopeEntry>,

@@ -108,6 +108,12 @@ pub struct Request {
     pub budget: Option<usize>,
     /// Text for the top of every chunk.
     pub header: Option<String>,
+    /// A question to follow the code. Every chunk and the budget leave room for it.
+    pub prompt: Option<String>,
+    /// Also packs the messages of this many of the latest commits.
+    pub commits: usize,
+    /// Where the tree came from, if it is a copy that will be gone once it is packed.
+    pub remote: Option<String>,
     /// Whether the chunks go out with an index, which can then hold the one copy of a repeated licence.
     pub with_index: bool,
 }

@@ -16,7 +16,7 @@ pub struct Args {
     /// The pack's folder
     #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
     from: PathBuf,
-    /// A question to put after the code
+    /// A question to put after the code [default: the one that was given to pack]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     prompt: Option<String>,
 }
@@ -31,6 +31,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             .map(|change| format!("chunk {} {change}; run `codebale pack` again", args.number))
             .collect::<Vec<_>>(),
     );
-    terminal::print(&with_prompt(&chunk, args.prompt.as_deref().unwrap_or_default()))?;
+    terminal::print(&with_prompt(
+        &chunk,
+        args.prompt.as_ref().or(pack.manifest().prompt.as_ref()).map_or("", String::as_str),
+    ))?;
     Ok(ExitCode::SUCCESS)
 }

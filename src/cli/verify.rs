@@ -41,9 +41,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         ));
         return Ok(ExitCode::FAILURE);
     }
-    terminal::status(
-        "Verified",
-        format_args!("{chunks}, {}: whole, within the limits and up to date", counted(manifest.tokens(), "token")),
-    );
+    let state = match &manifest.remote {
+        Some(remote) => {
+            format!("whole and within the limits. The sources were not checked: they were a clone of {remote}")
+        }
+        None => "whole, within the limits and up to date".to_owned(),
+    };
+    terminal::status("Verified", format_args!("{chunks}, {}: {state}", counted(manifest.tokens(), "token")));
     Ok(ExitCode::SUCCESS)
 }

@@ -33,8 +33,11 @@ pub(super) fn manifest(
     }
     let excerpts = || plan.sheets.iter().map(|sheet| &sheet.excerpt);
     let scope = &index.options.scope;
-    let is_whole_folder =
-        !is_partial && !scope.listed && scope.paths.len() <= 1 && scope.paths.iter().all(|path| path.is_dir());
+    let is_whole_folder = !is_partial
+        && request.remote.is_none()
+        && !scope.listed
+        && scope.paths.len() <= 1
+        && scope.paths.iter().all(|path| path.is_dir());
     Ok(Manifest {
         generator: GENERATOR.to_owned(),
         version: VERSION,
@@ -44,6 +47,8 @@ pub(super) fn manifest(
         model: request.model.clone(),
         format: request.format,
         root: String::new(),
+        remote: request.remote.clone(),
+        prompt: request.prompt.clone(),
         scope: is_whole_folder.then(|| ScopeEntry { include: scope.include.clone(), exclude: scope.exclude.clone() }),
         chunks,
         dropped: excerpts().flat_map(dropped).collect(),

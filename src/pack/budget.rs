@@ -29,7 +29,8 @@ impl<'a> Pack<'a> {
         };
         let Some(given) = budget else { return pack_of(&wishlist.fill(index, u32::MAX)) };
         let budget = request.counted(given);
-        let mut allowance = (budget as f64 - FRAME_TOKENS) / (1.0 + f64::from(wishlist.uses_percent) / 100.0);
+        let prompt = request.format.prompt_tokens(request.prompt.as_deref(), index.encoding()) as f64;
+        let mut allowance = (budget as f64 - prompt - FRAME_TOKENS) / (1.0 + f64::from(wishlist.uses_percent) / 100.0);
         let mut best: Option<(usize, Self)> = None;
         for tries in 1.. {
             let basket = wishlist.fill(index, allowance as u32);
@@ -47,7 +48,7 @@ impl<'a> Pack<'a> {
             }
             // Each miss leaves a wider margin, so that this ends.
             let margin = 0.997f64.powi((tries * tries) as i32);
-            allowance = f64::from(basket.spent) * budget as f64 / tokens as f64 * margin
+            allowance = f64::from(basket.spent) * (budget as f64 - prompt) / (tokens as f64 - prompt) * margin
                 - if tokens > budget { 1.0 } else { 0.0 };
         }
         if let Some((_, pack)) = best {
@@ -64,7 +65,8 @@ impl<'a> Pack<'a> {
     pub(super) fn stream_tokens(&self) -> usize {
         let (chunks, encoding) = (self.manifest.chunks.len(), self.manifest.encoding);
         let [before, between, after] = self.manifest.format.stream(chunks).map(|text| encoding.count(text));
+        let prompt = self.manifest.format.prompt_tokens(self.manifest.prompt.as_deref(), encoding);
         // A joint can cost one more than its sides did.
-        self.manifest.tokens() + before + after + if chunks > 1 { (between + 1) * (chunks + 1) } else { 0 }
+        self.manifest.tokens() + before + after + prompt + if chunks > 1 { (between + 1) * (chunks + 1) } else { 0 }
     }
 }

@@ -42,16 +42,18 @@ impl Index {
                 self,
                 request,
                 limits,
-                &Wishlist::for_task(self, &request.task)?,
+                &Wishlist::for_task(self, &request.task)?.with_commits(self, request)?,
                 request.task_budget(),
             );
         }
         let mut selection = Selection::whole(self);
+        selection.add_commits(self, request)?;
         selection.refine(self, request, if request.with_index { limits.tokens as u32 / 3 } else { 0 })?;
         let mut pack = Pack::shrunk(self, request, limits, selection)?;
         pack.manifest.budget = request.budget.map(|budget| request.counted(budget));
         if pack.manifest.budget.is_some_and(|budget| pack.stream_tokens() > budget) {
-            return Pack::within(self, request, limits, &Wishlist::for_tree(self), request.budget);
+            let wishlist = Wishlist::for_tree(self).with_commits(self, request)?;
+            return Pack::within(self, request, limits, &wishlist, request.budget);
         }
         Ok(pack)
     }
@@ -61,7 +63,8 @@ impl Index {
         let pack = if conversation.turn() == 0 && request.task.is_empty() {
             self.pack(request)?
         } else {
-            let wishlist = conversation.narrow(self, Wishlist::for_task(self, &request.task)?)?;
+            let wishlist =
+                conversation.narrow(self, Wishlist::for_task(self, &request.task)?)?.with_commits(self, request)?;
             Pack::within(self, request, request.counted_limits()?, &wishlist, request.task_budget())?
         };
         let next = conversation.after(self, pack.plan.sheets.iter().map(|sheet| &sheet.excerpt))?;
@@ -117,21 +120,26 @@ impl Pack<'_> {
         (1..=self.texts.len()).map(|number| self.chunk(number))
     }
 
-    /// Writes all the chunks as one document.
+    /// Writes all the chunks as one document, which ends with the request's prompt.
     pub fn write(&self, mut out: impl io::Write) -> io::Result<()> {
         let [before, between, after] = self.manifest.format.stream(self.texts.len());
         for (at, text) in self.chunks().enumerate() {
             out.write_all(if at == 0 { before } else { between }.as_bytes())?;
-            out.write_all(text.map_err(io::Error::other)?.as_bytes())?;
+            let text = text.map_err(io::Error::other)?;
+            let text = if at + 1 == self.texts.len() { self.prompted(text.into_owned() + after).into() } else { text };
+            out.write_all(text.as_bytes())?;
         }
-        out.write_all(after.as_bytes())?;
         out.flush()
     }
 
-    /// All the chunks as one document.
+    /// All the chunks as one document, which ends with the request's prompt.
     pub fn text(&self) -> Result<String> {
         let [before, between, after] = self.manifest.format.stream(self.texts.len());
-        Ok([before, &self.chunks().collect::<Result<Vec<_>>>()?.join(between), after].concat())
+        Ok(self.prompted([before, &self.chunks().collect::<Result<Vec<_>>>()?.join(between), after].concat()))
+    }
+
+    fn prompted(&self, document: String) -> String {
+        self.manifest.format.close_with(document, self.manifest.prompt.as_deref())
     }
 
     /// Which chunks use definitions from which. The nodes are the chunks' file names.

@@ -24,6 +24,8 @@ pub(super) struct Rendered {
 
 impl<'a> Pack<'a> {
     pub(super) fn of(index: &'a Index, request: &Request, limits: Limits, selection: Selection) -> Result<Self> {
+        let prompt = request.format.prompt_tokens(request.prompt.as_deref(), index.encoding());
+        let (stated, limits) = (limits, Limits { tokens: limits.tokens.saturating_sub(prompt), ..limits });
         let renderer = Renderer::new(index, request, limits, &selection);
         let Selection { excerpts, is_partial, licences, .. } = selection;
         let mut sheets: Vec<Sheet> =
@@ -32,13 +34,13 @@ impl<'a> Pack<'a> {
             let widest_frame = sheets.iter().map(|sheet| sheet.frame).max().unwrap_or(0);
             let smallest = (renderer.frame() + widest_frame + 2 * renderer.gap() + LEAST_CODE) as usize;
             if limits.tokens < smallest {
-                let smallest = request.uncounted(smallest);
+                let smallest = request.uncounted(smallest + prompt);
                 return Err(Error::LimitTooSmall { flag: "--max-tokens", given: request.limits.tokens, smallest });
             }
             let mut plan = Plan::new(index, sheets, &renderer, is_partial)?;
             let rendered = render_all(index, &plan, &renderer)?;
             if rendered.iter().all(|chunk| chunk.tokens <= limits.tokens) {
-                let manifest = account::manifest(index, request, limits, is_partial, &plan, &rendered)?;
+                let manifest = account::manifest(index, request, stated, is_partial, &plan, &rendered)?;
                 let (texts, listed) = rendered.into_iter().map(|chunk| (chunk.text, chunk.listed)).unzip();
                 return Ok(Self { index, plan, renderer, texts, listed, manifest, licences, warnings: Vec::new() });
             }

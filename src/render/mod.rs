@@ -8,6 +8,7 @@ mod map;
 mod markdown;
 mod outline;
 mod page;
+mod prompt;
 mod uses;
 mod xml;
 
@@ -19,6 +20,7 @@ pub(crate) use self::map::map;
 pub use self::markdown::printable;
 pub(crate) use self::outline::file_outline;
 use self::page::Page;
+pub use self::prompt::with_prompt;
 use self::uses::Uses;
 use crate::chunk::{Part, Plan, Prices};
 use crate::index::{File, Index};
@@ -80,14 +82,6 @@ impl Format {
     /// What goes before, between and after this many chunks to make them one document.
     pub(crate) fn stream(self, chunks: usize) -> [&'static str; 3] {
         if chunks > 1 { notation(self).stream() } else { [""; 3] }
-    }
-}
-
-/// A chunk with a question after it, where models heed it best. An empty prompt adds nothing.
-pub fn with_prompt(chunk: &str, prompt: &str) -> String {
-    match prompt.trim_end() {
-        "" => chunk.to_owned(),
-        prompt => format!("{chunk}\n{prompt}\n"),
     }
 }
 

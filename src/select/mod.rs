@@ -3,6 +3,7 @@
 mod basket;
 mod changes;
 mod comments;
+mod commits;
 mod context;
 mod conversation;
 mod diff;

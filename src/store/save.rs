@@ -87,8 +87,10 @@ impl Pack<'_> {
     fn manifest_json(&self, folder: &Path) -> Result<Vec<u8>> {
         let (root, folder) = (self.index.root(), folder.canonicalize().map_err(Error::at(folder))?);
         let way = pathdiff::diff_paths(root, &folder).unwrap_or_else(|| root.to_owned());
-        let manifest =
-            Manifest { root: way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"), ..self.manifest().clone() };
+        let mut manifest = self.manifest().clone();
+        if manifest.remote.is_none() {
+            manifest.root = way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        }
         let mut json = serde_json::Serializer::with_formatter(Vec::new(), OneEntryPerLine::default());
         manifest.serialize(&mut json).expect("a manifest is valid JSON");
         Ok(json.into_inner())

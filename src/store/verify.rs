@@ -113,6 +113,9 @@ impl Stored {
     }
 
     fn listing(&self) -> Vec<Entry> {
+        if self.manifest.remote.is_some() {
+            return Vec::new();
+        }
         let chosen = self.manifest.scope.clone().unwrap_or_default();
         let scope =
             Scope { paths: vec![self.root()], include: chosen.include, exclude: chosen.exclude, ..Scope::default() };
@@ -128,7 +131,7 @@ impl Stored {
         let paths: BTreeSet<&str> = chunks
             .iter()
             .flat_map(|chunk| &chunk.parts)
-            .filter(|part| part.hash.is_some())
+            .filter(|part| part.hash.is_some() && self.manifest.remote.is_none())
             .map(|part| part.path.as_str())
             .collect();
         let root = self.root();
