@@ -1,17 +1,17 @@
 //! Says what each comment is. When unsure, it is prose, and stays.
 
-mod disabled_code;
-mod marks;
+mod banners;
+mod directives;
+mod disabled;
+mod licence;
+mod tasks;
+mod types;
 
 use std::fmt;
 
 use rkyv::{Archive, Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Comment, Language, Outline, Span, Text};
-
-/// A licence header starts within this many lines of the top.
-const HEADER_LINES: u32 = 12;
 
 /// What a comment is. Those after `Directive` are stale.
 #[derive(
@@ -66,38 +66,31 @@ pub(crate) fn comment_body(comment: &str) -> &str {
     }
 }
 
+/// Gives the comments at these bytes their kinds. Each rule looks only at what the earlier ones left as prose.
 pub(super) fn classify(outline: &mut Outline, language: &Language, text: &Text, found: &[Span]) {
     let rules = &language.rules().comments;
-    let mut comments: Vec<Comment> = (found.iter())
-        .map(|&bytes| {
-            let ((before, after), source) = (text.around(bytes), text.slice(bytes));
-            let stands_alone = before.trim_ascii_end().is_empty() && after.trim_ascii_start().is_empty();
-            Comment { kind: marks::kind(source, rules), bytes, lines: text.lines_of(bytes), stands_alone }
-        })
-        .collect();
-    let is_line = |comment: &Comment| comment.stands_alone && !text.slice(comment.bytes).starts_with("/*");
-    for run in
-        comments.chunk_by_mut(|above, below| is_line(above) && is_line(below) && above.lines.end == below.lines.start)
-    {
-        let next_line =
-            Some(run[run.len() - 1].lines.end).filter(|&line| line < text.line_count()).map(|line| text.line(line));
-        if next_line.is_some_and(|line| rules.code_above.iter().any(|mark| line.trim_start().starts_with(mark))) {
-            run.iter_mut().for_each(|comment| comment.kind = CommentKind::Directive);
-            continue;
-        }
-        if outline.licence.is_none() && run[0].stands_alone && run[0].lines.start < HEADER_LINES {
-            outline.licence = mark_licence(run, text);
-        }
+    let is_line = |comment: &Comment| comment.stands_alone && !is_block(comment, text);
+    let are_adjacent =
+        |above: &Comment, below: &Comment| is_line(above) && is_line(below) && above.lines.end == below.lines.start;
+
+    let mut comments: Vec<Comment> = found.iter().map(|&bytes| prose_at(bytes, text)).collect();
+    for run in comments.chunk_by_mut(are_adjacent) {
+        directives::mark(run, rules, text);
         if let Some(prefix) = &rules.type_comment {
-            marks::mark_duplicate_type(&mut run[0], prefix, outline, text);
+            types::mark(&mut run[0], prefix, outline, text);
         }
-        marks::mark_run(run, text);
+        tasks::mark(run, text);
         if run[0].stands_alone {
-            disabled_code::mark(run, language, text);
+            banners::mark(run, text);
+            licence::mark(run, text);
+            disabled::mark(run, language, text);
         }
     }
+    licence::spare_spdx_lines(&mut comments, text);
+    outline.licence = licence::hash(&comments, text);
+
     comments.dedup_by(|next, kept| {
-        let joins = is_line(kept) && is_line(next) && kept.kind == next.kind && kept.lines.end == next.lines.start;
+        let joins = kept.kind == next.kind && are_adjacent(kept, next);
         if joins {
             (kept.bytes.end, kept.lines.end) = (next.bytes.end, next.lines.end);
         }
@@ -106,33 +99,34 @@ pub(super) fn classify(outline: &mut Outline, language: &Language, text: &Text, 
     outline.comments = comments;
 }
 
-/// If the run is a licence header, marks it and gives the hash of its words.
-fn mark_licence(run: &mut [Comment], text: &Text) -> Option<u64> {
-    let may_go = |comment: &Comment| {
-        comment.kind == CommentKind::Prose
-            || comment.kind == CommentKind::Doc && text.slice(comment.bytes).starts_with("/*")
-    };
-    let header: String =
-        run.iter().filter(|comment| may_go(comment)).flat_map(|comment| [text.slice(comment.bytes), " "]).collect();
-    let words = header
-        .to_lowercase()
-        .split(|c: char| !c.is_alphanumeric() && c != '©')
-        .filter(|word| !word.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ");
-    let marks = [
-        "copyright",
-        "©",
-        "licensed under",
-        "licensed to",
-        "all rights reserved",
-        "license file",
-        "public license",
-        "permission is hereby",
-        "版权所有",
-    ];
-    marks.iter().any(|mark| words.contains(mark)).then(|| {
-        run.iter_mut().filter(|comment| may_go(comment)).for_each(|comment| comment.kind = CommentKind::Boilerplate);
-        xxh3_64(words.as_bytes())
-    })
+fn prose_at(bytes: Span, text: &Text) -> Comment {
+    let (before, after) = text.around(bytes);
+    let stands_alone = before.trim_ascii_end().is_empty() && after.trim_ascii_start().is_empty();
+    Comment { kind: CommentKind::Prose, bytes, lines: text.lines_of(bytes), stands_alone }
+}
+
+fn body<'a>(comment: &Comment, text: &'a Text) -> &'a str {
+    comment_body(text.slice(comment.bytes))
+}
+
+fn is_block(comment: &Comment, text: &Text) -> bool {
+    text.slice(comment.bytes).starts_with("/*")
+}
+
+fn indent(line: &str) -> usize {
+    line.len() - line.trim_start_matches([' ', '\t']).len()
+}
+
+/// The identifiers, words and numbers in a text.
+fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    text.split(|c| !is_name_char(c)).filter(|word| !word.is_empty())
+}
+
+fn is_name_char(c: char) -> bool {
+    c.is_alphanumeric() || c == '_'
+}
+
+/// Whether a list of words with spaces between them has this one, in any case.
+fn is_among(word: &str, list: &str) -> bool {
+    list.split(' ').any(|known| known.eq_ignore_ascii_case(word))
 }

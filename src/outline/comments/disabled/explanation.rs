@@ -1,0 +1,47 @@
+//! Whether the prose around some code makes an example of it.
+
+use std::ops::Range;
+
+use crate::outline::comments::{indent, is_among, words};
+
+/// How many lines of prose above the code may point at it.
+const REACH: usize = 3;
+/// Words with which prose points at code.
+const POINTERS: &str = "eg example examples equivalent equivalently usage following below uncomment uncommented \
+    instead pseudocode formula equation syntax becomes generated generate reproduce";
+const POINTING_PHRASES: [&str; 8] = ["e.g", "i.e", "such as", "like this", "like so", "same as", ">>>", "```"];
+/// Words that cannot end a sentence.
+const LEAD_INS: &str = "a an the as to of in on by for from with is are be was and or but so that then than if when \
+    where because since like use using do does have has get gives means returns call calls via into form this these";
+/// Words that go on with one.
+const FOLLOW_ONS: &str = "where which and or but so is are was will would because since as to with then gives returns \
+    yields becomes means should can in into instead when while thus hence therefore i e";
+
+/// Any lines next to `code` are prose or blank.
+pub(super) fn surrounds(lines: &[&str], code: Range<usize>) -> bool {
+    let is_filled = |line: &&&str| !line.trim().is_empty();
+    let mut above = lines[..code.start].iter().rev().filter(is_filled).take(REACH).peekable();
+    let (nearest, below) = (above.peek().copied(), lines[code.end..].iter().find(is_filled));
+    nearest.is_some_and(|prose| leads_in(prose) || indent(lines[code.start]) > indent(prose))
+        || above.any(|prose| points(prose))
+        || below.is_some_and(|prose| follows_on(prose.trim()))
+}
+
+fn leads_in(prose: &str) -> bool {
+    let prose = prose.trim();
+    prose.ends_with([':', '：', ',', '=', '>', '(']) || prose.rsplit(' ').next().is_some_and(|end| is_among(end, LEAD_INS))
+}
+
+fn points(prose: &str) -> bool {
+    let lowered = prose.to_lowercase();
+    POINTING_PHRASES.iter().any(|phrase| lowered.contains(phrase)) || words(prose).any(|word| is_among(word, POINTERS))
+}
+
+/// The rest of a sentence, or what the code gives.
+fn follows_on(prose: &str) -> bool {
+    let first = words(prose).next().unwrap_or_default();
+    !prose.starts_with(char::is_alphabetic)
+        || first.starts_with(char::is_lowercase) && is_among(first, FOLLOW_ONS)
+        || is_among(first, "output prints result")
+        || words(prose).any(|word| word == "above")
+}
