@@ -7,12 +7,13 @@ use crate::outline::comments::{indent, is_among, words};
 /// How many lines of prose above the code may point at it.
 const REACH: usize = 3;
 /// Words with which prose points at code.
-const POINTERS: &str = "eg example examples equivalent equivalently usage following below uncomment uncommented \
-    instead pseudocode formula equation syntax becomes generated generate reproduce";
+const POINTERS: &str = "eg example examples equivalent equivalently usage following uncomment uncommented \
+    pseudocode formula equation syntax becomes generated generate reproduce";
 const POINTING_PHRASES: [&str; 8] = ["e.g", "i.e", "such as", "like this", "like so", "same as", ">>>", "```"];
 /// Words that cannot end a sentence.
 const LEAD_INS: &str = "a an the as to of in on by for from with is are be was and or but so that then than if when \
-    where because since like use using do does have has get gives means returns call calls via into form this these";
+    where because since like use using do does have has get gives means returns call calls via into form this these \
+    calculate compute want need write writes read reads see try say says";
 /// Words that go on with one.
 const FOLLOW_ONS: &str = "where which and or but so is are was will would because since as to with then gives returns \
     yields becomes means should can in into instead when while thus hence therefore i e";

@@ -10,6 +10,8 @@ pub(super) enum Look {
     Neutral,
     /// Code or mathematics, as `y = a*x + b` is.
     Formula,
+    /// An assignment of arithmetic on longer names.
+    Arithmetic,
     /// An item of a list, if it stands in one.
     Item,
     /// A header such as `if x > 0:`.
@@ -50,7 +52,9 @@ pub(super) fn is_prose(shape: &str, keywords: &[String]) -> bool {
     let is_declaration = !first.starts_with(char::is_uppercase) && (shape.ends_with(',') || rest.contains(" = "));
     let ends_sentence = shape.strip_suffix(['.', '?', '!']).is_some_and(|rest| !rest.ends_with(char::is_numeric))
         && !shape.ends_with(")?");
+    let is_passive = shape.split(" is ").skip(1).any(|rest| rest.split_once(' ').is_some_and(|(verb, _)| verb.ends_with("ed")));
     is_wordy
+        || is_passive
         || is_label && !is_declaration
         || ends_sentence
         || shape.starts_with(['>', '-', '`', '=', '|', '+'])
@@ -107,12 +111,14 @@ fn of_assignment(shape: &str, target: &str, value: &str) -> Look {
     let updates = target.ends_with(['+', '-', '*', '/', '|', '&']);
     let is_equation = has_call(target) || has_outer_operator(&target[..target.len() - usize::from(updates)]);
     let computes = value.trim_start_matches('-').contains(['+', '-', '*', '/', '@']);
+    let uses_object = has_member(value) && (has_call(value) || value.contains("self.") || value.contains(" if "));
+    let takes_slice = ["[:", ":]", "[\""].iter().any(|mark| value.contains(mark)) && !value.starts_with('[');
     if is_equation || value.contains('^') || is_mathematics(shape) && (computes || has_call(value)) {
         Look::Formula
-    } else if updates || callees(value).any(|callee| !is_symbol(callee)) || has_call(value) && has_member(value) {
+    } else if updates || callees(value).any(|callee| !is_symbol(callee)) || uses_object || takes_slice {
         Look::Code
     } else if computes && !has_member(target) && !value.contains('"') || has_call(value) {
-        Look::Formula
+        Look::Arithmetic
     } else {
         Look::Value
     }

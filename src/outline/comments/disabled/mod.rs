@@ -22,7 +22,7 @@ pub(super) fn mark(run: &mut [Comment], language: &Language, text: &Text) {
     if is_prose(&run[0]) && is_block(&run[0], text) {
         let lines = without_gutter(body(&run[0], text));
         let found: usize = disabled_lines(&lines, language, &surroundings).iter().map(Range::len).sum();
-        if found == lines.len() {
+        if found == lines.len() && !holds_open_task(body(&run[0], text)) {
             run[0].kind = CommentKind::CommentedOutCode;
         }
         return;
@@ -34,8 +34,10 @@ pub(super) fn mark(run: &mut [Comment], language: &Language, text: &Text) {
             if source.starts_with('#') { source.trim_start_matches('#') } else { comment_body(source) }
         };
         let lines: Vec<&str> = part.iter().map(|comment| line(comment.bytes)).collect();
-        for found in disabled_lines(&lines, language, &surroundings) {
-            part[found].iter_mut().for_each(|comment| comment.kind = CommentKind::CommentedOutCode);
+        for at in disabled_lines(&lines, language, &surroundings).into_iter().flatten() {
+            if !holds_open_task(lines[at]) {
+                part[at].kind = CommentKind::CommentedOutCode;
+            }
         }
     }
 }
@@ -48,10 +50,7 @@ fn without_gutter(block: &str) -> Vec<&str> {
 
 fn disabled_lines(lines: &[&str], language: &Language, surroundings: &Surroundings<'_>) -> Vec<Range<usize>> {
     let statements = statement::split(lines, language);
-    let is_disabled = |block: &[Statement]| {
-        let code = &lines[lines_of(block)];
-        surroundings.is_evidence(block) && !code.iter().any(|line| holds_open_task(line)) && parses(code, language)
-    };
+    let is_disabled = |block: &[Statement]| surroundings.is_evidence(block) && parses(&lines[lines_of(block)], language);
     let mut found = Vec::new();
     let mut is_in_explanation = false;
     for stretch in statements.chunk_by(|a, b| (a.look == Look::Prose) == (b.look == Look::Prose)) {

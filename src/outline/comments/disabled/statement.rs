@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use super::look::{self, Look};
 use crate::outline::Language;
+use crate::outline::comments::indent;
 
 pub(super) struct Statement {
     pub lines: Range<usize>,
-    /// Its text on one line, with each string as `"` and without remarks. Empty for prose.
+    /// Its text on one line, with each string as `"` and without remarks.
     pub shape: String,
     pub look: Look,
 }
@@ -15,7 +16,7 @@ pub(super) struct Statement {
 pub(super) fn split(lines: &[&str], language: &Language) -> Vec<Statement> {
     let keywords = &language.rules().comments.keywords;
     let mut statements = Vec::with_capacity(lines.len());
-    let mut next = 0;
+    let (mut next, mut header_indent) = (0, None);
     while let Some(line) = lines.get(next).map(|line| line.trim()) {
         let (start, mut scan) = (next, Scan::default());
         next += 1;
@@ -35,6 +36,11 @@ pub(super) fn split(lines: &[&str], language: &Language) -> Vec<Statement> {
                 look::of(&scan.shape, keywords)
             }
         };
+        // Under a header even a bare expression is code, if the parser agrees.
+        let depth = indent(lines[start]);
+        header_indent = header_indent.filter(|&header| depth > header || look == Look::Blank);
+        let look = if look == Look::Prose && header_indent.is_some() { Look::Formula } else { look };
+        header_indent = header_indent.or(Some(depth).filter(|_| look == Look::Header));
         statements.push(Statement { lines: start..next, shape: scan.shape, look });
     }
     statements

@@ -43,6 +43,7 @@ impl<'a> Surroundings<'a> {
             Look::Header => self.adjacent().any(|line| split_name(line).0 == split_name(shape).0),
             Look::Phrase => self.confirms_phrase(shape),
             Look::Value => assignment(shape).is_some_and(|(target, value)| self.confirms_value(target, value)),
+            Look::Arithmetic => assignment(shape).is_some_and(|(target, value)| self.confirms_arithmetic(target, value)),
             Look::Call => self.confirms_call(shape),
             _ => false,
         }
@@ -72,7 +73,17 @@ impl<'a> Surroundings<'a> {
         }
         let is_described = mentions(self.below().take(LABELLED).chain(self.above().take(1)), name);
         let is_plain_value = is_scalar || has_member(value) || matches!(value, "[]" | "{}") || value.contains('"');
-        is_plain_value && !is_described && !self.heads_case() && (!is_symbol(name) || !self.heads_paragraph())
+        let is_title = self.heads_case() || self.precedes_assertion(1) || is_symbol(name) && self.heads_paragraph();
+        is_plain_value && !is_described && !is_title
+    }
+
+    /// A formula has names of its own, or says what a variable below holds.
+    fn confirms_arithmetic(&self, target: &str, value: &str) -> bool {
+        let names = || words(value).filter(|name| !is_symbol(name));
+        let is_spelled_as_code = has_member(value) || names().any(|name| name.contains('_'));
+        is_spelled_as_code
+            && names().take(LABELLED).all(|name| mentions(self.above(), name))
+            && (self.is_replaced(target) || !mentions(self.below().take(LABELLED), target))
     }
 
     fn confirms_call(&self, shape: &str) -> bool {
@@ -81,8 +92,9 @@ impl<'a> Surroundings<'a> {
         if shape.starts_with(char::is_uppercase) {
             return false;
         }
-        let is_named_below = self.below().take(LABELLED).any(|line| line.contains(callee));
-        self.is_replaced(path) || !is_named_below && (has_member(path) || !self.heads_case())
+        let near = || self.below().take(LABELLED).chain(self.above().take(1));
+        let is_named = near().any(|line| line.contains(callee));
+        near().any(|line| line.starts_with(path)) || !is_named && (has_member(path) || !self.heads_case())
     }
 
     /// Whether the line above or below starts in the same way.
@@ -98,8 +110,11 @@ impl<'a> Surroundings<'a> {
     /// Whether it stands where a test or a branch is given its title.
     fn heads_case(&self) -> bool {
         let opens_branch = |line: &str| is_among(split_name(line).0, "if elif else case");
-        self.heads_paragraph() && self.below().take(LABELLED).any(|line| line.contains("assert"))
-            || self.above().next().is_some_and(opens_branch)
+        self.heads_paragraph() && self.precedes_assertion(LABELLED) || self.above().next().is_some_and(opens_branch)
+    }
+
+    fn precedes_assertion(&self, within: usize) -> bool {
+        self.below().take(within).any(|line| line.contains("assert"))
     }
 
     fn above(&self) -> impl Iterator<Item = &'a str> {
