@@ -1,5 +1,7 @@
 //! Python's modules and packages. `sys.path` is unknown, so each absolute import takes the likeliest root.
 
+use std::path::Path;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Place, Resolver, Route};
@@ -8,118 +10,173 @@ use crate::outline::Import;
 
 const STANDARD_LIBRARY: &str = include_str!("python_stdlib.txt");
 const PROJECT_FILES: [&str; 3] = ["pyproject.toml", "setup.py", "setup.cfg"];
+const SOURCE_FOLDERS: [&str; 3] = ["src", "lib", "python"];
+/// Of many installed modules with one name, an import tries this many on each side of the importing file.
+const NEAREST_TOPS: usize = 32;
 
-/// A module that an absolute import may start at.
-struct Top<'a> {
-    folder: &'a str,
-    place: Place,
-    /// Whether files outside its folder can import it.
-    is_installed: bool,
+/// The module that an import names, and the top-level one that it is in.
+#[derive(Clone, Copy)]
+struct Found {
+    top: Option<Place>,
+    module: Place,
 }
 
 pub(super) struct Python<'a> {
     index: &'a Index,
     /// By folder and name.
     modules: FxHashMap<(&'a str, &'a str), Place>,
+    /// By folder.
+    packages: FxHashMap<&'a str, Place>,
     /// The folders without `__init__`, which `Place::Package` numbers.
     namespaces: Vec<&'a str>,
-    packages: FxHashMap<&'a str, Place>,
-    tops: FxHashMap<&'a str, Vec<Top<'a>>>,
+    projects: FxHashSet<&'a str>,
+    standard: FxHashSet<&'static str>,
+    /// By name, the top-level modules that any file may import, sorted by their folders.
+    installed: FxHashMap<&'a str, Vec<(&'a str, Place)>>,
+    /// The dotted name of the packed folder, for when that is itself a package.
+    own_name: String,
 }
 
 impl<'a> Python<'a> {
     pub fn new(index: &'a Index, files: &[FileId]) -> Self {
-        let (mut modules, mut packages, mut namespaces) = (FxHashMap::default(), FxHashMap::default(), Vec::new());
-        for &file in files {
-            let path = index.file(file).path();
-            // Files are in order, so `.py` comes before `.pyi`.
-            match name_of(path).rsplit_once('.') {
-                Some(("__init__", _)) => drop(packages.entry(folder_of(path)).or_insert(Place::File(file))),
-                Some((stem, extension)) if extension != "ipynb" => {
-                    _ = modules.entry((folder_of(path), stem)).or_insert(Place::File(file))
-                }
-                _ => {}
-            }
-        }
-        for folder in files.iter().flat_map(|&file| folders_above(index.file(file).path())) {
-            packages.entry(folder).or_insert_with(|| {
-                namespaces.push(folder);
-                Place::Package(namespaces.len() as u32 - 1)
-            });
-        }
-        for (&folder, &place) in packages.iter().filter(|(folder, _)| !folder.is_empty()) {
-            let module = modules.entry((folder_of(folder), name_of(folder))).or_insert(place);
-            if matches!(place, Place::File(_)) {
-                *module = place;
-            }
-        }
+        let is_project_file = |path: &&str| PROJECT_FILES.contains(&name_of(path));
+        let mut python = Self {
+            index,
+            modules: FxHashMap::with_capacity_and_hasher(files.len(), Default::default()),
+            packages: FxHashMap::default(),
+            namespaces: Vec::new(),
+            projects: index.paths().filter(is_project_file).map(folder_of).collect(),
+            standard: STANDARD_LIBRARY.split_ascii_whitespace().collect(),
+            installed: FxHashMap::default(),
+            own_name: package_name(index.root()),
+        };
+        python.add_files(files);
+        python.add_folders(files);
+        python.installed = python.find_installed();
+        python
+    }
 
-        let is_regular = |folder: &str| matches!(packages.get(folder), Some(Place::File(_)));
-        let standard: FxHashSet<&str> = STANDARD_LIBRARY.split_ascii_whitespace().collect();
-        let mut tops: FxHashMap<&str, Vec<Top>> = FxHashMap::default();
-        for (&(folder, name), &place) in &modules {
-            let is_project = || {
-                PROJECT_FILES
-                    .iter()
-                    .any(|file| super::join(folder, file).is_some_and(|path| index.find(&path).is_some()))
+    /// Files are in order, so `.py` wins over `.pyi`.
+    fn add_files(&mut self, files: &[FileId]) {
+        for &file in files {
+            let path = self.index.file(file).path();
+            match name_of(path).rsplit_once('.') {
+                Some((_, "ipynb")) | None => continue,
+                Some(("__init__", _)) => self.packages.entry(folder_of(path)).or_insert(Place::File(file)),
+                Some((stem, _)) => self.modules.entry((folder_of(path), stem)).or_insert(Place::File(file)),
             };
-            // A script's folder, or a project's, is on the path even if it has an `__init__`.
-            let is_root = !is_regular(folder) || folder.is_empty() && !standard.contains(name);
-            if !is_root
-                || standard.contains(name)
-                    && (!folder.is_empty() && is_inside(folder, is_regular) || matches!(place, Place::Package(_)))
-            {
+        }
+    }
+
+    /// As in Python, a package wins over a module of its name, and a module over a namespace.
+    fn add_folders(&mut self, files: &[FileId]) {
+        let mut seen = FxHashSet::default();
+        for &file in files {
+            for folder in folders_above(self.index.file(file).path()).take_while(|&folder| seen.insert(folder)) {
+                let key = (folder_of(folder), name_of(folder));
+                if let Some(&package) = self.packages.get(folder) {
+                    self.modules.insert(key, package);
+                } else {
+                    let namespace = Place::Package(self.namespaces.len() as u32);
+                    self.namespaces.push(folder);
+                    self.packages.insert(folder, namespace);
+                    self.modules.entry(key).or_insert(namespace);
+                }
+            }
+        }
+        self.modules.remove(&("", ""));
+    }
+
+    /// What a project or a source folder holds, and every package that is in no other.
+    fn find_installed(&self) -> FxHashMap<&'a str, Vec<(&'a str, Place)>> {
+        let mut installed: FxHashMap<_, Vec<_>> = FxHashMap::default();
+        for (&(folder, name), &place) in &self.modules {
+            if !self.may_be_on_path(folder) || self.standard.contains(name) {
                 continue;
             }
-            let is_package = place.file().is_some_and(|file| folder_of(index.file(file).path()) != folder);
-            let is_installed = folder.is_empty()
-                || !standard.contains(name)
-                    && (matches!(name_of(folder), "src" | "lib" | "python")
-                        || is_package && !is_inside(folder, is_regular)
-                        || is_project());
-            tops.entry(name).or_default().push(Top { folder, place, is_installed });
+            let is_package = place.file().is_some_and(|file| self.is_init(file));
+            let is_source = self.projects.contains(folder) || SOURCE_FOLDERS.contains(&name_of(folder));
+            if is_source || is_package && !self.is_in_package(folder) {
+                installed.entry(name).or_default().push((folder, place));
+            }
         }
-        // The root may itself be a package, which its files know by the folder's name.
-        if let Some((name, &place)) =
-            index.root().file_name().and_then(|name| name.to_str()).zip(packages.get("").filter(|_| is_regular("")))
-        {
-            tops.entry(name).or_default().push(Top { folder: "", place, is_installed: true });
-        }
-        tops.values_mut().for_each(|tops| tops.sort_by_key(|top| (top.folder.len(), top.folder)));
-        Self { index, modules, namespaces, packages, tops }
+        installed.values_mut().for_each(|tops| tops.sort_unstable_by_key(|&(folder, _)| folder));
+        installed
+    }
+
+    fn is_init(&self, file: FileId) -> bool {
+        name_of(self.index.file(file).path()).starts_with("__init__.")
+    }
+
+    fn has_init(&self, folder: &str) -> bool {
+        matches!(self.packages.get(folder), Some(Place::File(_)))
+    }
+
+    /// The root, a project and `src` often have a stray `__init__`.
+    fn may_be_on_path(&self, folder: &str) -> bool {
+        !self.has_init(folder) || folder.is_empty() || name_of(folder) == "src" || self.projects.contains(folder)
+    }
+
+    fn is_in_package(&self, folder: &str) -> bool {
+        folders_above(folder).any(|above| !self.may_be_on_path(above))
     }
 
     fn descend(&self, start: Place, dotted: &str) -> Option<Place> {
         dotted.split('.').filter(|name| !name.is_empty()).try_fold(start, |place, name| self.member(place, name))
     }
 
-    /// The top module and the named one, from the nearest root that has both.
-    fn absolute(&self, file: FileId, module: &str, name: &str) -> Option<(Place, Place)> {
+    /// The module of `from module import name`. A namespace may be spread over several roots, so one counts only if
+    /// it has the name.
+    fn absolute(&self, file: FileId, module: &str, name: &str) -> Option<Found> {
         let (first, rest) = module.split_once('.').unwrap_or((module, ""));
-        let path = self.index.file(file).path();
-        let candidates = self
-            .tops
-            .get(first)?
-            .iter()
-            .rev()
-            .filter(|top| top.place != Place::File(file) || !self.is_module(file))
-            .filter_map(|top| {
-                let is_above = folders_above(path).any(|folder| folder == top.folder);
-                let place = self.descend(top.place, rest).filter(|_| is_above || top.is_installed)?;
-                let shared = path.split('/').zip(top.folder.split('/')).take_while(|(own, other)| own == other).count();
-                let has_name = matches!(place, Place::File(_)) || self.member(place, name).is_some();
-                Some(((has_name, shared, is_above), (top.place, place)))
-            });
-        candidates.max_by_key(|(rank, _)| *rank).map(|(_, found)| found)
+        let within = |top| Some(Found { top: Some(top), module: self.descend(top, rest)? });
+        let has_name = |found: &Found| found.module.file().is_some() || self.member(found.module, name).is_some();
+        let candidates = || {
+            let beside = self.tops_above(file, first).filter_map(within);
+            let installed = std::iter::once_with(|| self.installed_near(file, first)).flatten().filter_map(within);
+            self.in_own_package(module).filter(|_| self.has_init("")).into_iter().chain(beside).chain(installed)
+        };
+        candidates().find(has_name).or_else(|| candidates().next()).or_else(|| self.in_own_package(module))
     }
 
-    fn is_module(&self, file: FileId) -> bool {
-        !name_of(self.index.file(file).path()).starts_with("__init__.")
+    /// The modules with this name that a script or a test could see from the file's folder or one above, nearest first.
+    fn tops_above(&self, file: FileId, name: &str) -> impl Iterator<Item = Place> {
+        folders_above(self.index.file(file).path()).filter_map(move |folder| {
+            let top = *self.modules.get(&(folder, name))?;
+            // `yaml.py` does not mean itself by `import yaml`, and only a script's own files hide the standard library.
+            let is_itself = top == Place::File(file) && !self.is_init(file);
+            let is_standard = self.standard.contains(name)
+                && (top.file().is_none() || self.has_init(folder) || self.is_in_package(folder));
+            (self.may_be_on_path(folder) && !is_itself && !is_standard).then_some(top)
+        })
+    }
+
+    /// The installed modules with this name, first those that share the most folders with the file.
+    fn installed_near(&self, file: FileId, name: &str) -> Vec<Place> {
+        let (path, tops) = (self.index.file(file).path(), self.installed.get(name).map_or(&[][..], Vec::as_slice));
+        let from = tops.partition_point(|&(folder, _)| folder < path).saturating_sub(NEAREST_TOPS);
+        let mut near: Vec<_> = tops[from..].iter().take(2 * NEAREST_TOPS).collect();
+        near.sort_by_key(|(folder, _)| {
+            let shared = path.split('/').zip(folder.split('/')).take_while(|(own, other)| own == other).count();
+            (std::cmp::Reverse(shared), folder.len())
+        });
+        near.into_iter().map(|&(_, top)| top).filter(|&top| top != Place::File(file)).collect()
+    }
+
+    fn in_own_package(&self, module: &str) -> Option<Found> {
+        let rest = module.strip_prefix(&self.own_name).filter(|rest| rest.is_empty() || rest.starts_with('.'))?;
+        let root = *self.packages.get("").filter(|_| !self.standard.contains(module))?;
+        Some(Found { top: Some(root).filter(|_| !self.own_name.contains('.')), module: self.descend(root, rest)? })
     }
 }
 
-fn is_inside(folder: &str, is_package: impl Fn(&str) -> bool) -> bool {
-    folders_above(folder).any(is_package)
+/// The folder's name, after those of the packages that hold it.
+fn package_name(root: &Path) -> String {
+    let holders = root.ancestors().skip(1).take_while(|folder| folder.join("__init__.py").is_file());
+    let mut names: Vec<&str> =
+        [root].into_iter().chain(holders).filter_map(|folder| folder.file_name()?.to_str()).collect();
+    names.reverse();
+    names.join(".")
 }
 
 impl Resolver for Python<'_> {
@@ -129,16 +186,17 @@ impl Resolver for Python<'_> {
         let dotted = module.trim_start_matches('.');
         let place = match (module.len() - dotted.len()).checked_sub(1) {
             Some(levels) => {
-                self.descend(*self.packages.get(folders_above(self.index.file(file).path()).nth(levels)?)?, dotted)?
+                let folder = folders_above(self.index.file(file).path()).nth(levels)?;
+                self.descend(*self.packages.get(folder)?, dotted)?
             }
-            None => self.absolute(file, module, outline.str(import.name))?.1,
+            None => self.absolute(file, module, outline.str(import.name))?.module,
         };
         Some(place.into())
     }
 
     fn member(&self, place: Place, name: &str) -> Option<Place> {
         let folder = match place {
-            Place::File(file) if !self.is_module(file) => folder_of(self.index.file(file).path()),
+            Place::File(file) if self.is_init(file) => folder_of(self.index.file(file).path()),
             Place::Package(number) => self.namespaces[number as usize],
             _ => return None,
         };
@@ -157,7 +215,7 @@ impl Resolver for Python<'_> {
         let module = outline.str(import.module);
         match module.split_once('.') {
             Some((first, _)) if import.name.is_empty() && first == outline.str(import.binding) => {
-                Some(self.absolute(file, module, "")?.0)
+                self.absolute(file, module, "")?.top
             }
             _ => Some(item),
         }

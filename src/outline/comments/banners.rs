@@ -7,7 +7,8 @@ use crate::outline::{Comment, Text};
 
 const STROKES: &str = "-=*#/~_+─━═";
 const FEWEST_STROKES: usize = 4;
-const VERSION_CONTROL_KEYWORDS: &str = "Id Header Revision Rev Date Author Source HeadURL LastChangedDate LastChangedBy";
+const VERSION_CONTROL_KEYWORDS: &str =
+    "Id Header Revision Rev Date Author Source HeadURL LastChangedDate LastChangedBy";
 const EDITS: &str = "modified updated edited changed created revised";
 const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec";
 const LONGEST_STAMP: usize = 100;

@@ -30,7 +30,8 @@ pub(super) fn surrounds(lines: &[&str], code: Range<usize>) -> bool {
 
 fn leads_in(prose: &str) -> bool {
     let prose = prose.trim();
-    prose.ends_with([':', '：', ',', '=', '>', '(']) || prose.rsplit(' ').next().is_some_and(|end| is_among(end, LEAD_INS))
+    prose.ends_with([':', '：', ',', '=', '>', '('])
+        || prose.rsplit(' ').next().is_some_and(|end| is_among(end, LEAD_INS))
 }
 
 fn points(prose: &str) -> bool {

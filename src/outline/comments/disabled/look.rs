@@ -52,7 +52,8 @@ pub(super) fn is_prose(shape: &str, keywords: &[String]) -> bool {
     let is_declaration = !first.starts_with(char::is_uppercase) && (shape.ends_with(',') || rest.contains(" = "));
     let ends_sentence = shape.strip_suffix(['.', '?', '!']).is_some_and(|rest| !rest.ends_with(char::is_numeric))
         && !shape.ends_with(")?");
-    let is_passive = shape.split(" is ").skip(1).any(|rest| rest.split_once(' ').is_some_and(|(verb, _)| verb.ends_with("ed")));
+    let is_passive =
+        shape.split(" is ").skip(1).any(|rest| rest.split_once(' ').is_some_and(|(verb, _)| verb.ends_with("ed")));
     is_wordy
         || is_passive
         || is_label && !is_declaration
@@ -100,7 +101,8 @@ fn after_keyword(keyword: &str, rest: &str) -> Look {
         Look::Neutral
     } else if rest.ends_with(':') {
         Look::Header
-    } else if rest.contains(['(', '[', '{', '.', '_', '=', '"', ';']) || keyword == "from" && rest.contains(" import ") {
+    } else if rest.contains(['(', '[', '{', '.', '_', '=', '"', ';']) || keyword == "from" && rest.contains(" import ")
+    {
         Look::Code
     } else {
         Look::Phrase
@@ -188,5 +190,8 @@ fn is_keyword(word: &str, keywords: &[String]) -> bool {
 
 fn is_plain(word: &str, keywords: &[String]) -> bool {
     let word = word.strip_suffix(['.', ':']).unwrap_or(word);
-    !word.is_empty() && word.chars().all(char::is_alphabetic) && !OPERATORS.contains(&word) && !is_keyword(word, keywords)
+    !word.is_empty()
+        && word.chars().all(char::is_alphabetic)
+        && !OPERATORS.contains(&word)
+        && !is_keyword(word, keywords)
 }

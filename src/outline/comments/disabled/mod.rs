@@ -50,7 +50,8 @@ fn without_gutter(block: &str) -> Vec<&str> {
 
 fn disabled_lines(lines: &[&str], language: &Language, surroundings: &Surroundings<'_>) -> Vec<Range<usize>> {
     let statements = statement::split(lines, language);
-    let is_disabled = |block: &[Statement]| surroundings.is_evidence(block) && parses(&lines[lines_of(block)], language);
+    let is_disabled =
+        |block: &[Statement]| surroundings.is_evidence(block) && parses(&lines[lines_of(block)], language);
     let mut found = Vec::new();
     let mut is_in_explanation = false;
     for stretch in statements.chunk_by(|a, b| (a.look == Look::Prose) == (b.look == Look::Prose)) {

@@ -43,7 +43,9 @@ impl<'a> Surroundings<'a> {
             Look::Header => self.adjacent().any(|line| split_name(line).0 == split_name(shape).0),
             Look::Phrase => self.confirms_phrase(shape),
             Look::Value => assignment(shape).is_some_and(|(target, value)| self.confirms_value(target, value)),
-            Look::Arithmetic => assignment(shape).is_some_and(|(target, value)| self.confirms_arithmetic(target, value)),
+            Look::Arithmetic => {
+                assignment(shape).is_some_and(|(target, value)| self.confirms_arithmetic(target, value))
+            }
             Look::Call => self.confirms_call(shape),
             _ => false,
         }
@@ -62,10 +64,12 @@ impl<'a> Surroundings<'a> {
     }
 
     fn confirms_value(&self, target: &str, value: &str) -> bool {
-        let is_scalar = value.starts_with(|c: char| c.is_numeric() || c == '-' || c == '"') || is_among(value, LITERALS);
+        let is_scalar =
+            value.starts_with(|c: char| c.is_numeric() || c == '-' || c == '"') || is_among(value, LITERALS);
         let new_value = |line| assignment(self.code_of(line)).filter(|(new, _)| *new == target).map(|(_, value)| value);
         if let Some(new) = self.adjacent().find_map(new_value) {
-            return new != value && (!has_call(new) || is_scalar && self.below().take(1).any(|line| line.contains(new)));
+            return new != value
+                && (!has_call(new) || is_scalar && self.below().take(1).any(|line| line.contains(new)));
         }
         let name = words(target).next_back().unwrap_or_default();
         if has_member(target) || target.contains("[\"") {
