@@ -26,7 +26,7 @@ def syntax(path: str, text: str) -> str | None:
 def packed(codebale: str, tree: Path, comments: str) -> dict[str, str]:
     flags = ("--stdout", "--format=json", "--no-redact", f"--comments={comments}", *common.CODE, *common.UNLIMITED)
     pack = json.loads(common.output(codebale, "pack", tree, *flags))
-    return {part["path"]: part["text"] for chunk in pack["chunks"] for part in chunk["parts"]}
+    return {part["path"]: part["text"] for chunk in pack.get("chunks", [pack]) for part in chunk["parts"]}
 
 
 def main() -> None:

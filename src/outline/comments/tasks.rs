@@ -1,6 +1,6 @@
 //! Tasks that are marked as finished.
 
-use super::{CommentKind, body, indent, is_among, is_block, words};
+use super::{CommentKind, body, indent, is_among, is_block, is_name_char, words};
 use crate::outline::{Comment, Text};
 
 const OPEN: [&str; 2] = ["TODO", "FIXME"];
@@ -91,7 +91,10 @@ fn describes_state(comment: &Comment, text: &Text) -> bool {
         _ if comment.stands_alone && described < text.line_count() => text.line(described),
         before => before,
     };
-    let line = body(comment, text).trim();
+    let (line, code) = (body(comment, text).trim(), code.trim_start());
+    if !code.starts_with(is_name_char) {
+        return false;
+    }
     if FINISHED_IN_CHINESE.contains(&line) {
         let code = code.to_lowercase();
         return ["done", "finish", "complete", "solved", "success", "stat"].iter().any(|word| code.contains(word));

@@ -12,8 +12,9 @@ const POINTERS: &str = "eg example examples equivalent equivalently usage follow
 const POINTING_PHRASES: [&str; 8] = ["e.g", "i.e", "such as", "like this", "like so", "same as", ">>>", "```"];
 /// Words that cannot end a sentence.
 const LEAD_INS: &str = "a an the as to of in on by for from with is are be was and or but so that then than if when \
-    where because since like use using do does have has get gives means returns call calls via into form this these \
-    calculate compute want need write writes read reads see try say says";
+    where because since like use using gives means returns via into this these see try say says";
+/// Words before a verb whose object is still to come, as in "we want to compute".
+const BEFORE_VERBS: &str = "to we you can could would might just simply";
 /// Words that go on with one.
 const FOLLOW_ONS: &str = "where which and or but so is are was will would because since as to with then gives returns \
     yields becomes means should can in into instead when while thus hence therefore i e";
@@ -30,8 +31,9 @@ pub(super) fn surrounds(lines: &[&str], code: Range<usize>) -> bool {
 
 fn leads_in(prose: &str) -> bool {
     let prose = prose.trim();
+    let ends_with = |back, list| prose.rsplit(' ').nth(back).is_some_and(|word| is_among(word, list));
     prose.ends_with([':', '：', ',', '=', '>', '('])
-        || prose.rsplit(' ').next().is_some_and(|end| is_among(end, LEAD_INS))
+        || prose.ends_with(char::is_alphabetic) && (ends_with(0, LEAD_INS) || ends_with(1, BEFORE_VERBS))
 }
 
 fn points(prose: &str) -> bool {

@@ -87,6 +87,8 @@ pub(super) fn of(shape: &str, keywords: &[String]) -> Look {
         if is_mathematics(shape) && shape.contains(['*', '+', '/', '^']) { Look::Formula } else { Look::Code }
     } else if shape.ends_with(',') {
         if shape.contains(['"', '=', ':']) || has_call(shape) { Look::Item } else { Look::Prose }
+    } else if starts_with_two_words(shape) {
+        Look::Prose
     } else if let Some((target, value)) = assignment(shape) {
         of_assignment(shape, target, value)
     } else if has_call(shape) && shape.ends_with([')', '}']) && !first.is_empty() {
@@ -94,6 +96,12 @@ pub(super) fn of(shape: &str, keywords: &[String]) -> Look {
     } else {
         Look::Prose
     }
+}
+
+/// As `see open(path)` does, which is a call in Ruby and a command in a shell.
+fn starts_with_two_words(shape: &str) -> bool {
+    let (first, rest) = split_name(shape);
+    !first.is_empty() && rest.strip_prefix(' ').is_some_and(|rest| rest.starts_with(is_name_char))
 }
 
 fn after_keyword(keyword: &str, rest: &str) -> Look {

@@ -72,7 +72,9 @@ impl Scan {
             } else if let Some(quotes) = ["\"\"\"", "'''"].into_iter().find(|quotes| rest.starts_with(quotes)) {
                 self.shape.push('"');
                 (self.long_string, rest) = (Some(quotes), &rest[quotes.len()..]);
-            } else if let Some(after) = after_string(rest).filter(|_| !self.shape.ends_with('\\')) {
+            } else if !self.shape.ends_with('\\')
+                && let Some(after) = after_string(rest)
+            {
                 self.shape.push('"');
                 rest = after;
             } else {

@@ -9,6 +9,8 @@ use crate::outline::{Span, Text};
 const REACH: usize = 12;
 /// How many lines of code a label may speak for.
 const LABELLED: usize = 4;
+/// Longer lines are passed over, since many comments may look at the same one.
+const LONGEST_LINE: usize = 400;
 const LITERALS: &str = "None True False nil null self this";
 /// What follows `import` in a sentence.
 const NOT_MODULES: &str = "modules module packages package libraries dependencies submodules everything all it them \
@@ -135,7 +137,7 @@ impl<'a> Surroundings<'a> {
 
     fn live(&self, lines: impl Iterator<Item = u32>) -> impl Iterator<Item = &'a str> {
         let lines = lines.take(REACH).map(|line| self.text.line(line).trim());
-        lines.filter(|line| !line.is_empty() && !line.starts_with(self.line_comment))
+        lines.filter(|line| (1..LONGEST_LINE).contains(&line.len()) && !line.starts_with(self.line_comment))
     }
 
     fn code_of(&self, line: &'a str) -> &'a str {
