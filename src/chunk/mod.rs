@@ -7,6 +7,7 @@ mod order;
 mod sheet;
 mod slug;
 mod split;
+mod thin;
 mod ties;
 
 use rayon::prelude::*;
@@ -86,9 +87,10 @@ impl Plan {
             fill::in_order(groups, capacity)
         } else {
             let ties = ties::between(index, &sheets, &sheet_of, &pieces);
-            let clusters = group::by_ties(groups, &pieces, &ties, capacity);
+            let clusters = group::by_ties(groups.clone(), &pieces, &ties, capacity);
             let path_of = |piece: usize| sheets[pieces[piece].sheet].excerpt.file.path();
-            order::dependencies_first(fill::by_folder(clusters, &path_of, capacity), &ties)
+            let chunks = thin::thinned(fill::by_folder(clusters, &path_of, capacity), &groups, capacity);
+order::dependencies_first(chunks, &ties)
         };
 
         let mut homes = vec![Vec::new(); sheets.len()];

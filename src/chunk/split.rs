@@ -108,7 +108,8 @@ impl Splitter<'_> {
                     (allowance - group_tokens, tokens_left - group_tokens, tools_left - group_tools);
                 shared.extend(costs);
                 repeats.extend(group);
-            } else if needs_context {
+            } else if needs_context && (group_tokens > tokens_left || tools > 1) {
+// With only one tool, no cut would make room for a header that is another.
                 return None;
             }
         }
