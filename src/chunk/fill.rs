@@ -42,7 +42,11 @@ pub(super) fn in_order(groups: Vec<Group>, capacity: Capacity) -> Vec<Group> {
 }
 
 /// Gives each chunk with the groups that it was made of.
-pub(super) fn by_folder<'a>(groups: Vec<Group>, path_of: &dyn Fn(usize) -> &'a str, capacity: Capacity) -> Vec<(Group, Vec<Group>)> {
+pub(super) fn by_folder<'a>(
+    groups: Vec<Group>,
+    path_of: &dyn Fn(usize) -> &'a str,
+    capacity: Capacity,
+) -> Vec<(Group, Vec<Group>)> {
     // A folder sorts before all that is in it, so the last key is never the parent of another.
     let mut waiting: BTreeMap<&str, Vec<Bin>> = BTreeMap::new();
     for group in groups {

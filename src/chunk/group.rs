@@ -20,7 +20,7 @@ pub(super) fn by_ties(groups: Vec<Group>, pieces: &[Piece], ties: &[Tie], capaci
     let mut groups: Vec<Option<Group>> = groups.into_iter().map(Some).collect();
     // The bits of a positive float sort as it does.
     let entry = |fullness: &[f32], a: usize, b: usize, weight: f32| {
-        ((weight / (fullness[a] + fullness[b])).to_bits(), Reverse((a.min(b) as u32, a.max(b) as u32)))
+        ((weight / cost(fullness[a], fullness[b])).to_bits(), Reverse((a.min(b) as u32, a.max(b) as u32)))
     };
     let pairs = weights
         .iter()
@@ -65,6 +65,11 @@ pub(super) fn by_ties(groups: Vec<Group>, pieces: &[Piece], ties: &[Tie], capaci
         }
     }
     groups.into_iter().flatten().collect()
+}
+
+/// What a merge uses up. It is mostly the room that the smaller group takes, which the larger could give to another.
+fn cost(a: f32, b: f32) -> f32 {
+    a.min(b) + 0.1 * a.max(b)
 }
 
 fn join<'a>(groups: &'a mut [Option<Group>], joined_to: &mut [usize], kept: usize, gone: usize) -> &'a Group {

@@ -90,7 +90,7 @@ impl Plan {
             let clusters = group::by_ties(groups.clone(), &pieces, &ties, capacity);
             let path_of = |piece: usize| sheets[pieces[piece].sheet].excerpt.file.path();
             let chunks = thin::thinned(fill::by_folder(clusters, &path_of, capacity), &groups, capacity);
-order::dependencies_first(chunks, &ties)
+            order::dependencies_first(chunks, &ties)
         };
 
         let mut homes = vec![Vec::new(); sheets.len()];

@@ -8,7 +8,7 @@ use crate::select::{Repeat, context};
 
 /// Small neighbours are joined up to this share of a chunk. Finer pieces can follow their users more closely, and
 /// scatter a file more.
-const GRAINS_PER_CHUNK: u32 = 5;
+const GRAINS_PER_CHUNK: u32 = 12;
 /// Repeated lines take at most this share of a chunk.
 const CONTEXT_SHARE: f32 = 0.4;
 /// Where a line is cut, the text on each side can cost a little more than it did.
@@ -109,7 +109,7 @@ impl Splitter<'_> {
                 shared.extend(costs);
                 repeats.extend(group);
             } else if needs_context && (group_tokens > tokens_left || tools > 1) {
-// With only one tool, no cut would make room for a header that is another.
+                // With only one tool, no cut would make room for a header that is another.
                 return None;
             }
         }

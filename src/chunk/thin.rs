@@ -15,7 +15,10 @@ const REACH: usize = 128;
 /// `chunks` each hold their groups, and are in the order of the tree. `pieces` has a group for each piece.
 pub(super) fn thinned(chunks: Vec<(Group, Vec<Group>)>, pieces: &[Group], capacity: Capacity) -> Vec<Group> {
     let (chunks, members): (Vec<Group>, Vec<Vec<Group>>) = chunks.into_iter().unzip();
-    let totals = chunks.iter().map(|chunk| chunk.shares(capacity)).fold([0.0, 0.0], |sum, shares| [sum[0] + shares[0], sum[1] + shares[1]]);
+    let totals = chunks
+        .iter()
+        .map(|chunk| chunk.shares(capacity))
+        .fold([0.0, 0.0], |sum, shares| [sum[0] + shares[0], sum[1] + shares[1]]);
     let least = totals[0].max(totals[1]).ceil();
     // What is scarce is dear to move. Coarse steps keep a small edit from changing the order.
     let bulk = |group: &Group| {
@@ -47,11 +50,24 @@ pub(super) fn thinned(chunks: Vec<(Group, Vec<Group>)>, pieces: &[Group], capaci
 }
 
 /// The nearest chunks with room, as they would be with the groups. Nothing unless all of them fit.
-fn share_out(groups: &[&Group], from: usize, chunks: &[Option<Group>], capacity: Capacity) -> Option<BTreeMap<usize, Group>> {
+fn share_out(
+    groups: &[&Group],
+    from: usize,
+    chunks: &[Option<Group>],
+    capacity: Capacity,
+) -> Option<BTreeMap<usize, Group>> {
     let mut hosts = BTreeMap::<usize, Group>::new();
     for &group in groups {
-        let has_room = |&at: &usize| hosts.get(&at).or(chunks.get(at).and_then(Option::as_ref)).is_some_and(|host| host.fits_with(group, capacity));
-        let at = (1..=REACH).flat_map(|distance| [from.checked_sub(distance), Some(from + distance)]).flatten().find(has_room)?;
+        let has_room = |&at: &usize| {
+            hosts
+                .get(&at)
+                .or(chunks.get(at).and_then(Option::as_ref))
+                .is_some_and(|host| host.fits_with(group, capacity))
+        };
+        let at = (1..=REACH)
+            .flat_map(|distance| [from.checked_sub(distance), Some(from + distance)])
+            .flatten()
+            .find(has_room)?;
         let mut host = hosts.remove(&at).or_else(|| chunks[at].clone())?;
         host.absorb(group.clone());
         hosts.insert(at, host);

@@ -4,14 +4,16 @@ use rayon::prelude::*;
 
 use super::Sheet;
 use super::split::Piece;
-use crate::index::Index;
+use crate::{Index, Kind};
 
-/// For each name from another file.
+/// For each function or type from another file.
 const IMPORTED_NAME: f32 = 1.0;
+/// A variable's entry in the list of uses says most of what its definition would.
+const IMPORTED_VARIABLE: f32 = 0.3;
 /// For each name from another piece of the same file.
-const OWN_NAME: f32 = 0.25;
+const OWN_NAME: f32 = 0.08;
 /// For importing a file, whether or not any of its names is used.
-const IMPORTED_FILE: f32 = 0.1;
+const IMPORTED_FILE: f32 = 0.02;
 
 pub(super) struct Tie {
     pub from: usize,
@@ -30,10 +32,12 @@ pub(super) fn between(index: &Index, sheets: &[Sheet], sheet_of: &[Option<usize>
     let ties_of = |(from, piece): (usize, &Piece)| {
         let names = piece.uses.iter().filter_map(|&(id, _)| {
             let sheet = sheet_of[id.file as usize]?;
-            Some((
-                holder(sheet, index.definition(id).name_line),
-                if sheet == piece.sheet { OWN_NAME } else { IMPORTED_NAME },
-            ))
+            let weight = match index.definition(id).kind {
+                _ if sheet == piece.sheet => OWN_NAME,
+                Kind::Variable => IMPORTED_VARIABLE,
+                _ => IMPORTED_NAME,
+            };
+            Some((holder(sheet, index.definition(id).name_line), weight))
         });
         let edges = sheets[piece.sheet]
             .excerpt

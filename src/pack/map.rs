@@ -7,6 +7,7 @@ use crate::{Error, Index, Request, Result, render, search, select};
 pub const MAP_BUDGET: usize = 5_000;
 /// The files that show no signature are summed up in this share of the budget, or in whatever else is left.
 const SUMMARY_PERCENT: usize = 15;
+const LEAST_SUMMARY: usize = 100;
 /// This many of a query's best matches lead the map, and their files decide what else matters.
 const BEST_MATCHES: usize = 12;
 
@@ -41,7 +42,7 @@ impl Index {
             let text = render::map(self, &project, &ranked[..count], room);
             (self.encoding().count(&text), text)
         };
-        let room = budget * SUMMARY_PERCENT / 100;
+        let room = (budget * SUMMARY_PERCENT / 100).max(LEAST_SUMMARY.min(budget / 3));
         let counts: Vec<usize> = (1..=ranked.len()).collect();
         let count = counts.partition_point(|&count| render(count, room).0 <= budget);
         let spare = budget.saturating_sub(render(count, 0).0);
