@@ -1,1 +1,7 @@
 //! Whole packs.
+
+mod cache;
+mod chunks;
+mod limits;
+mod promises;
+pub mod random;

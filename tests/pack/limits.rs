@@ -1,0 +1,58 @@
+//! Input that is too large, too deep or changing.
+
+use codebale::{Error, Index, Request};
+
+use super::random::options;
+use crate::support::Tree;
+
+#[test]
+fn a_file_past_the_nesting_limit_is_packed_as_text() {
+    let tree = Tree::new("");
+    tree.write("deep.rs", format!("{}{}\n", "mod m {\n".repeat(150), "}".repeat(150)));
+    let run = tree.run(&["pack", "--stdout"]);
+    assert!(run.stderr.contains("deep.rs is past the limits on parsing"), "{}", run.stderr);
+    assert_eq!(run.stdout.matches("mod m {").count(), 150);
+}
+
+#[test]
+fn deep_brackets_and_long_runs_lose_nothing() {
+    for (text, mark) in [
+        (format!("x = {}{}\n", "[".repeat(20_000), "]".repeat(20_000)), "["),
+        ("`".repeat(50_000), "`"),
+        ("¤".repeat(50_000), "¤"),
+    ] {
+        let tree = Tree::new("");
+        tree.write("a.py", &text);
+        let index = Index::of(&tree.root).unwrap();
+        let pack = index.pack(&Request::default()).unwrap();
+        let code: String =
+            pack.chunks().flat_map(|chunk| super::random::parts(&chunk.unwrap(), codebale::Format::Markdown)).collect();
+        assert_eq!(code.matches(mark).count(), text.matches(mark).count());
+    }
+}
+
+#[test]
+fn a_file_that_changes_after_it_was_indexed_is_never_packed_with_the_old_outline() {
+    let tree = Tree::new("//- a.py\ndef old(): pass\n//- b.py\ndef gone(): pass\n");
+    let cached = || Index::new(codebale::Options { cache: Some(tree.outside("cache")), ..options(&tree) }).unwrap();
+    cached();
+    let mut index = cached();
+    tree.write("a.py", "def new(): pass\n");
+    std::fs::remove_file(tree.root.join("b.py")).unwrap();
+    assert!(matches!(index.pack(&Request::default()), Err(Error::Changed(_))));
+    let text = index.retrying(|index| index.pack(&Request::default())?.text()).unwrap();
+    assert!(text.contains("def new") && !text.contains("def gone"), "{text}");
+}
+
+#[test]
+fn an_empty_tree_says_which_rule_took_it_all() {
+    let run = Tree::new("//- .gitignore\n*\n//- a.py\nx = 1\n").run(&["pack"]);
+    assert!(run.status == 2 && run.stderr.contains(".gitignore:1"), "{}", run.stderr);
+}
+
+#[test]
+fn counts_are_read_as_people_type_them() {
+    let counts = ["16000", "16k", "16K", "16,000", "16_000", "0.016m"].map(|text| codebale::parse_count(text).unwrap());
+    assert_eq!(counts, [16_000; 6]);
+    assert!(["0", "-1", "1,5k", "1.5", "nank", "", "many"].iter().all(|text| codebale::parse_count(text).is_err()));
+}
