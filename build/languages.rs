@@ -32,11 +32,35 @@ pub fn write_table(out: &Path) {
             required("resolver"),
             required("line_comment"),
             required("parser"),
-            manifest["rules"].as_table().expect("`rules` is a table").to_string(),
+            rules(&manifest),
         )
         .expect("a string takes any text");
     }
     fs::write(out.join("languages.rs"), format!("&[\n{rows}]")).expect("OUT_DIR is writable");
+}
+
+/// The `[rules]` as text, with each `{name}` of `[selectors]` written out.
+fn rules(manifest: &toml::Table) -> String {
+    let mut rules = manifest["rules"].clone();
+    if let Some(selectors) = manifest.get("selectors").and_then(toml::Value::as_table) {
+        write_out(&mut rules, selectors);
+    }
+    rules.as_table().expect("`rules` is a table").to_string()
+}
+
+fn write_out(value: &mut toml::Value, selectors: &toml::Table) {
+    match value {
+        toml::Value::Array(values) => values.iter_mut().for_each(|value| write_out(value, selectors)),
+        toml::Value::Table(table) => table.iter_mut().for_each(|(_, value)| write_out(value, selectors)),
+        toml::Value::String(text) => {
+            while let Some((name, selector)) = selectors.iter().find(|(name, _)| text.contains(&format!("{{{name}}}")))
+            {
+                let selector = selector.as_str().expect("a selector is a string");
+                *text = text.replace(&format!("{{{name}}}"), &format!("({selector})"));
+            }
+        }
+        _ => {}
+    }
 }
 
 /// A folder's manifest, with the rules of the grammar that it `extends` after its own.
@@ -45,8 +69,10 @@ fn merged(folder: &Path) -> toml::Table {
     let text = fs::read_to_string(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     let mut manifest: toml::Table = text.parse().unwrap_or_else(|error| panic!("{}: {error}", path.display()));
     if let Some(base) = manifest.get("extends").and_then(|base| base.as_str()) {
-        let inherited = merged(&folder.with_file_name(base)).remove("rules").expect("the base has rules");
-        inherit(manifest.entry("rules").or_insert(toml::Table::new().into()), inherited);
+        let mut base = merged(&folder.with_file_name(base));
+        for (key, inherited) in ["rules", "selectors"].into_iter().filter_map(|key| base.remove_entry(key)) {
+            inherit(manifest.entry(key).or_insert(toml::Table::new().into()), inherited);
+        }
     }
     manifest
 }

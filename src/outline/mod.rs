@@ -3,6 +3,7 @@
 mod comments;
 mod language;
 mod lines;
+mod listing;
 mod names;
 mod prose;
 mod rules;
@@ -16,7 +17,9 @@ pub use self::comments::CommentKind;
 pub(crate) use self::comments::comment_body;
 pub use self::language::{LANGUAGES, Language};
 pub(crate) use self::lines::Text;
+pub use self::listing::{Defined, definitions};
 pub(crate) use self::names::Symbol;
+pub(crate) use self::rules::Rules;
 pub(crate) use self::syntax::calls;
 pub use self::syntax::{Probe, set_parser_allocator};
 use crate::Encoding;
@@ -108,10 +111,18 @@ pub enum Kind {
     Section,
 }
 
+impl Kind {
+    pub(crate) fn is_type(self) -> bool {
+        matches!(self, Self::Class | Self::Type)
+    }
+}
+
 #[derive(Clone, Debug, Archive, Serialize, Deserialize)]
 pub(crate) struct Definition {
     pub kind: Kind,
     pub is_tool: bool,
+    /// Whether code outside its module or class can name it, where the grammar says.
+    pub is_visible: bool,
     /// Whether its last line only closes it, as a lone `}` does.
     pub has_footer: bool,
     pub parent: Option<u32>,
@@ -131,6 +142,18 @@ pub(crate) struct Definition {
     /// Bytes. Either may be empty.
     pub body: Span,
     pub docstring: Span,
+}
+
+impl Definition {
+    /// Whether it is a function whose body is elsewhere, or nowhere.
+    pub fn is_declaration(&self) -> bool {
+        self.kind == Kind::Function && self.body.is_empty()
+    }
+
+    fn set_visible(&mut self, is_visible: bool) {
+        (self.is_visible, self.is_tool) =
+            (is_visible, is_visible && (self.kind == Kind::Function || self.kind.is_type()));
+    }
 }
 
 /// One name that an import statement brings in. The strings are in `Outline::strings`, and may be empty.

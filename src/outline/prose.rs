@@ -45,6 +45,7 @@ pub(super) fn outline(text: &Text, path: &str) -> Outline {
         outline.definitions.push(Definition {
             kind: Kind::Section,
             is_tool: false,
+            is_visible: false,
             has_footer: false,
             parent: open_sections.last().map(|&(_, id)| id),
             name: Span::new(signature.end - title, signature.end),

@@ -10,10 +10,18 @@ use super::syntax::Selector;
 pub(crate) struct Rules {
     /// Node kinds that are names.
     pub identifiers: Vec<String>,
+    /// Node kinds that are the names of members, wherever they stand.
+    pub members: Vec<String>,
     /// What joins the names of a path. Imports are joined by the first.
     pub separators: Vec<String>,
+    /// The separator that, with no name before it, starts a path at the root.
+    pub root: Option<String>,
     /// Names for the object or type that a method belongs to.
     pub selves: Vec<String>,
+    /// Whether a method can name its type's members without one of those.
+    pub implicit_self: bool,
+    /// Whether an imported function can be called as a method.
+    pub imports_methods: bool,
     /// Node kinds that are a body, which is never parted from its header.
     pub blocks: Vec<String>,
     /// Node kinds whose insides do not matter.
@@ -31,11 +39,14 @@ pub(crate) struct Rules {
     /// What stands for a function's body that was left out, and for a variable's value.
     pub fold: String,
     pub fold_value: Option<String>,
+    /// What stands for either instead, if it starts with the same character.
+    pub folds: Vec<String>,
     /// Regular expressions for text that the parser cannot take. It sees spaces in place of their first group.
     pub masks: Vec<String>,
     pub comments: CommentRules,
     pub(super) definitions: Vec<DefinitionRule>,
     pub(super) access: Vec<AccessRule>,
+    pub(super) locals: Vec<LocalRule>,
     pub(super) imports: Vec<ImportRule>,
     pub(super) import_items: Vec<ImportRule>,
     pub(super) facts: Vec<FactRule>,
@@ -70,7 +81,7 @@ pub(super) struct DefinitionRule {
     pub name: Selector,
     pub owner: Option<Selector>,
     pub body: Option<Selector>,
-    /// It is a tool if this finds anything.
+    /// It is visible outside if this finds anything, which makes a tool of a function or a type.
     pub tool: Option<Selector>,
     /// Whether its members are hidden until an access rule says otherwise.
     #[serde(default)]
@@ -83,7 +94,17 @@ pub(super) struct DefinitionRule {
 pub(super) struct AccessRule {
     pub node: String,
     pub when: Option<Selector>,
+    /// The definitions that it holds for instead, as with `export { a, b }`.
+    pub names: Option<Selector>,
     pub hides: bool,
+}
+
+/// Names that a file gives to its parameters and local variables, which then mean nothing in any other file.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct LocalRule {
+    pub node: String,
+    pub names: Selector,
 }
 
 /// A statement, or one of its `items`, which takes over what the rules above it found.
@@ -122,6 +143,8 @@ pub(super) enum Leaf {
 pub(super) enum Binds {
     First,
     Last,
+    /// The last that is not a version, such as `v2`.
+    Unversioned,
 }
 
 #[derive(Deserialize)]

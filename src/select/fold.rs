@@ -43,10 +43,14 @@ pub(super) fn fold(outline: &Outline, text: &Text, at: u32, with_doc: bool) -> O
     let mut imports: Vec<_> =
         outline.imports[first_import..].iter().take_while(|import| import.statement.start < lines.end).collect();
     imports.dedup_by_key(|import| import.statement);
+    let alike = rules.folds.iter().find(|fold| fold.bytes().next() == text.slice(body).bytes().next());
     let replacement = match definition.kind {
         Kind::Variable => {
             let is_plain = imports.is_empty() && !has_members(outline, at);
-            rules.fold_value.clone().filter(|_| is_plain && (lines.len() > 1 || body.len() > LONGEST_VALUE))?
+            alike
+                .or(rules.fold_value.as_ref())
+                .cloned()
+                .filter(|_| is_plain && (lines.len() > 1 || body.len() > LONGEST_VALUE))?
         }
         Kind::Function | Kind::Macro => {
             let statements =
@@ -58,7 +62,7 @@ pub(super) fn fold(outline: &Outline, text: &Text, at: u32, with_doc: bool) -> O
                 .into_iter()
                 .chain(statements.map(|import| text.lines_at(import.statement).trim().to_owned()))
                 .collect();
-            folded_body(text, definition, &rules.fold, &kept)?
+            folded_body(text, definition, alike.unwrap_or(&rules.fold), &kept)?
         }
         _ => return None,
     };

@@ -1,11 +1,18 @@
 //! Project layout: how each family of languages turns an import into a place in the tree.
 
+mod go;
+mod includes;
+mod javascript;
+mod namespaces;
+mod paths;
 mod python;
 mod rust;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
-use super::{DefinitionId, FileId, Index};
+use self::namespaces::{Dialect, Namespaces};
+use super::{DefinitionId, FileId, Index, folders_above};
 use crate::outline::Import;
 use crate::{source, walk};
 
@@ -63,6 +70,31 @@ pub(super) trait Resolver: Sync + Send {
         None
     }
 
+    /// What a name means at the start of an absolute path, such as `::name`.
+    fn rooted(&self, file: FileId, name: &str) -> Option<Place> {
+        self.unimported(file, name)
+    }
+
+    /// The one method that `value.name` can mean, whatever the value is.
+    fn method(&self, _file: FileId, _name: &str) -> Option<Place> {
+        None
+    }
+
+    /// Where several files define a thing, the definition that this file means. Nothing if that cannot be told.
+    fn choose(&self, _file: FileId, place: Place) -> Option<Place> {
+        Some(place)
+    }
+
+    /// The name that a module gives itself, where that need not be the last of its path.
+    fn own_name(&self, _module: Place) -> Option<&str> {
+        None
+    }
+
+    /// A module's own name for what it exports under another.
+    fn renamed(&self, _module: FileId, _name: &str) -> Option<&str> {
+        None
+    }
+
     /// Whether a `*` import of the module brings in this member.
     fn exports(&self, _module: Place, _name: &str) -> bool {
         true
@@ -82,6 +114,16 @@ pub(super) trait Resolver: Sync + Send {
     fn imports_packages(&self) -> bool {
         false
     }
+
+    /// Whether using a definition makes a name edge to a file that is not imported.
+    fn links_by_name(&self, _definition: DefinitionId) -> bool {
+        true
+    }
+
+    /// The files of a package, of which the first takes the edge where an import uses no name from any.
+    fn files_of(&self, _package: Place) -> &[FileId] {
+        &[]
+    }
 }
 
 pub(super) struct Resolvers<'a> {
@@ -99,6 +141,15 @@ impl<'a> Resolvers<'a> {
         let set_up = |name: &'static str| {
             let files: Vec<FileId> = index.ids().filter(|&file| name_of(file) == Some(name)).collect();
             let resolver: Box<dyn Resolver> = match name {
+                "c" => Box::new(includes::Includes::of_c(index, &files)),
+                "shell" => Box::new(includes::Includes::of_shell(index, &files)),
+                "go" => Box::new(go::Go::new(index, &files)),
+                "javascript" => Box::new(javascript::JavaScript::new(index, &files)),
+                "csharp" => Box::new(Namespaces::new(index, &files, Dialect::CSharp)),
+                "jvm" => Box::new(Namespaces::new(index, &files, Dialect::Jvm)),
+                "php" => Box::new(Namespaces::new(index, &files, Dialect::Php)),
+                "ruby" => Box::new(Namespaces::new(index, &files, Dialect::Ruby)),
+                "swift" => Box::new(Namespaces::new(index, &files, Dialect::Swift)),
                 "python" => Box::new(python::Python::new(index, &files)),
                 "rust" => Box::new(rust::Rust::new(index, &files)),
                 _ => unreachable!("a grammar names the resolver `{name}`"),
@@ -125,6 +176,17 @@ fn join(folder: &str, relative: &str) -> Option<String> {
         }
     }
     Some(segments.join("/"))
+}
+
+/// Every folder that holds one of these files, at any depth, each after the one that holds it.
+fn folders_of<'a>(index: &'a Index, files: &[FileId]) -> Vec<&'a str> {
+    let mut seen = FxHashSet::default();
+    let mut folders = Vec::new();
+    for &file in files {
+        folders.extend(folders_above(index.file(file).path()).take_while(|&folder| seen.insert(folder)));
+    }
+    folders.sort_unstable();
+    folders
 }
 
 /// The text of a file that describes the layout, such as `Cargo.toml`, even if `--include` left it out.

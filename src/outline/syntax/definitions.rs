@@ -1,5 +1,7 @@
 //! Makes definitions of the nodes that a grammar names.
 
+use rustc_hash::FxHashMap;
+
 use super::grammar::Role;
 use super::selector::Spot;
 use super::visit::{CUT_IN_HEADER, Scope, Visit};
@@ -21,7 +23,9 @@ pub(super) struct Found {
 /// Adds the definitions of a node that the rule fits, and gives the scope that its children are in.
 pub(super) fn collect(visit: &mut Visit<'_>, rule: &DefinitionRule, spot: Spot<'_, '_>) -> Option<Scope> {
     let (rules, text, outer) = (visit.grammar.rules, visit.text, visit.scope);
-    if rule.kind == Kind::Variable && outer.is_local || !spot.meets(&rule.when) {
+    // Inside a function, what looks like a prototype is mostly a variable that is being constructed.
+    let is_only_declared = rule.kind == Kind::Variable || rule.kind == Kind::Function && rule.body.is_none();
+    if is_only_declared && outer.is_local || !spot.meets(&rule.when) {
         return None;
     }
     let names = rule.name.all(spot);
@@ -52,17 +56,23 @@ pub(super) fn collect(visit: &mut Visit<'_>, rule: &DefinitionRule, spot: Spot<'
     lines.start = lines.start.max(visit.outline.definitions.last().map_or(0, |previous| previous.lines.start));
 
     let may_be_tool = !outer.hides_members && (!outer.is_local || rules.nested_tools);
-    let is_tool = may_be_tool && spot.find(&rule.tool).is_some();
+    let is_visible = may_be_tool && spot.find(&rule.tool).is_some();
     let docstring = body.filter(|_| rule.kind != Kind::Variable).and_then(|body| body.find(&rules.docstring));
     let owner = spot.find(&rule.owner).map(|owner| visit.outline.keep(owner.source())).unwrap_or_default();
-    let is_footer = |line: &str| line == "end" || line.starts_with(['}', ')']) && !line.contains(char::is_alphanumeric);
+    let name_comes_last = !body_bytes.is_empty() && body_bytes.end as usize <= first_name.node.start_byte();
+    let is_footer = |line: &str| {
+        let code =
+            ["//", "/*", "#"].iter().find_map(|mark| line.split_once(mark)).map_or(line, |(code, _)| code.trim_end());
+        code == "end" || code.starts_with(['}', ')']) && (name_comes_last || !code.contains(char::is_alphanumeric))
+    };
     let has_footer = lines.len() > 1 && rules.docstring.is_none() && is_footer(text.line(lines.end - 1).trim_ascii());
     for name in &names {
         let name = Span::from(name.node.byte_range());
         visit.found.push(Found { bytes, name, body: body_bytes });
-        visit.outline.definitions.push(Definition {
+        let mut definition = Definition {
             kind: rule.kind,
-            is_tool,
+            is_tool: false,
+            is_visible,
             has_footer,
             parent: outer.definition,
             name: Span::default(),
@@ -76,9 +86,23 @@ pub(super) fn collect(visit: &mut Visit<'_>, rule: &DefinitionRule, spot: Spot<'
             // The value of several names is not that of any one.
             body: if names.len() == 1 { body_bytes } else { Span::default() },
             docstring: docstring.map(|docstring| docstring.node.byte_range().into()).unwrap_or_default(),
-        });
+        };
+        definition.set_visible(is_visible);
+        visit.outline.definitions.push(definition);
     }
     Some(Scope::inside(outer, visit.outline.definitions.len() as u32 - 1, rule))
+}
+
+/// Shows or hides the definitions that statements such as `export { a }` name.
+pub(super) fn apply_access(outline: &mut Outline, access: &FxHashMap<(Option<u32>, &str), bool>) {
+    if access.is_empty() {
+        return;
+    }
+    for definition in &mut outline.definitions {
+        if let Some(&is_visible) = access.get(&(definition.parent, &outline.strings[definition.name.range()])) {
+            definition.set_visible(is_visible);
+        }
+    }
 }
 
 pub(super) fn add_signatures(outline: &mut Outline, text: &Text, found: &[Found], asides: &[Span]) {
@@ -88,7 +112,7 @@ pub(super) fn add_signatures(outline: &mut Outline, text: &Text, found: &[Found]
         let is_short = |bytes: Span| bytes.len() <= LONGEST_VALUE && !text.slice(bytes).contains('\n');
         let end = match kind {
             Kind::Variable if is_short(found.body) => found.bytes.end,
-            _ if found.body.start > found.name.start => found.body.start,
+            _ if found.body.start > found.bytes.start => found.body.start,
             Kind::Macro => text.bytes_of(text.lines_of(found.name)).end.min(found.bytes.end),
             _ => found.bytes.end,
         };
@@ -98,7 +122,11 @@ pub(super) fn add_signatures(outline: &mut Outline, text: &Text, found: &[Found]
         signature.clear();
         let code = on_one_line(text, Span::new(found.bytes.start, kept_end), asides, &mut signature);
         signature.truncate(signature.trim_end_matches([':', ';', '{', '\\', ' ']).len());
-        if kept_end < end || signature.ends_with('=') || signature.ends_with("=>") {
+        // As in `typedef struct { … } name`.
+        if !found.body.is_empty() && found.body.end <= found.name.start {
+            signature.push_str(" { … }");
+            on_one_line(text, Span::new(found.body.end, found.name.end), asides, &mut signature);
+        } else if kept_end < end || signature.ends_with('=') || signature.ends_with("=>") {
             signature.push_str(" …");
         }
 

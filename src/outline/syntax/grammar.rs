@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use regex::bytes::Regex;
 use rustc_hash::FxHashMap;
 
-use crate::outline::rules::{AccessRule, DefinitionRule, EmbeddedRule, FactRule, ImportRule, Rules};
+use crate::outline::rules::{AccessRule, DefinitionRule, EmbeddedRule, FactRule, ImportRule, LocalRule, Rules};
 use crate::outline::{LANGUAGES, Language};
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -14,6 +14,7 @@ pub(super) enum Role {
     #[default]
     Plain,
     Identifier,
+    Member,
     Comment,
     Block,
     Opaque,
@@ -26,6 +27,7 @@ pub(super) enum Role {
 pub(super) enum Action {
     Define(&'static DefinitionRule),
     Access(&'static AccessRule),
+    Local(&'static LocalRule),
     Import(&'static ImportRule),
     Fact(&'static FactRule),
     Embed(&'static EmbeddedRule),
@@ -62,15 +64,16 @@ impl Grammar {
             named.entry(language.node_kind_for_id(id).unwrap_or_default()).or_default().push(id.into());
         }
         let ids = |names: &'static str| {
-            let unknown = move |name| panic!("grammars/{}: the parser has no node `{name}`", of.id);
-            names
-                .split(',')
-                .flat_map(|name| named.get(name.trim()).unwrap_or_else(|| unknown(name)))
-                .copied()
-                .collect::<Vec<_>>()
+            let of_kind = |name: &str| match named.get(name.trim_end_matches('?')) {
+                Some(ids) => ids.as_slice(),
+                None if name.ends_with('?') => &[],
+                None => panic!("grammars/{}: the parser has no node `{name}`", of.id),
+            };
+            names.split(',').flat_map(|name| of_kind(name.trim())).copied().collect::<Vec<_>>()
         };
         let roles = [
             (&rules.identifiers, Role::Identifier),
+            (&rules.members, Role::Member),
             (&rules.comments.nodes, Role::Comment),
             (&rules.blocks, Role::Block),
             (&rules.opaque, Role::Opaque),
@@ -83,6 +86,7 @@ impl Grammar {
         }
         let actions = (rules.facts.iter().map(|rule| (&rule.node, Action::Fact(rule))))
             .chain(rules.access.iter().map(|rule| (&rule.node, Action::Access(rule))))
+            .chain(rules.locals.iter().map(|rule| (&rule.node, Action::Local(rule))))
             .chain(rules.imports.iter().map(|rule| (&rule.node, Action::Import(rule))))
             .chain(rules.definitions.iter().map(|rule| (&rule.node, Action::Define(rule))))
             .chain(rules.embedded.iter().map(|rule| (&rule.node, Action::Embed(rule))));

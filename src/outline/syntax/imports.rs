@@ -1,11 +1,16 @@
 //! Collects imports as they are written. What they point at is the index's business.
 
+use tree_sitter::Node;
+
+use super::grammar::Role;
 use super::selector::Spot;
 use super::visit::Visit;
 use crate::outline::rules::{Binds, ImportRule, Leaf};
 use crate::outline::{Import, Span};
 
 const MOST_NESTED_LISTS: usize = 32;
+/// In bytes. A longer declaration around a `require` holds other things too.
+const LONGEST_WRAPPER: usize = 2_000;
 
 /// What the rules from the statement down to an item have found.
 #[derive(Clone, Default)]
@@ -26,12 +31,14 @@ pub(super) fn collect(visit: &mut Visit<'_>, rule: &'static ImportRule, statemen
     let mut items = Vec::new();
     expand(&rules.import_items, separator, Some(rule), statement, Item::default(), &mut items);
 
-    let start = statement.node.start_byte();
-    let bytes = Span::from(start..start + statement.source().trim_end().len());
+    let is_wrapper = |node: &&Node<'_>| visit.grammar.kind(node.kind_id()).role == Role::Wrapper;
+    let wrappers = statement.ancestors.iter().rev().take_while(is_wrapper);
+    let whole = wrappers.filter(|node| node.byte_range().len() <= LONGEST_WRAPPER).last().unwrap_or(&statement.node);
+    let start = whole.start_byte();
+    let bytes = Span::from(start..start + statement.below(*whole).source().trim_end().len());
     let (lines, (before, after)) = (text.lines_of(bytes), text.around(bytes));
-    // A keyword may come before it, as `const` does before a `require`, but not another statement or a bracket.
-    let stands_alone = before.bytes().all(|byte| byte.is_ascii_alphabetic() || byte.is_ascii_whitespace())
-        && (after.trim_start_matches([';', ',', ' ', '\t']).starts_with(['\n', '#', '/']) || after.is_empty());
+    let after = after.trim_start_matches([';', ' ', '\t']);
+    let stands_alone = before.trim_ascii_end().is_empty() && (after.starts_with(['\n', '#', '/']) || after.is_empty());
     for (mut item, spot) in items {
         if item.leaf != Leaf::Name && !item.name.is_empty() {
             join(&mut item.module, std::mem::take(&mut item.name), separator);
@@ -47,8 +54,12 @@ pub(super) fn collect(visit: &mut Visit<'_>, rule: &'static ImportRule, statemen
             _ if !name.is_empty() || item.is_glob => name,
             Some(Binds::First) => module.split(separator).next().unwrap_or_default(),
             Some(Binds::Last) => module.rsplit(['/', '.', ':', '\\']).next().unwrap_or_default(),
+            Some(Binds::Unversioned) => module.rsplit(['/', '.', '-']).find(|word| !is_version(word)).unwrap_or(module),
             None => "",
         };
+        if rules.imports_methods {
+            visit.names.imported_methods.insert(binding.into());
+        }
         let line = spot.node.start_position().row as u32;
         let is_alone_on_line = || text.line(line).trim().trim_end_matches(',') == spot.source();
         let own_line = (lines.start < line && line + 1 < lines.end && is_alone_on_line()).then_some(line);
@@ -66,6 +77,10 @@ pub(super) fn collect(visit: &mut Visit<'_>, rule: &'static ImportRule, statemen
             own_line,
         });
     }
+}
+
+fn is_version(word: &str) -> bool {
+    word.strip_prefix('v').is_some_and(|number| number.parse::<u8>().is_ok())
 }
 
 /// An item that no rule fits is a name.

@@ -32,6 +32,7 @@ enum Axis {
     Children,
     OfKinds(Kinds),
     Descendants,
+    Group(Selector),
 }
 
 enum Test {
@@ -79,22 +80,31 @@ type Visitor<'v, 'a, 'tree> = &'v mut dyn FnMut(Spot<'a, 'tree>) -> bool;
 impl Selector {
     pub(super) fn first<'a, 'tree>(&self, from: Spot<'a, 'tree>) -> Option<Spot<'a, 'tree>> {
         let mut first = None;
-        self.0.iter().all(|path| follow(path, from, &mut |spot| first.replace(spot).is_some()));
+        self.each(from, &mut |spot| first.replace(spot).is_some());
         first
     }
 
     pub(super) fn all<'a, 'tree>(&self, from: Spot<'a, 'tree>) -> Vec<Spot<'a, 'tree>> {
         let mut found = Vec::new();
+        self.each(from, &mut |spot| {
+            found.push(spot);
+            true
+        });
+        found
+    }
+
+    fn each<'a, 'tree>(&self, from: Spot<'a, 'tree>, visit: Visitor<'_, 'a, 'tree>) -> bool {
         for path in &self.0 {
-            follow(path, from, &mut |spot| {
-                found.push(spot);
-                true
+            let mut has_found = false;
+            let wants_more = follow(path, from, &mut |spot| {
+                has_found = true;
+                visit(spot)
             });
-            if !found.is_empty() {
-                break;
+            if has_found {
+                return wants_more;
             }
         }
-        found
+        true
     }
 }
 
@@ -137,6 +147,7 @@ impl Axis {
                 node.children(&mut node.walk()).filter(|child| kinds.has(*child)).all(|child| visit(from.below(child)))
             }
             Self::Descendants => descendants(node).all(|below| visit(from.below(below))),
+            Self::Group(selector) => selector.each(from, visit),
         }
     }
 }
@@ -155,7 +166,8 @@ impl Test {
 
 impl Kinds {
     fn new(names: &str) -> Self {
-        Self(list(names), OnceLock::new())
+        // Quotes tell a token such as `*` from a step.
+        Self(list(&names.replace('\'', "")), OnceLock::new())
     }
 
     fn has(&self, node: Node<'_>) -> bool {
@@ -179,13 +191,17 @@ impl TryFrom<String> for Selector {
 }
 
 fn step(source: &str) -> Result<Step, String> {
-    let (head, brackets) = source.split_at(source.find('[').unwrap_or(source.len()));
+    let head = outside_brackets(source, '[').next().unwrap_or_default();
+    let brackets = &source[head.len()..];
     let axis = match head.trim_end_matches('+') {
         "" => return Err(format!("the step `{source}` is empty")),
         "." => Axis::Same,
         ".." => Axis::Parent,
         "*" => Axis::Children,
         "**" => Axis::Descendants,
+        head if head.starts_with('(') && head.ends_with(')') => {
+            Axis::Group(head[1..head.len() - 1].to_owned().try_into()?)
+        }
         head => match head.strip_prefix('.') {
             Some(field) => Axis::Field {
                 name: field.trim_end_matches('*').to_owned(),
@@ -197,7 +213,7 @@ fn step(source: &str) -> Result<Step, String> {
     };
     let (mut tests, mut first_at) = (Vec::new(), None);
     for bracket in outside_brackets(brackets, ']').filter(|bracket| !bracket.is_empty()) {
-        let test = bracket.strip_prefix('[').ok_or_else(|| format!("`{source}` has text after a test"))?;
+        let test = bracket.strip_prefix('[').ok_or_else(|| format!("`{source}` has text after a test"))?.trim_start();
         let (wanted, test) = test.strip_prefix('!').map_or((true, test), |test| (false, test));
         let test = match test.split_at_checked(1).unwrap_or_default() {
             ("1", "") => {
@@ -222,10 +238,16 @@ fn step(source: &str) -> Result<Step, String> {
 }
 
 fn outside_brackets(source: &str, separator: char) -> impl Iterator<Item = &str> {
-    let mut depth = 0;
+    let (mut tests, mut groups) = (0, 0);
     let splits = move |c| {
-        depth += i32::from(c == '[') - i32::from(c == ']');
-        depth == 0 && c == separator
+        tests -= i32::from(c == ']');
+        let is_outside = tests == 0 && groups == 0;
+        // A test may compare with a lone parenthesis.
+        if tests == 0 {
+            groups += i32::from(c == '(') - i32::from(c == ')');
+        }
+        tests += i32::from(c == '[');
+        is_outside && c == separator
     };
     source.split(splits).map(str::trim)
 }

@@ -1,5 +1,6 @@
 //! The one walk over a file's tree, which runs a grammar's rules at each node.
 
+use rustc_hash::FxHashMap;
 use tree_sitter::{Node, Point, Range};
 
 use super::definitions::{self, Found};
@@ -41,7 +42,7 @@ pub(super) struct Visit<'a> {
     pub text: &'a Text,
     masked: &'a [u8],
     pub outline: Outline,
-    names: Names<'a>,
+    pub names: Names<'a>,
     /// The line of the current node, and where the next line starts.
     pub line: u32,
     next_line_start: usize,
@@ -50,6 +51,8 @@ pub(super) struct Visit<'a> {
     pub scope: Scope,
     outer_scopes: Vec<Scope>,
     pub found: Vec<Found>,
+    /// Whether a definition is visible, by its parent and name, where a statement apart from it says so.
+    access: FxHashMap<(Option<u32>, &'a str), bool>,
     comments: Vec<Span>,
     /// Comments and decorations, which a signature leaves out.
     asides: Vec<Span>,
@@ -68,13 +71,14 @@ pub(in crate::outline) fn outline(language: &Language, text: &Text) -> Option<Ou
         text,
         masked: &masked,
         outline: Outline { cuts: vec![CUT_ANYWHERE; text.line_count() as usize], ..Outline::default() },
-        names: Names::new(text, &grammar.rules.separators),
+        names: Names::new(text, grammar.rules),
         line: 0,
         next_line_start: 0,
         lead: Span::default(),
         scope: Scope::default(),
         outer_scopes: Vec::new(),
         found: Vec::new(),
+        access: FxHashMap::default(),
         comments: Vec::new(),
         asides: Vec::new(),
         silent_until: 0,
@@ -83,16 +87,21 @@ pub(in crate::outline) fn outline(language: &Language, text: &Text) -> Option<Ou
     if !text.is_empty() {
         visit.walk(tree.root_node(), &mut Vec::new(), 0)?;
     }
-    let Visit { mut outline, found, comments, asides, .. } = visit;
+    let Visit { mut outline, found, access, comments, asides, .. } = visit;
     let root = Spot { text, node: tree.root_node(), ancestors: &[] };
     outline.docstring =
         root.find(&grammar.rules.docstring).map(|spot| spot.node.byte_range().into()).unwrap_or_default();
     definitions::add_signatures(&mut outline, text, &found, &asides);
+    definitions::apply_access(&mut outline, &access);
     comments::classify(&mut outline, language, text, &comments);
     Some(outline)
 }
 
-impl Visit<'_> {
+impl<'a> Visit<'a> {
+    fn source(&self, spot: Spot<'_, '_>) -> &'a str {
+        self.text.get(spot.node.byte_range()).unwrap_or_default()
+    }
+
     /// Walks what is below `root`. `ancestors` starts with those in the tree that embeds it.
     fn walk<'tree>(&mut self, root: Node<'tree>, ancestors: &mut Vec<Node<'tree>>, parses: usize) -> Option<()> {
         let (mut cursor, floor) = (root.walk(), ancestors.len());
@@ -136,9 +145,9 @@ impl Visit<'_> {
         }
         let mut descends = true;
         match kind.role {
-            Role::Identifier => {
+            Role::Identifier | Role::Member => {
                 if start >= self.silent_until && start != self.defined_name {
-                    self.names.mention(&mut self.outline, node.byte_range(), self.line);
+                    self.names.mention(&mut self.outline, node.byte_range(), self.line, kind.role == Role::Member);
                 }
                 descends = false;
             }
@@ -214,7 +223,21 @@ impl Visit<'_> {
                         self.outline.facts.push(Fact { key, value, line: self.line });
                     }
                 }
-                Action::Access(rule) if spot.meets(&rule.when) => self.scope.hides_members = rule.hides,
+                Action::Access(rule) if !self.scope.is_local && spot.meets(&rule.when) => match &rule.names {
+                    Some(names) => {
+                        for name in names.all(spot) {
+                            let name = self.source(name).trim_start_matches(':');
+                            self.access.insert((self.scope.definition, name), !rule.hides);
+                        }
+                    }
+                    None => self.scope.hides_members = rule.hides,
+                },
+                Action::Local(rule) => {
+                    for name in rule.names.all(spot) {
+                        let name = self.source(name);
+                        self.names.declare_local(&mut self.outline, name);
+                    }
+                }
                 Action::Import(rule) if spot.node.start_byte() >= self.silent_until && spot.meets(&rule.when) => {
                     imports::collect(self, rule, spot);
                     self.silent_until = spot.node.end_byte();
