@@ -1,6 +1,7 @@
 //! Every test, in one binary, through the library's public interface or the command line.
 
 mod agent;
+mod cli;
 mod comments;
 mod input;
 mod languages;

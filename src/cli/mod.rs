@@ -4,8 +4,13 @@ mod audit;
 mod audit_mcp;
 mod bench;
 mod cache;
+mod clipboard;
+mod config;
 mod graph;
+mod help;
 mod init;
+mod invocation;
+mod manual;
 mod map;
 mod mcp_client;
 mod pack;
@@ -14,6 +19,7 @@ mod search;
 mod show;
 mod summary;
 pub mod terminal;
+mod text;
 mod tree;
 mod verify;
 
@@ -22,7 +28,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 #[derive(Parser)]
-#[command(version, about, max_term_width = 110)]
+#[command(version, about, max_term_width = 110, before_help = help::EXAMPLES, help_template = help::TEMPLATE)]
 enum Command {
     /// Pack a tree, or what a task needs of it, into chunks that keep to a token limit
     Pack(Box<pack::Args>),
@@ -46,10 +52,14 @@ enum Command {
     Bench(bench::Args),
     /// Show or clear the cache
     Cache(cache::Args),
+    /// Print a shell's completion script
+    Completions(manual::CompletionArgs),
+    /// Print the manual page, in roff
+    Man,
 }
 
 pub fn run() -> anyhow::Result<ExitCode> {
-    match Command::parse() {
+    match invocation::parse()? {
         Command::Pack(args) => pack::run(*args),
         Command::Show(args) => show::run(args),
         Command::Verify(args) => verify::run(args),
@@ -61,5 +71,7 @@ pub fn run() -> anyhow::Result<ExitCode> {
         Command::Init(args) => init::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Cache(args) => cache::run(args),
+        Command::Completions(args) => manual::completions(args),
+        Command::Man => manual::man(),
     }
 }

@@ -1,12 +1,13 @@
 //! `codebale show`.
 
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use codebale::store::{DEFAULT_FOLDER, Stored};
 use codebale::with_prompt;
 
-use super::terminal;
+use super::{clipboard, terminal};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,6 +20,9 @@ pub struct Args {
     /// A question to put after the code [default: the one that was given to pack]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
     prompt: Option<String>,
+    /// Copy it to the clipboard, over SSH too
+    #[arg(long)]
+    copy: bool,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
@@ -31,9 +35,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             .map(|change| format!("chunk {} {change}; run `codebale pack` again", args.number))
             .collect::<Vec<_>>(),
     );
-    terminal::print(&with_prompt(
-        &chunk,
-        args.prompt.as_ref().or(pack.manifest().prompt.as_ref()).map_or("", String::as_str),
-    ))?;
+    let text = with_prompt(&chunk, args.prompt.as_ref().or(pack.manifest().prompt.as_ref()).map_or("", String::as_str));
+    if args.copy {
+        clipboard::copy(&text, &format!("chunk {}", args.number), false);
+    }
+    // Whoever copies a chunk does not want to see it scroll by.
+    if !args.copy || !io::stdout().is_terminal() {
+        terminal::print(&text)?;
+    }
     Ok(ExitCode::SUCCESS)
 }

@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::Path;
 
-use codebale::manifest::Manifest;
+use codebale::manifest::{ChunkEntry, Manifest};
 use codebale::printable;
 use codebale::store::DEFAULT_FOLDER;
+use serde_json::{Value, json};
 
 use super::terminal::{counted, number, status};
 
@@ -24,8 +25,11 @@ pub fn print(manifest: &Manifest, folder: Option<&Path>) {
         "Packed",
         format_args!("{files} into {}: {tokens} ({}, {bound})", counted(chunks.len(), "chunk"), manifest.encoding),
     );
-    if let Some((model, factor)) = manifest.model.as_ref().and_then(|model| Some((&model.name, model.safety_factor?))) {
-        let estimate = number((manifest.tokens() as f64 * factor) as usize);
+    if let Some(remote) = &manifest.remote {
+        status("Cloned", format_args!("from {remote}"));
+    }
+    if let Some((model, factor, estimate)) = estimate(manifest) {
+        let estimate = number(estimate);
         status(
             "Estimated",
             format_args!(
@@ -69,21 +73,50 @@ pub fn print(manifest: &Manifest, folder: Option<&Path>) {
         let is_one_word = name.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
         let quoted = if is_one_word { name.clone() } else { format!("'{}'", name.replace('\'', r"'\''")) };
         let from = if folder == Path::new(DEFAULT_FOLDER) { String::new() } else { format!(" --from {quoted}") };
+        let prompt = if manifest.prompt.is_some() { "" } else { " --prompt \"your question\"" };
         status(
             "Wrote",
-            format_args!(
-                "{}; index.md says what is where. Next: codebale show 1{from} --prompt \"your question\"",
-                printable(&name)
-            ),
+            format_args!("{}; index.md says what is where. Next: codebale show 1{from}{prompt}", printable(&name)),
         );
     }
 }
 
-/// Such as `3 banner, 1 resolved-todo`.
-fn tally<T: Ord + Display>(items: impl Iterator<Item = T>) -> String {
+/// The same for a program. The manifest has the rest.
+pub fn json(manifest: &Manifest, folder: Option<&Path>, report: Option<&Path>) -> Value {
+    let chunk =
+        |chunk: &ChunkEntry| json!({"id": chunk.id, "file": chunk.file, "tokens": chunk.tokens, "tools": chunk.tools});
+    json!({
+        "folder": folder.map(Path::to_string_lossy),
+        "report": report.map(Path::to_string_lossy),
+        "remote": manifest.remote,
+        "files": manifest.files(),
+        "tokens": manifest.tokens(),
+        "estimated_tokens": estimate(manifest).map(|(.., tokens)| tokens),
+        "encoding": manifest.encoding,
+        "limits": manifest.limits,
+        "budget": manifest.budget,
+        "chunks": manifest.chunks.iter().map(chunk).collect::<Value>(),
+        "dropped": counts(manifest.dropped.iter().map(|dropped| dropped.reason)),
+        "redacted": counts(manifest.redacted.iter().map(|secret| &secret.kind)),
+        "skipped": counts(manifest.skipped.iter().filter(|skip| !skip.is_this_run()).map(|skip| skip.reason)),
+    })
+}
+
+/// For a model whose tokenizer is not public: its name, its safety factor, and the pack's size in its tokens.
+fn estimate(manifest: &Manifest) -> Option<(&str, f64, usize)> {
+    let model = manifest.model.as_ref()?;
+    model.safety_factor.map(|factor| (model.name.as_str(), factor, (manifest.tokens() as f64 * factor) as usize))
+}
+
+fn counts<T: Ord>(items: impl Iterator<Item = T>) -> BTreeMap<T, usize> {
     let mut counts = BTreeMap::new();
     items.for_each(|item| *counts.entry(item).or_insert(0) += 1);
-    counts.iter().map(|(item, count)| format!("{} {item}", number(*count))).collect::<Vec<_>>().join(", ")
+    counts
+}
+
+/// Such as `3 banner, 1 resolved-todo`.
+fn tally<T: Ord + Display>(items: impl Iterator<Item = T>) -> String {
+    counts(items).iter().map(|(item, count)| format!("{} {item}", number(*count))).collect::<Vec<_>>().join(", ")
 }
 
 fn some_of(mut names: Vec<String>) -> String {

@@ -2,8 +2,10 @@
 
 use std::io::{self, Read};
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use anyhow::{Result, ensure};
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use codebale::source::{Reading, encoding_for};
 use codebale::walk::{Scope, SkipReason};
 use codebale::{Encoding, Index, Model, Options};
@@ -20,6 +22,12 @@ pub struct Args {
     /// Leave out the files that match, in gitignore syntax; repeatable
     #[arg(long, value_name = "GLOB")]
     pub exclude: Vec<String>,
+    /// The same as --exclude, but with commas between patterns
+    #[arg(long, value_name = "GLOBS", value_delimiter = ',')]
+    pub ignore: Vec<String>,
+    /// Marks a pattern as one from the file of settings
+    #[arg(long, hide = true)]
+    pub standing: Vec<String>,
     /// Turn a built-in skip off, such as lock-file, generated or minified; repeatable
     #[arg(long, value_name = "REASON", value_delimiter = ',')]
     pub keep: Vec<SkipReason>,
@@ -27,20 +35,30 @@ pub struct Args {
     #[arg(long)]
     pub stdin: bool,
     /// The encoding of the files that are not UTF-8, such as latin1, gbk or shift_jis
-    #[arg(long, value_name = "LABEL")]
-    pub source_encoding: Option<String>,
+    #[arg(long, value_name = "LABEL", value_parser = encoding_for)]
+    pub source_encoding: Option<&'static encoding_rs::Encoding>,
     /// Leave secrets in the text; the cache is then not used
     #[arg(long)]
     pub no_redact: bool,
     /// Neither read nor write the cache
     #[arg(long)]
     pub no_cache: bool,
-    /// Count tokens with o200k_base (the default) or cl100k_base
-    #[arg(long, value_name = "NAME", help_heading = "Counting")]
+    /// What to count tokens with [default: o200k_base]
+    #[arg(long, value_name = "NAME", help_heading = "Counting",
+          value_parser = one_of::<Encoding>(&[&["o200k_base"], &["cl100k_base"]]))]
     pub encoding: Option<Encoding>,
     /// Count for this model. Counts for Claude are estimates, with a safety factor
     #[arg(long, value_name = "NAME", help_heading = "Counting")]
     pub model: Option<Model>,
+    /// Also apply this profile's settings
+    #[arg(long, value_name = "NAME", help_heading = "Settings")]
+    pub profile: Option<String>,
+    /// Read the settings from this file [default: the tree's codebale.toml]
+    #[arg(long, value_name = "FILE", help_heading = "Settings")]
+    pub config: Option<PathBuf>,
+    /// Read no settings from a file
+    #[arg(long, conflicts_with_all = ["config", "profile"], help_heading = "Settings")]
+    pub no_config: bool,
 }
 
 impl Args {
@@ -54,16 +72,16 @@ impl Args {
         if let Some((model, encoding)) = self.model.as_ref().zip(self.encoding) {
             ensure!(model.encoding == encoding, "{} is counted with {}, not {encoding}", model.name, model.encoding);
         }
-        // A file that standard output is going to is no part of the tree.
-        let own = std::fs::canonicalize("/dev/stdout").into_iter().filter(|path| path.is_file()).collect();
-        let (include, exclude, keep) = (self.include.clone(), self.exclude.clone(), self.keep.clone());
+        // A file that standard output or standard error is going to is no part of the tree.
+        let streams =
+            ["/dev/stdout", "/dev/stderr"].into_iter().filter_map(|stream| std::fs::canonicalize(stream).ok());
+        let own = streams.filter(|path| path.is_file()).collect();
+        let ignored = self.ignore.iter().map(|glob| glob.trim().to_owned()).filter(|glob| !glob.is_empty());
+        let exclude = self.exclude.iter().cloned().chain(ignored).collect();
+        let (include, keep) = (self.include.clone(), self.keep.clone());
         Ok(Options {
-            reading: Reading {
-                encoding: self.source_encoding.as_deref().map(encoding_for).transpose()?,
-                keep_secrets: self.no_redact,
-                keep: keep.clone(),
-            },
-            scope: Scope { paths, listed: self.stdin, include, exclude, keep, own },
+            reading: Reading { encoding: self.source_encoding, keep_secrets: self.no_redact, keep: keep.clone() },
+            scope: Scope { paths, listed: self.stdin, include, exclude, standing: self.standing.clone(), keep, own },
             encoding: self.encoding.or(self.model.as_ref().map(|model| model.encoding)).unwrap_or_default(),
             cache: codebale::default_cache_dir().filter(|_| !self.no_cache),
             progress: terminal::progress("Parsing"),
@@ -73,6 +91,15 @@ impl Args {
     pub fn index(&self, path: Option<PathBuf>) -> Result<&'static mut Index> {
         open(self.options(path.into_iter().collect())?)
     }
+}
+
+/// Lets help, completions and suggestions know the values of a library type. Each is a name and then its aliases.
+pub fn one_of<T>(choices: &[&[&'static str]]) -> impl TypedValueParser<Value = T>
+where
+    T: FromStr<Err = codebale::Error> + Clone + Send + Sync + 'static,
+{
+    let choices = choices.iter().map(|names| PossibleValue::new(names[0]).aliases(&names[1..]));
+    PossibleValuesParser::new(choices).try_map(|name| name.parse())
 }
 
 /// The index lives until the process ends, which frees it far faster than dropping it would.

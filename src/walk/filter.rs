@@ -26,11 +26,11 @@ pub(super) struct Glob {
 }
 
 impl Filter {
-    pub fn new(flag: &'static str, patterns: &[String], root: &Path) -> Self {
+    pub fn new(flag: &'static str, patterns: &[String], standing: &[String], root: &Path) -> Self {
         Self {
             flag,
             base: offset_under(root),
-            globs: patterns.iter().map(|text| Glob::new(flag, text, root)).collect(),
+            globs: patterns.iter().map(|text| Glob::new(flag, text, standing.contains(text), root)).collect(),
         }
     }
 
@@ -70,7 +70,7 @@ impl Filter {
 }
 
 impl Glob {
-    fn new(flag: &str, typed: &str, root: &Path) -> Self {
+    fn new(flag: &str, typed: &str, is_standing: bool, root: &Path) -> Self {
         // A shell completes a path as `./x` or in full; both mean the `x` at the root.
         let text = match Path::new(typed).strip_prefix(root) {
             Ok(inside) if !inside.as_os_str().is_empty() => format!("/{}", spell(&slashed(inside))),
@@ -85,8 +85,8 @@ impl Glob {
             line.push(character);
         }
         let pattern = Pattern::from_bytes(line.as_bytes());
-        let is_name = exists || pattern.as_ref().is_some_and(|pattern| !pattern.has_wildcard());
-        Self { rule: format!("{flag} {text}"), pattern, is_name, matched: AtomicBool::new(false) }
+        let is_name = !is_standing && (exists || pattern.as_ref().is_some_and(|pattern| !pattern.has_wildcard()));
+        Self { rule: format!("{flag} {text}"), pattern, is_name, matched: AtomicBool::new(is_standing) }
     }
 
     pub fn selects(&self) -> bool {

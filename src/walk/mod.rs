@@ -34,6 +34,9 @@ pub struct Scope {
     pub include: Vec<String>,
     /// Patterns in gitignore syntax that a file must not match.
     pub exclude: Vec<String>,
+    /// Those of the patterns that come from a file of settings, not from the user's own hand. They turn no skip off,
+    /// and it is no surprise if they match nothing.
+    pub standing: Vec<String>,
     /// The built-in skips to turn off.
     pub keep: Vec<SkipReason>,
     /// Paths that this run writes. They need not exist yet.

@@ -18,7 +18,8 @@ function setUpFullness() {
         const filled = (tall * chunk[measure]) / limits[measure];
         pen.fillStyle = theme.page;
         pen.fillRect(x, floor - tall, step - gap, tall - filled);
-        pen.fillStyle = chunk === pointed ? theme.ink : theme.colourOf(chunk);
+        // Thin columns of many colours would run together into grey.
+        pen.fillStyle = chunk === pointed ? theme.ink : gap > 0 ? theme.colourOf(chunk) : theme.uses;
         pen.fillRect(x, floor - filled, step - gap, filled);
       }
     });

@@ -1,7 +1,7 @@
 // The links between chunks, which stand in order around a circle.
 
 /** More would be a blur. The chunk that is pointed at still shows all of its own. */
-const MOST_LINKS_AT_REST = 600;
+const MOST_LINKS_AT_REST = 200;
 const MOST_LABELS = 36;
 
 function setUpGraph() {

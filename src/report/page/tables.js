@@ -57,7 +57,8 @@ function showLeftOut() {
   }
   for (const [title, places] of groups) {
     const summary = element("summary", {}, title, element("b", {}, number(places.length)));
-    byId("left-out").append(element("details", {}, summary, element("pre", { className: "scroll" }, places.join("\n"))));
+    const list = element("pre", { className: "scroll" }, places.join("\n"));
+    byId("left-out").append(element("details", {}, summary, list));
   }
   if (groups.size === 0) byId("left-out").append("Nothing.");
 }

@@ -25,6 +25,7 @@ function folderTree() {
   return root;
 }
 
+const holdsOneFolder = (node) => node.children?.length === 1 && node.children[0].children;
 const lineage = (folder) => (folder.parent ? [...lineage(folder.parent), folder] : [folder]);
 
 /** Lays nodes out in strips along the shorter side, and ends a strip when one more would make its tiles less square. */
@@ -56,15 +57,15 @@ function squarify(nodes, { x, y, width, height }, place) {
 function layOut(folder, box, tiles = []) {
   squarify(folder.children, box, (node, { x, y, width, height }) => {
     let { name } = node;
-    while (node.children?.length === 1 && node.children[0].children) {
+    while (holdsOneFolder(node)) {
       node = node.children[0];
       name += `/${node.name}`;
     }
     if (node.chunk) {
       tiles.push({ node, name, x, y, width, height });
-    } else if (width > 56 && height > 3 * TITLE_HEIGHT) {
+    } else if (width > 64 && height > 4 * TITLE_HEIGHT) {
       tiles.push({ node, name, x, y, width, height });
-      layOut(node, { x: x + 2, y: y + TITLE_HEIGHT, width: width - 4, height: height - TITLE_HEIGHT - 2 }, tiles);
+      layOut(node, { x: x + 3, y: y + TITLE_HEIGHT, width: width - 6, height: height - TITLE_HEIGHT - 3 }, tiles);
     } else {
       layOut(node, { x, y, width, height }, tiles);
     }
@@ -77,6 +78,8 @@ function drawTile(pen, theme, { node, name, x, y, width, height }, pointed) {
   pen.globalAlpha = pointed && node.chunk && node.chunk !== pointed ? 0.35 : 1;
   pen.fillStyle = node.chunk ? theme.colourOf(node.chunk) : theme.page;
   pen.fillRect(x, y, width - gap, height - gap);
+  pen.strokeStyle = theme.line;
+  if (!node.chunk) pen.strokeRect(x + 0.5, y + 0.5, width - 2, height - 2);
   if (width < 40 || height < TITLE_HEIGHT) return;
   pen.save();
   pen.beginPath();
@@ -117,5 +120,7 @@ function setUpTreemap() {
     byId("trail").replaceChildren(...steps.flatMap((step) => ["/", step]).slice(1));
     redraw();
   };
-  zoom(folderTree());
+  let top = folderTree();
+  while (holdsOneFolder(top)) top = top.children[0];
+  zoom(top);
 }
