@@ -11,7 +11,7 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use codebale::agent::audit::{Cut, LENGTH_VARIABLE, Limits, Release, Report, audit};
 use codebale::agent::{ToolList, ToolSearch};
-use codebale::{Encoding, Model, parse_count, printable};
+use codebale::{parse_count, printable};
 
 use super::mcp_client::{self, Allowance};
 
@@ -29,9 +29,6 @@ pub struct Args {
     #[arg(long, value_name = "SEARCH", num_args = 0..=1, require_equals = true, default_missing_value = "bm25",
           value_parser = tool_search())]
     emit_deferred: Option<ToolSearch>,
-    /// How many loaded tools are too many to choose well among
-    #[arg(long, value_name = "N", value_parser = parse_count, default_value_t = Limits::default().max_tools)]
-    max_loaded_tools: usize,
     /// Set or add a client's cap on tools (built in: openai, vscode, windsurf)
     #[arg(long, value_name = "CLIENT=N", value_parser = tool_cap)]
     tool_cap: Vec<(String, usize)>,
@@ -41,9 +38,6 @@ pub struct Args {
     /// The share of the context window that tools may take
     #[arg(long, value_name = "PERCENT", value_parser = percent, default_value_t = Limits::default().max_share)]
     max_share: f64,
-    /// The encoding or model whose tokens to count [default: o200k_base]
-    #[arg(long, value_name = "NAME", value_parser = tokenizer)]
-    tokenizer: Option<(Encoding, Option<f64>)>,
     /// Check the text caps of one Claude Code release, instead of all
     #[arg(long, value_name = "VERSION")]
     claude_code: Option<Release>,
@@ -82,28 +76,26 @@ impl Args {
         }
     }
 
-    fn limits(&self) -> Limits {
-        let (encoding, safety_factor) = self.tokenizer.unwrap_or_default();
+    fn limits(&self, shared: Limits) -> Limits {
         Limits {
-            max_tools: self.max_loaded_tools,
             tool_caps: Limits::default().tool_caps.into_iter().chain(self.tool_cap.clone()).collect(),
             context_window: self.context_window,
             max_share: self.max_share,
-            encoding,
-            safety_factor,
             claude_code: self.claude_code,
             length_variable: std::env::var_os(LENGTH_VARIABLE).map(|value| value.to_string_lossy().into_owned()),
             max_instructions: self.max_instructions,
             max_description: self.max_description,
             max_searched_description: self.max_searched_description.or(self.max_description),
+            ..shared
         }
     }
 }
 
-pub fn run(args: Args, json: bool, check: bool) -> Result<ExitCode> {
+/// `shared` holds the limits that come from the flags of every audit.
+pub fn run(args: Args, shared: Limits, json: bool, check: bool) -> Result<ExitCode> {
     // An error can quote the server.
     let list = args.tool_list().map_err(|error| anyhow::anyhow!(printable(&format!("{error:#}")).into_owned()))?;
-    let report = audit(&list, &args.limits());
+    let report = audit(&list, &args.limits(shared));
     let mut out = io::stdout().lock();
     if let Some(search) = args.emit_deferred {
         let deferred = list.deferred(search)?;
@@ -170,7 +162,6 @@ fn describe_cut(cut: &Cut) -> [String; 7] {
     ]
 }
 
-/// Spells out control characters, so that a server's text cannot drive the terminal.
 fn tool_cap(given: &str) -> Result<(String, usize)> {
     let (client, cap) = given.split_once('=').context("expected a client and its cap, such as cursor=40")?;
     Ok((client.to_lowercase(), parse_count(cap)?))
@@ -185,12 +176,6 @@ fn percent(given: &str) -> Result<f64> {
 fn seconds(given: &str) -> Result<Duration> {
     let duration = Duration::try_from_secs_f64(given.trim_end_matches('s').parse()?).ok();
     duration.filter(|duration| !duration.is_zero()).context("expected a positive number of seconds")
-}
-
-fn tokenizer(given: &str) -> Result<(Encoding, Option<f64>)> {
-    let model = || given.parse().ok().map(|model: Model| (model.encoding, model.safety_factor));
-    let chosen = given.parse().ok().map(|encoding| (encoding, None)).or_else(model);
-    chosen.context("expected o200k_base, cl100k_base, or a GPT, o-series or Claude model")
 }
 
 fn tool_search() -> impl TypedValueParser<Value = ToolSearch> {

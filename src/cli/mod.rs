@@ -2,16 +2,20 @@
 
 mod audit;
 mod audit_mcp;
+mod audit_tree;
 mod bench;
 mod cache;
 mod clipboard;
 mod config;
+mod feed;
 mod graph;
 mod help;
+mod hook;
 mod init;
 mod invocation;
 mod manual;
 mod map;
+mod mcp;
 mod mcp_client;
 mod pack;
 mod read;
@@ -34,6 +38,8 @@ enum Command {
     Pack(Box<pack::Args>),
     /// Print one chunk of a pack, ready for a pipe
     Show(show::Args),
+    /// Run a command on each chunk of a pack, and keep the replies
+    Feed(feed::Args),
     /// Check a pack against its limits and today's sources
     Verify(verify::Args),
     /// Find definitions by name, words or pattern, best first
@@ -46,6 +52,10 @@ enum Command {
     Graph(graph::Args),
     /// Check a tree's sizes, comments, secrets and risky calls, or an MCP server's tools
     Audit(Box<audit::Args>),
+    /// Serve a tree to a coding agent, over MCP on stdio
+    Mcp(mcp::Args),
+    /// Answer an agent's read of a large file with its outline, as a PreToolUse hook
+    Hook(hook::Args),
     /// Set a project up for a coding agent: the read hook, the MCP server and a reading guide
     Init(init::Args),
     /// Measure a tree's pack beside a raw dump of the same files
@@ -59,15 +69,18 @@ enum Command {
 }
 
 pub fn run() -> anyhow::Result<ExitCode> {
-    match invocation::parse()? {
+    match hook::parse().map(Command::Hook).map_or_else(invocation::parse, Ok)? {
         Command::Pack(args) => pack::run(*args),
         Command::Show(args) => show::run(args),
+        Command::Feed(args) => feed::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Search(args) => search::run(args),
         Command::Map(args) => map::run(args),
         Command::Read(args) => read::run(args),
         Command::Graph(args) => graph::run(args),
         Command::Audit(args) => audit::run(*args),
+        Command::Mcp(args) => mcp::run(args),
+        Command::Hook(args) => Ok(hook::run(args)),
         Command::Init(args) => init::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Cache(args) => cache::run(args),

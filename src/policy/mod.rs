@@ -9,7 +9,8 @@ use std::fmt;
 use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 
-pub(crate) use self::calls::{Doubt, scan};
+use self::calls::Doubt;
+pub(crate) use self::calls::scan;
 use self::patch::Patch;
 use crate::outline::{CommentKind, Span, Text};
 use crate::select::{Excerpt, Row, rows};

@@ -1,5 +1,6 @@
 //! A pack on disk: writing it safely, opening it, and checking it.
 
+mod feed;
 mod save;
 mod verify;
 
@@ -7,6 +8,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
+pub use self::feed::{Feed, Reply};
 pub use self::verify::{Fault, Finding};
 use crate::manifest::{ChunkEntry, GENERATOR, Manifest, VERSION};
 use crate::{Error, Result};

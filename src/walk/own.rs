@@ -10,6 +10,9 @@ pub(super) const THIS_RUN: &str = "written by this run";
 
 pub(crate) const REPORT_OPENING: &str = "<!doctype html><!-- codebale report -->";
 
+/// The file that marks a folder of replies to a pack, which can start in any way.
+pub(crate) const REPLIES_MARK: &str = ".codebale-replies";
+
 const OPENINGS: [&str; 5] = [
     "<chunk generator=\"codebale\"",
     "<pack generator=\"codebale\"",
@@ -39,9 +42,11 @@ fn is_title(line: &str) -> bool {
     }
 }
 
-/// Whether a pack has been written to this folder, or is being written.
+/// Whether a pack or its replies have been written to this folder, or are being written.
 pub(super) fn is_pack(folder: &Path, holds: impl Fn(&str) -> bool) -> bool {
-    holds(".codebale-pending") || holds("manifest.json") && is_output(&head(&folder.join("manifest.json")))
+    holds(".codebale-pending")
+        || holds(REPLIES_MARK)
+        || holds("manifest.json") && is_output(&head(&folder.join("manifest.json")))
 }
 
 /// Whether something in a pack's folder is codebale's, and not what somebody else keeps there.
@@ -49,7 +54,11 @@ pub(super) fn belongs_to_pack(location: &Path) -> bool {
     match location.file_name().and_then(|name| name.to_str()) {
         Some(".gitignore") => head(location).lines().filter(|line| !line.starts_with('#')).eq(["*"]),
         Some(name) if name.starts_with(".codebale-") => true,
-        _ => is_output(&head(location)),
+        _ => {
+            location.with_file_name(REPLIES_MARK).exists()
+                || location.join(REPLIES_MARK).exists()
+                || is_output(&head(location))
+        }
     }
 }
 

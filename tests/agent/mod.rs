@@ -1,6 +1,10 @@
-//! Setting a project up for an agent, and auditing MCP servers.
+//! What coding agents use: the server, the hook, feed, setting a project up, and auditing MCP servers.
 
 mod audit;
 #[cfg(unix)]
 mod client;
+#[cfg(unix)]
+mod feed;
+mod hook;
 mod init;
+mod mcp;

@@ -41,7 +41,7 @@ pub(super) fn drop_from(index: &Index, excerpts: &mut [Excerpt], commits: usize)
 }
 
 /// For each of these files that has any, the comments that `commits` or more commits have outlived.
-pub(crate) fn outdated(
+fn outdated(
     index: &Index,
     files: impl Iterator<Item = FileId>,
     commits: usize,
