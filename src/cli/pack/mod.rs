@@ -6,7 +6,6 @@ mod remote;
 mod scratch;
 mod watch;
 
-use std::mem::ManuallyDrop;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -54,7 +53,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
             delivered = state;
             if !args.output.watch {
                 // The end of the process frees it far faster.
-                let _ = ManuallyDrop::new(pack);
+                std::mem::forget(pack);
             }
             Ok(outcome.map(|()| ExitCode::SUCCESS))
         })?

@@ -87,7 +87,8 @@ function drawTile(pen, theme, { node, name, x, y, width, height }, pointed) {
   pen.clip();
   pen.fillStyle = node.chunk ? theme.ink : theme.faint;
   pen.fillText(node.chunk ? name : `${name}/`, x + 4, y + 9);
-  if (node.chunk && height > 2 * TITLE_HEIGHT && width > 60) {
+  // A number that is cut short would read as another.
+  if (node.chunk && height > 2 * TITLE_HEIGHT && pen.measureText(`chunk ${node.chunk.id}`).width < width - 8) {
     pen.globalAlpha *= 0.65;
     pen.fillText(`chunk ${node.chunk.id}`, x + 4, y + 23);
   }
