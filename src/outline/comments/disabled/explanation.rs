@@ -6,9 +6,10 @@ use crate::outline::comments::{indent, is_among, words};
 
 /// How many lines of prose above the code may point at it.
 const REACH: usize = 3;
-/// Words with which prose points at code.
+/// Words with which prose points at code, or says that some values came from it.
 const POINTERS: &str = "eg example examples equivalent equivalently usage following uncomment uncommented \
-    pseudocode formula equation syntax becomes generated generate reproduce";
+    pseudocode formula equation syntax becomes generated generate reproduce calculated computed obtained verified \
+    matlab mathematica";
 const POINTING_PHRASES: [&str; 8] = ["e.g", "i.e", "such as", "like this", "like so", "same as", ">>>", "```"];
 /// Words that cannot end a sentence.
 const LEAD_INS: &str = "a an the as to of in on by for from with is are be was and or but so that then than if when \
@@ -38,7 +39,8 @@ fn leads_in(prose: &str) -> bool {
 
 fn points(prose: &str) -> bool {
     let lowered = prose.to_lowercase();
-    POINTING_PHRASES.iter().any(|phrase| lowered.contains(phrase)) || words(prose).any(|word| is_among(word, POINTERS))
+    POINTING_PHRASES.iter().any(|phrase| lowered.contains(phrase))
+        || words(prose).any(|word| word == "R" || is_among(word, POINTERS))
 }
 
 /// The rest of a sentence, or what the code gives.

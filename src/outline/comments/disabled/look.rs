@@ -58,6 +58,7 @@ pub(super) fn is_prose(shape: &str, keywords: &[String]) -> bool {
         || is_passive
         || is_label && !is_declaration
         || ends_sentence
+        || shape.match_indices(". ").any(|(at, _)| shape[..at].ends_with(char::is_alphabetic))
         || shape.starts_with(['>', '-', '`', '=', '|', '+'])
         || shape.starts_with("* ")
         || elides(shape)

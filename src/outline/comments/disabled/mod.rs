@@ -60,7 +60,8 @@ fn disabled_lines(lines: &[&str], language: &Language, surroundings: &Surroundin
             continue;
         }
         // What follows one example is most often another.
-        is_in_explanation = is_in_explanation || explanation::surrounds(lines, lines_of(block));
+        is_in_explanation =
+            is_in_explanation || explanation::surrounds(lines, lines_of(block)) || surroundings.is_recipe(block);
         if is_in_explanation {
             continue;
         }

@@ -38,6 +38,16 @@ impl<'a> Surroundings<'a> {
         count(Look::Formula) == 0 && block.iter().take(LABELLED).any(|statement| self.confirms(statement))
     }
 
+    /// A test often records how its expected values were made: in a script with imports of its own, or in R.
+    pub fn is_recipe(&self, block: &[Statement]) -> bool {
+        let imports = |statement: &Statement| is_among(split_name(&statement.shape).0, "import from");
+        let steps = block.iter().filter(|statement| !imports(statement) && statement.look != Look::Blank);
+        let is_in_test = || self.above().any(|line| line.to_ascii_lowercase().contains("test"));
+        let mut called = block.iter().flat_map(|statement| callees(&statement.shape));
+        called.any(|callee| matches!(callee, "library" | "c"))
+            || imports(&block[0]) && steps.count() > 1 && (is_in_test() || self.precedes_assertion(REACH))
+    }
+
     fn confirms(&self, statement: &Statement) -> bool {
         let shape = statement.shape.as_str();
         match statement.look {
