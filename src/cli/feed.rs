@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use anyhow::Context;
 use codebale::store::{DEFAULT_FOLDER, Feed, Reply, Stored};
 
 use super::terminal::{self, counted};
@@ -15,9 +16,9 @@ pub struct Args {
     /// The pack's folder. The replies are kept in its `replies`
     #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
     from: PathBuf,
-    /// The question to put after each chunk
+    /// The question to put after each chunk [default: the one that was given to pack]
     #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    prompt: String,
+    prompt: Option<String>,
     /// How many commands to run at once
     #[arg(short, long, value_name = "N", default_value = "1")]
     jobs: NonZeroUsize,
@@ -28,19 +29,20 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let pack = Stored::open(&args.from)?;
+    let prompt = args.prompt.or_else(|| pack.manifest().prompt.clone());
+    let prompt = prompt.context("give --prompt, since the pack was made without one")?;
     let (all, done) = (pack.manifest().chunks.len(), AtomicUsize::new(0));
     if let Some(change) = (1..=all).find_map(|number| pack.changes(number).ok()?.pop()) {
         terminal::warn(format_args!("the pack {change}; run `codebale pack` again"));
     }
-    let replies =
-        pack.feed(&Feed { prompt: args.prompt, command: args.command, jobs: args.jobs }, |number, reply| {
-            let done = done.fetch_add(1, Ordering::Relaxed) + 1;
-            match reply {
-                Reply::New(_) => terminal::status("Answered", format_args!("chunk {number} ({done} of {all})")),
-                Reply::Failed(why) => terminal::error(format_args!("chunk {number} failed ({done} of {all}): {why}")),
-                Reply::Kept(_) => {}
-            }
-        })?;
+    let replies = pack.feed(&Feed { prompt, command: args.command, jobs: args.jobs }, |number, reply| {
+        let done = done.fetch_add(1, Ordering::Relaxed) + 1;
+        match reply {
+            Reply::New(_) => terminal::status("Answered", format_args!("chunk {number} ({done} of {all})")),
+            Reply::Failed(why) => terminal::error(format_args!("chunk {number} failed ({done} of {all}): {why}")),
+            Reply::Kept(_) => {}
+        }
+    })?;
 
     let (mut paths, mut new, mut failed) = (String::new(), 0, Vec::new());
     for (reply, number) in replies.iter().zip(1..) {

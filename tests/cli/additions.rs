@@ -34,6 +34,17 @@ fn each_chunk_and_the_budget_leave_room_for_the_prompt() {
     assert_refused(&tree, &["pack", "--prompt", &prompt, "--max-tokens", "200"], &["the smallest that works"]);
 }
 
+#[cfg(unix)]
+#[test]
+fn feed_asks_the_packs_prompt() {
+    let tree = Tree::new(PROJECT);
+    tree.stdout(&["pack"]);
+    assert_refused(&tree, &["feed", "--", "cat"], &["give --prompt"]);
+    tree.stdout(&["pack", "--prompt", "Why?"]);
+    tree.stdout(&["feed", "--", "tee", "../asked"]);
+    assert!(tree.read("../asked").ends_with("\nWhy?\n"));
+}
+
 #[test]
 fn a_prompt_is_the_last_member_of_a_json_or_xml_document() {
     let (tree, prompt) = (long_module(), "Is </chunk> or ]]> \"safe\"?");

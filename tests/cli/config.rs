@@ -56,7 +56,7 @@ fn the_last_glob_that_matches_sets_the_detail() {
 #[test]
 fn every_command_takes_the_choice_of_files_but_not_the_settings_of_pack() {
     let tree = configured("exclude = [\"generated/\"]\nformat = \"xml\"\nbudget = 1\nprompt-file = \"missing.md\"\n");
-    for command in [&["map"][..], &["graph"], &["search", "lookup"]] {
+    for command in [&["map"][..], &["graph"], &["search", "lookup"], &["audit"]] {
         assert!(!tree.stdout(command).contains("table.py"), "{command:?}");
         assert!(tree.stdout(&[command, &["--no-config"]].concat()).contains("table.py"), "{command:?}");
     }
