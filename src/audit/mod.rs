@@ -64,6 +64,8 @@ pub struct OverLimit {
 pub struct Split {
     /// The part's first line.
     pub line: u32,
+    /// The chunk that it goes to.
+    pub chunk: usize,
     /// The definition that starts at that line or holds it.
     pub definition: Option<String>,
 }
@@ -106,23 +108,24 @@ impl Index {
     }
 
     fn over_limit(&self, manifest: &Manifest) -> Vec<OverLimit> {
-        let mut starts: FxHashMap<&str, Vec<u32>> = FxHashMap::default();
-        for part in manifest.chunks.iter().flat_map(|chunk| &chunk.parts) {
-            starts.entry(&part.path).or_default().extend(part.lines.iter().map(|[first, _]| first));
+        let mut starts: FxHashMap<&str, Vec<(u32, usize)>> = FxHashMap::default();
+        for chunk in &manifest.chunks {
+            for part in &chunk.parts {
+                starts.entry(&part.path).or_default().extend(part.lines.iter().map(|&[first, _]| (first, chunk.id)));
+            }
         }
         let over = |file: &File| {
             let (size, outline, mut starts) = (size(file), file.outline(), starts.get(file.path())?.clone());
             starts.sort_unstable();
-            let mut cuts = starts.split_off(starts.len().min(1));
-            cuts.dedup();
+            let cuts = starts.split_off(starts.len().min(1));
             let too_many_tools = size.tools > manifest.limits.tools;
             // A file just under the token limit passes it once it is framed.
             let too_many_tokens = size.tokens > manifest.limits.tokens || !cuts.is_empty() && !too_many_tools;
             let passes: Vec<_> =
                 too_many_tokens.then_some("tokens").into_iter().chain(too_many_tools.then_some("tools")).collect();
-            let split = |line: u32| {
+            let split = |(line, chunk): (u32, usize)| {
                 let starting = outline.enclosing(line - 1).next();
-                Split { line, definition: starting.map(|at| outline.qualified_name(at)) }
+                Split { line, chunk, definition: starting.map(|at| outline.qualified_name(at)) }
             };
             (!passes.is_empty()).then(|| OverLimit { size, passes, splits: cuts.into_iter().map(split).collect() })
         };

@@ -15,6 +15,10 @@ const REACH: u32 = 1_000;
 static MACRO_HEAD: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"(?-u)(macro_rules!\s*\w+|(?:\w+::)*\w+!)(\s*[(\[{])").expect("the pattern is valid"));
 
+/// Some grammars give a call's receiver as its callee, and the method comes after it.
+static METHOD: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?-u)^\s*([&?]?\.|::|\??->)\s*\w+").expect("the pattern is valid"));
+
 pub(crate) struct RiskyCall {
     /// The last byte of the callee, which is on the line that a reader would point at.
     pub byte: u32,
@@ -58,19 +62,23 @@ pub(crate) fn scan(outline: &Outline, text: &Text, whole: Option<&Outline>) -> S
     }
     let Some(all) = every_call(language, text) else { return unchecked(Doubt::PastLimit) };
     let names = Names::new(language, outline, whole);
-    let risky = |(call, callee): (Span, Span)| {
+    let risky = |(call, mut callee): (Span, Span)| {
+        callee.end += METHOD.find(text.slice(Span::new(callee.end, call.end))).map_or(0, |method| method.end() as u32);
         let start = call.start.max(callee.end.saturating_sub(REACH));
         let cut = if start > call.start { "…" } else { "" };
         let written = cut.to_owned() + &compact(outline, text, Span::new(start, callee.end));
         let arguments = compact(outline, text, Span::new(callee.end, call.end.min(callee.end + REACH)));
+        // As in `sudo rm`, where no bracket ends the name.
+        let gap = if arguments.starts_with(is_name_part) { " " } else { "" };
         // A match elsewhere is in a string, or belongs to another call.
         let is_risky = |callee: &String| {
-            let call = [callee.as_str(), &arguments].concat();
+            let call = [callee, gap, &arguments].concat();
             let mut matches = patterns.iter().flat_map(|pattern| pattern.find_iter(&call));
             matches.any(|found| found.start() < callee.len() && callee.len() <= found.end())
         };
         let spelled = names.spellings(written, text.line_of(call.start)).into_iter().find(is_risky)?;
         let name = spelled.rsplit(|c: char| !is_name_part(c) && !".:".contains(c)).next().unwrap_or_default();
+        let name = name.strip_prefix("new").filter(|_| text.slice(call).starts_with("new ")).unwrap_or(name);
         Some(RiskyCall { byte: callee.end.saturating_sub(1), name: name.to_owned() })
     };
     let mut calls: Vec<RiskyCall> = all.into_iter().filter_map(risky).collect();
@@ -157,12 +165,11 @@ impl<'a> Names<'a> {
             .map(|full| format!("{full}{rest}"))
             .collect();
         if spellings.is_empty() {
-            spellings.extend(meanings("*").map(|module| format!("{module}{}{written}", self.separator)));
-        } else if first.starts_with(char::is_uppercase) {
-            // A type from elsewhere is another type, as clap's `Command` is. A module is often a wrapper, as gevent's are.
-            return spellings;
+            let by_glob = meanings("*").map(|module| format!("{module}{}{written}", self.separator));
+            return [written.clone()].into_iter().chain(by_glob).collect();
         }
-        spellings.push(written);
+        // A module from elsewhere is often a wrapper, as gevent's are. A type is another type, as clap's `Command` is.
+        spellings.extend((!first.starts_with(char::is_uppercase)).then_some(written));
         spellings
     }
 }

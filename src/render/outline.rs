@@ -8,6 +8,9 @@ use crate::outline::{Definition, Kind, Span};
 
 /// An outline with whole signatures may take this share of the file's tokens. Past it, names will do.
 const SIGNATURES_PERCENT: usize = 8;
+/// Past this share even in names, the members of a short class are left out: it is cheap to read whole.
+const NAMES_PERCENT: usize = 12;
+const SHORT_CLASS_LINES: u32 = 40;
 
 /// The most detailed outline of these lines that fits. Nothing if they hold no definitions or none fits.
 pub(crate) fn file_outline(file: &File, lines: Span, budget: usize, encoding: Encoding) -> Option<String> {
@@ -50,6 +53,10 @@ pub(crate) fn file_outline(file: &File, lines: Span, budget: usize, encoding: En
         }
         (encoding.count(&text) <= limit).then_some(text)
     };
+    let is_in_no_short_class = |definition: &&Definition| {
+        let parent = definition.parent.map(|at| outline.definitions[at as usize].lines);
+        parent.is_none_or(|parent| parent == lines || parent.len() > SHORT_CLASS_LINES)
+    };
     // A parent is at least as long as its members, so the longest definitions are still a tree.
     let mut longest = all.clone();
     longest.sort_by_key(|definition| u32::MAX - definition.lines.len());
@@ -58,6 +65,8 @@ pub(crate) fn file_outline(file: &File, lines: Span, budget: usize, encoding: En
     (all.len() <= budget / 5)
         .then(|| render(&all, true, budget.min(tokens * SIGNATURES_PERCENT / 100)))
         .flatten()
+        .or_else(|| render(&all, false, budget.min(tokens * NAMES_PERCENT / 100)))
+        .or_else(|| render(&all.iter().copied().filter(is_in_no_short_class).collect::<Vec<_>>(), false, budget))
         .or_else(|| {
             counts.find_map(|count| {
                 let mut shown = longest[..count].to_vec();

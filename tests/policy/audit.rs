@@ -18,7 +18,8 @@ fn every_kind_of_finding_has_its_line() {
     let tree = tree();
     let report: Value = serde_json::from_str(&tree.stdout(&["audit", "--json", "--max-tools", "2"])).unwrap();
     assert_eq!(report["over_limit"][0]["passes"], json!(["tools"]));
-    assert_eq!(report["over_limit"][0]["splits"], json!([{"line": 5, "definition": "f2"}]));
+    let split = &report["over_limit"][0]["splits"][0];
+    assert_eq!((&split["line"], &split["definition"]), (&json!(5), &json!("f2")));
     assert_eq!(
         report["stale_comments"],
         json!([{"path": "app/run.py", "lines": [3, 3], "reason": "commented-out-code"}])

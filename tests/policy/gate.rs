@@ -97,6 +97,28 @@ fn main() {
 }
 
 #[test]
+fn the_other_languages_have_risky_calls_too() {
+    let files = [
+        ("a.sh", "sudo rm x!!\necho sudo\n"),
+        ("a.c", "void f() {\n  system(\"ls\");!!\n  puts(\"system(x)\");\n}\n"),
+        ("a.cpp", "void f() {\n  std::system(\"ls\");!!\n}\n"),
+        ("a.cs", "class A { void F() {\n  Process.Start(\"ls\");!!\n  new StreamWriter(\"a\");!!\n} }\n"),
+        ("a.go", "package a\nimport run \"os/exec\"\nfunc f() {\n  run.Command(\"ls\")!!\n}\n"),
+        (
+            "A.java",
+            "class A { void f() {\n  db.executeQuery(sql);!!\n  new ProcessBuilder(\"ls\");!!\n  db.close();\n} }\n",
+        ),
+        ("a.js", "const cp = require('child_process');\ncp.exec('ls');!!\n/a/.exec('a');\n"),
+        ("a.ts", "import { spawn as go } from 'node:child_process';\ngo('ls');!!\n"),
+        ("a.kt", "fun f() {\n  ProcessBuilder(\"ls\")!!\n}\n"),
+        ("a.php", "<?php\nshell_exec('ls');!!\n$db->exec($sql);!!\n"),
+        ("a.rb", "system command!!\ndb.execute sql!!\nFile.write('a', 'b')!!\nFile.read('a')\n"),
+        ("a.swift", "func f() {\n  Process()!!\n}\n"),
+    ];
+    files.into_iter().for_each(|(path, code)| check_calls(path, code));
+}
+
+#[test]
 fn a_denied_pack_leaves_no_folder_and_no_conversation() {
     let tree = Tree::new("//- a.py\nx = 1\nINTERNAL = 2\n");
     let run = tree.run(&["pack", "--deny", "nothing", "--deny", "^INTERNAL", "--conversation", "talk.json"]);
