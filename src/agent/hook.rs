@@ -81,9 +81,9 @@ pub fn answer(event: &[u8], project: Option<&Path>, limits: Limits) -> Option<Va
     Some(json!({"hookSpecificOutput": output}))
 }
 
-/// Lines as `Read` counts them.
+/// Lines as `Read` counts them. In UTF-16, half of the last line's end comes after it.
 fn lines(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.split_inclusive(|&byte| byte == b'\n')
+    bytes.split_inclusive(|&byte| byte == b'\n').filter(|line| line != b"\0")
 }
 
 fn is_large(location: &Path, limits: Limits) -> Option<bool> {

@@ -52,6 +52,17 @@ fn a_large_read_is_denied_with_the_outline() {
 }
 
 #[test]
+fn a_file_saved_on_windows_gives_the_same_outline() {
+    let (tree, text) = (tree(), format!("\u{feff}{}", functions(300).replace('\n', "\r\n")));
+    let outline = || denial(&tree, &[], "big.py", json!({})).split_once("Outline").unwrap().1.to_owned();
+    let clean = outline();
+    for bytes in [text.as_bytes().to_vec(), text.encode_utf16().flat_map(u16::to_le_bytes).collect()] {
+        tree.write("big.py", bytes);
+        assert_eq!(outline(), clean);
+    }
+}
+
+#[test]
 fn any_large_text_gets_a_read_that_passes() {
     let tree = tree();
     let names: String =
