@@ -53,7 +53,7 @@ pub fn answer(event: &[u8], project: Option<&Path>, limits: Limits) -> Option<Va
         || input["allow_large"] == true
         || input["allow_large"] == "true"
         || limit.is_some_and(|limit| limit <= limits.window)
-        || RENDERED.iter().any(|extension| extension.eq_ignore_ascii_case(&names::extension(path)));
+        || RENDERED.iter().any(|extension| extension.eq_ignore_ascii_case(names::extension(path)));
     let cwd = event["cwd"].as_str().map(Path::new);
     let project = project.or(cwd).filter(|_| !passes)?;
     let location = cwd.unwrap_or(project).join(path);

@@ -3,7 +3,7 @@
 use super::Pack;
 use crate::index::{FileId, Named};
 use crate::outline::Span;
-use crate::render::file_outline;
+use crate::render::{file_outline, printable};
 use crate::select::{Form, Want, Wishlist};
 use crate::{Comments, Error, Index, Limits, Request, Result};
 
@@ -16,6 +16,10 @@ impl Index {
         for target in targets {
             for (want, is_range) in self.wants_of(target.as_ref())? {
                 let file = self.file(want.file);
+                if want.lines.is_empty() {
+                    outlines += &format!("{} is empty.\n", printable(file.path()));
+                    continue;
+                }
                 let is_large = file.outline().tokens(want.lines) as usize + FRAME_TOKENS > budget;
                 let room = budget.saturating_sub(self.encoding().count(&outlines)) / targets.len();
                 match (is_large && !is_range).then(|| file_outline(file, want.lines, room, self.encoding())).flatten() {

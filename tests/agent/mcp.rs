@@ -128,6 +128,8 @@ fn mistakes_and_an_empty_tree_are_tool_errors() {
     let mut client = Client::initialized(&tree, &[]);
     assert!(client.call("overview", json!({})).unwrap_err().contains("no files"));
     tree.write("a.py", "def f():\n    pass\n");
+    tree.write("empty.py", "");
+    assert_eq!(client.call("read", json!({"target": "empty.py"})).unwrap(), "empty.py is empty.\n");
     let mistakes = [
         ("search", json!({}), "`query` is needed"),
         ("search", json!({"query": "f", "path": "a"}), "no argument `path`"),
