@@ -41,7 +41,7 @@ pub(crate) struct Rules {
     pub fold_value: Option<String>,
     /// What stands for either instead, if it starts with the same character.
     pub folds: Vec<String>,
-    /// Regular expressions for text that the parser cannot take. It sees spaces in place of their first group.
+    /// Regular expressions for text that the parser cannot take. It sees spaces in place of their groups.
     pub masks: Vec<String>,
     pub comments: CommentRules,
     pub(super) definitions: Vec<DefinitionRule>,

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use self::table::{ANY_INNER, ANY_TYPE, TOP, Table};
 use super::resolve::{Place, Resolver, Resolvers, Route};
 use super::{DefinitionId, FileId, Index};
-use crate::outline::Kind;
+use crate::outline::{Import, Kind};
 
 /// Each round follows one more re-export, for all imports at once.
 const MOST_ROUNDS: usize = 12;
@@ -36,7 +36,10 @@ impl<'a> Scopes<'a> {
             .map(|file| {
                 let (outline, resolver) = (index.outline(file), resolvers.of(file));
                 let table = resolver.map(|_| Table::new(outline)).unwrap_or_default();
-                (table, outline.imports.iter().map(|import| resolver?.locate(file, import)).collect())
+                // A line such as `package a` names nothing, and is an import only so that each part repeats it.
+                let names_something = |import: &Import| !import.module.is_empty() || !import.name.is_empty();
+                let locate = |import| resolver.filter(|_| names_something(import))?.locate(file, import);
+                (table, outline.imports.iter().map(locate).collect())
             })
             .unzip();
         let targets = routes.iter().map(|routes| vec![Target::default(); routes.len()]).collect();

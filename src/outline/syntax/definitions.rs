@@ -126,7 +126,11 @@ pub(super) fn add_signatures(outline: &mut Outline, text: &Text, found: &[Found]
         if !found.body.is_empty() && found.body.end <= found.name.start {
             signature.push_str(" { … }");
             on_one_line(text, Span::new(found.body.end, found.name.end), asides, &mut signature);
-        } else if kept_end < end || signature.ends_with('=') || signature.ends_with("=>") {
+        } else if kept_end < end
+            || kind == Kind::Variable && end < found.bytes.end
+            || signature.ends_with('=')
+            || signature.ends_with("=>")
+        {
             signature.push_str(" …");
         }
 

@@ -102,13 +102,11 @@ impl Grammar {
         &self.kinds[usize::from(id).min(self.kinds.len() - 1)]
     }
 
-    /// The text as the parser should see it, with every offset and line kept.
+    /// The text as the parser should see it, with every offset kept.
     pub fn masked<'a>(&self, text: &'a str) -> Cow<'a, [u8]> {
         let mut masked = Cow::Borrowed(text.as_bytes());
-        for hidden in
-            self.masks.iter().flat_map(|mask| mask.captures_iter(text.as_bytes())).filter_map(|found| found.get(1))
-        {
-            masked.to_mut()[hidden.range()].iter_mut().filter(|byte| **byte != b'\n').for_each(|byte| *byte = b' ');
+        for found in self.masks.iter().flat_map(|mask| mask.captures_iter(text.as_bytes())) {
+            found.iter().skip(1).flatten().for_each(|hidden| masked.to_mut()[hidden.range()].fill(b' '));
         }
         masked
     }

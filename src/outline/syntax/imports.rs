@@ -60,7 +60,7 @@ pub(super) fn collect(visit: &mut Visit<'_>, rule: &'static ImportRule, statemen
         if rules.imports_methods {
             visit.names.imported_methods.insert(binding.into());
         }
-        let line = spot.node.start_position().row as u32;
+        let line = text.line_of(spot.node.start_byte() as u32);
         let is_alone_on_line = || text.line(line).trim().trim_end_matches(',') == spot.source();
         let own_line = (lines.start < line && line + 1 < lines.end && is_alone_on_line()).then_some(line);
         let [module, name, binding, form] = [module, name, binding, item.form].map(|string| visit.outline.keep(string));

@@ -191,7 +191,14 @@ impl<'a> Visit<'a> {
     fn note_aside(&mut self, node: Node<'_>, role: Role) {
         let source = Spot { text: self.text, node, ancestors: &[] }.source().trim_end();
         let bytes = Span::from(node.start_byte()..node.start_byte() + source.len());
-        if source.is_empty() {
+        // A mask may have hidden a comment's end, and the code after that must not be dropped with it.
+        let overruns = || {
+            source
+                .split_once(if source.starts_with("/*") { "*/" } else { "\n" })
+                .is_some_and(|(_, rest)| !rest.is_empty())
+        };
+        if source.is_empty() || role == Role::Comment && self.masked[bytes.range()] != *source.as_bytes() && overruns()
+        {
             return;
         }
         if role == Role::Comment {
