@@ -1,4 +1,5 @@
 //! For each language of some trees, what indexing its files costs beside a bare parse of them, on one thread.
+//! That is reading, redacting, parsing, outlining and counting, but not listing the files.
 //!
 //! ```text
 //! cargo bench --bench languages -- TREE...
@@ -8,7 +9,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use codebale::walk::Scope;
+use codebale::walk::{Scope, walk};
 use codebale::{Index, Language, Options, Probe};
 use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
 
@@ -16,7 +17,7 @@ use libmimalloc_sys::{mi_calloc, mi_free, mi_malloc, mi_realloc};
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 const RUNS: usize = 5;
-/// With less code than this, listing the tree is most of the cost.
+/// With less code than this, the times are mostly noise.
 const FEWEST_BYTES: usize = 100_000;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -40,12 +41,14 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
             }
             let scope =
                 Scope { paths: files.iter().map(|(_, location, _)| location.clone()).collect(), ..Scope::default() };
-            let (mut parse, mut all) = (Duration::MAX, Duration::MAX);
+            let [mut parse, mut listing, mut all] = [Duration::MAX; 3];
             for _ in 0..RUNS {
                 parse =
                     parse.min(cost(|| files.iter().for_each(|(language, _, text)| drop(Probe::parse(language, text)))));
+                listing = listing.min(cost(|| drop(walk(&scope))));
                 all = all.min(cost(|| drop(Index::new(Options { scope: scope.clone(), ..Options::default() }))));
             }
+            let all = all.saturating_sub(listing);
             let ratio = all.div_duration_f64(parse);
             println!("{tree} {id}: {} kB, parse {parse:.0?}, index {all:.0?}, {ratio:.2}x", bytes / 1000);
         }

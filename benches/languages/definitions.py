@@ -15,7 +15,10 @@ KINDS = {
     *("annotation", "module"),
 }
 CTAGS = ["ctags", "--output-format=json", "--fields=+nl", "--extras=-{anonymous}", "--sort=no", "-o", "-"]
-LANGUAGES = ["--languages=C,C++,C#,Go,Java,JavaScript,Kotlin,PHP,Python,Ruby,Rust,Sh,TypeScript", "--map-TypeScript=+.tsx"]
+LANGUAGES = [
+    "--languages=C,C++,C#,Go,Java,JavaScript,Kotlin,PHP,Python,Ruby,Rust,Sh,TypeScript",
+    "--map-TypeScript=+.tsx",
+]
 
 
 def last_word(name: str) -> str:
@@ -40,7 +43,9 @@ def is_found(tag: dict[str, Any], definitions: list[dict[str, Any]]) -> bool:
     """Whether a definition has its name on the tag's line, or has the tag's name and holds that line."""
     return any(
         found["name_line"] == tag["line"]
-        or (found["lines"][0] <= tag["line"] <= found["lines"][1] and last_word(found["name"]) == last_word(tag["name"]))
+        or (
+            found["lines"][0] <= tag["line"] <= found["lines"][1] and last_word(found["name"]) == last_word(tag["name"])
+        )
         for found in definitions
     )
 

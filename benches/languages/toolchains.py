@@ -49,7 +49,10 @@ def go(project: Project) -> tuple[Edges, Edges]:
     fields = "{{.Dir}}|{{.ImportPath}}|{{.GoFiles}} {{.CgoFiles}} {{.TestGoFiles}} {{.XTestGoFiles}}"
     template = fields + "|{{.Imports}} {{.TestImports}} {{.XTestImports}}"
     os.environ.update(GOPROXY="off", GOTOOLCHAIN="local")
-    rows = [row.split("|") for row in harness.output("go", "list", "-e", "-f", template, "./...", cwd=project.root).splitlines()]
+    rows = [
+        row.split("|")
+        for row in harness.output("go", "list", "-e", "-f", template, "./...", cwd=project.root).splitlines()
+    ]
     folders = {name: os.path.relpath(folder, project.root.resolve()) for folder, name, _, _ in rows}
     built, expected = set(), set()
     for _, name, files, imports in rows:
@@ -67,7 +70,9 @@ def gcc(project: Project) -> tuple[Edges, Edges]:
     found, expected = set(), set()
     for source in project.having(".c", ".cc", ".cpp"):
         rule = harness.output("gcc", "-MM", "-MG", *project.flags, source, cwd=project.root, check=False)
-        expected |= {(source, header) for header in {os.path.normpath(word) for word in rule.split()[1:]} & project.files}
+        expected |= {
+            (source, header) for header in {os.path.normpath(word) for word in rule.split()[1:]} & project.files
+        }
         reached = {source}
         while further := set().union(*(included[file] for file in reached)) - reached:
             reached |= further
@@ -78,7 +83,9 @@ def gcc(project: Project) -> tuple[Edges, Edges]:
 def gcc_all(project: Project) -> tuple[Edges, Edges]:
     with tempfile.TemporaryDirectory() as folder:
         for path in project.files:
-            includes = re.findall(rb'^[ \t]*#[ \t]*include[ \t]*[<"].*?[>"]', (project.root / path).read_bytes(), re.M)
+            includes = re.findall(
+                rb'^[ \t]*#[ \t]*include[ \t]*[<"].*?[>"]', (project.root / path).read_bytes(), re.MULTILINE
+            )
             Path(folder, path).parent.mkdir(parents=True, exist_ok=True)
             # gcc takes two files with the same text for one.
             Path(folder, path).write_bytes(b"\n".join([b"#pragma once // " + path.encode(), *includes, b""]))
@@ -90,16 +97,22 @@ def java(project: Project) -> tuple[Edges, Edges]:
     homes = {}
     with tempfile.TemporaryDirectory() as classes:
         harness.output("javac", "-nowarn", "-proc:none", "-d", classes, *project.flags, *sources, cwd=project.root)
-        uses = re.findall(r"^\s+(\S+)\s+-> (\S+)", harness.output("jdeps", "-v", "-filter:none", classes), re.M)
+        uses = re.findall(r"^\s+(\S+)\s+-> (\S+)", harness.output("jdeps", "-v", "-filter:none", classes), re.MULTILINE)
     for path in sources:
-        package = re.search(r"^package ([\w.]+)", (project.root / path).read_text(encoding="utf-8"), re.M)
+        package = re.search(r"^package ([\w.]+)", (project.root / path).read_text(encoding="utf-8"), re.MULTILINE)
         homes[f"{package[1]}.{Path(path).stem}" if package else Path(path).stem] = path
     outer = ((a.partition("$")[0], b.partition("$")[0]) for a, b in uses)
     return project.imports | project.names, {(homes[a], homes[b]) for a, b in outer if a in homes and b in homes}
 
 
 # With the least precision and recall. Class files say nothing of constants, of some annotations or of Javadoc's imports.
-TOOLCHAINS = {"typescript": (typescript, 0.98, 0.95), "go": (go, 0.98, 0.95), "gcc": (gcc, 0.98, 0.95), "gcc-all": (gcc_all, 0.98, 0.95), "java": (java, 0, 0.9)}
+TOOLCHAINS = {
+    "typescript": (typescript, 0.98, 0.95),
+    "go": (go, 0.98, 0.95),
+    "gcc": (gcc, 0.98, 0.95),
+    "gcc-all": (gcc_all, 0.98, 0.95),
+    "java": (java, 0, 0.9),
+}
 
 
 def main() -> None:
@@ -112,7 +125,9 @@ def main() -> None:
     has_failed = False
     for tree in args.trees:
         graph = harness.graph(args.target, tree)
-        imports, names = ({(e["from"], e["to"]) for e in graph["edges"] if e["kind"] == kind} for kind in ("import", "name"))
+        imports, names = (
+            {(e["from"], e["to"]) for e in graph["edges"] if e["kind"] == kind} for kind in ("import", "name")
+        )
         project = Project(tree, {file["path"] for file in graph["files"]}, imports, names, args.flags)
         found, expected = ({(a, b) for a, b in edges if a != b} for edges in compare(project))
         precision, recall = (len(found & expected) / max(1, len(edges)) for edges in (found, expected))

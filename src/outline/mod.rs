@@ -271,6 +271,14 @@ impl Outline {
         self.lineage(last_started.map(|id| id as u32)).filter(holds_line)
     }
 
+    /// Whether these lines stand above a definition or a line such as `package a`, and belong to it.
+    pub fn is_lead(&self, lines: Span) -> bool {
+        let heads_file = |import: &Import| import.module.is_empty() && import.statement.start == lines.end;
+        let innermost = self.enclosing(lines.start).next();
+        innermost.is_some_and(|at| lines.end <= self.definitions[at as usize].header.start)
+            || self.imports.first().is_some_and(heads_file)
+    }
+
     /// A definition and those around it, innermost first.
     pub fn lineage(&self, id: Option<u32>) -> impl Iterator<Item = u32> {
         std::iter::successors(id, |&id| self.definitions[id as usize].parent)

@@ -60,6 +60,8 @@ pub(crate) struct CommentRules {
     pub nodes: Vec<String>,
     /// Markers that open a doc comment.
     pub docs: Vec<String>,
+    /// Whether any comment above a definition is its documentation, so that code after its prose is an example.
+    pub plain_docs: bool,
     /// How a comment that some tool reads starts, after its marker.
     pub directives: Vec<String>,
     /// Lines that make code of the comments just above them.

@@ -122,20 +122,17 @@ fn first_line_of_string(string: &str) -> Option<String> {
 fn first_line_only(outline: &Outline, text: &Text, comment: &Comment) -> Option<Edit> {
     // Where docs have no marker of their own, they are the comment above a definition.
     let rules = outline.language()?.rules();
-    let leads_definition = || {
-        outline
-            .enclosing(comment.lines.start)
-            .next()
-            .is_some_and(|at| comment.lines.end <= outline.definitions[at as usize].header.start)
-    };
     match comment.kind {
         CommentKind::Doc => {}
-        CommentKind::Prose if comment.stands_alone && rules.docstring.is_none() && leads_definition() => {}
+        CommentKind::Prose if comment.stands_alone && rules.docstring.is_none() && outline.is_lead(comment.lines) => {}
         CommentKind::Prose => return Some(comments::removal(comment, text)),
         _ => return None,
     }
     let source = Some(text.slice(comment.bytes)).filter(|source| source.contains('\n'))?;
-    let first = source.lines().map(str::trim).find(|line| line.contains(char::is_alphanumeric))?;
+    let is_lone_tag =
+        |line: &str| line.trim_start_matches(['/', '*', ' ']).rfind('<') == Some(0) && line.ends_with('>');
+    let first =
+        source.lines().map(str::trim).find(|line| line.contains(char::is_alphanumeric) && !is_lone_tag(line))?;
     let replacement = match source.strip_prefix("/*") {
         Some(rest) => {
             let opening = &source[..source.len() - rest.strip_prefix(['*', '!']).unwrap_or(rest).len()];

@@ -13,6 +13,8 @@ pub(in crate::outline) type ParserFn = fn() -> tree_sitter::Language;
 
 /// A tree takes some thirty times the memory of its text.
 const MOST_BYTES: usize = 4 << 20;
+/// No code has this much punctuation in a row, and the parser takes one slow step to recover from each byte of it.
+const LONGEST_NOISE: usize = 64 << 10;
 /// The parser reports once in a hundred steps, and real code takes about one step for every two bytes.
 const BYTES_PER_REPORT: usize = 25;
 /// A step taken while recovering from an error costs about this many ordinary ones.
@@ -30,7 +32,8 @@ thread_local! {
 /// Parses `text`, or only the part `within` it. Gives nothing past a limit.
 pub(super) fn parse(grammar: &Grammar, text: &[u8], within: Option<Range>) -> Option<Tree> {
     let size = within.map_or(text.len(), |range| range.end_byte - range.start_byte);
-    if size > MOST_BYTES {
+    let is_noise = |block: &[u8]| block.iter().all(u8::is_ascii_punctuation);
+    if size > MOST_BYTES || within.is_none() && text.chunks_exact(LONGEST_NOISE).any(is_noise) {
         return None;
     }
     let reads_left = Cell::new(size / WINDOW * MOST_READS_PER_WINDOW + SPARE_READS);

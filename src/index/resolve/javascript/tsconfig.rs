@@ -1,14 +1,12 @@
 //! The `baseUrl` and `paths` of a `tsconfig.json`, with those that it inherits.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Patterns, json, substitute};
 use crate::index::resolve::{join, read_manifest};
 use crate::index::{Index, folder_of};
 
 const NAMES: [&str; 3] = ["tsconfig.json", "jsconfig.json", "tsconfig.base.json"];
-/// How many files one may extend, at any depth. This also ends a cycle.
-const MOST_EXTENDED: usize = 16;
 
 /// The folders of the tree's packages, by name.
 type Packages<'a> = FxHashMap<String, Vec<&'a str>>;
@@ -49,9 +47,11 @@ pub(super) fn read(index: &Index, packages: &Packages<'_>, folder: &str) -> Opti
 fn inherited(index: &Index, packages: &Packages<'_>, path: String) -> Aliases {
     let mut aliases = Aliases { project: folder_of(&path).to_owned(), ..Aliases::default() };
     // The last that a file extends overrides the others, so it is read first.
-    let mut pending = vec![path];
-    for _ in 0..MOST_EXTENDED {
-        let Some(path) = pending.pop() else { break };
+    let (mut pending, mut seen) = (vec![path], FxHashSet::default());
+    while let Some(path) = pending.pop() {
+        if !seen.insert(path.clone()) {
+            continue;
+        }
         let spellings = [path.clone(), format!("{path}.json"), format!("{path}/tsconfig.json")];
         let Some((path, text)) = spellings.iter().find_map(|path| Some((path, read_manifest(index, "", path)?))) else {
             continue;

@@ -136,6 +136,10 @@ impl<'a> Namespaces<'a> {
     /// Whether a file can name a member of an open node without more ado.
     fn can_name(&self, file: FileId, node: NodeId) -> bool {
         let Some(&first) = self.tree.definitions(node).first() else { return self.dialect != Dialect::Jvm };
+        // What only the file itself defines, its own scopes have already found or turned down.
+        if first.file == file && !self.tree.is_spread(node) && self.dialect != Dialect::Ruby {
+            return false;
+        }
         // In Ruby a method's name looks like any variable's.
         self.dialect != Dialect::Ruby || self.index.definition(first).kind != Kind::Function || {
             let mut imports = self.index.outline(file).imports.iter();

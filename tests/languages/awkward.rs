@@ -1,0 +1,100 @@
+//! Files that are hard to tell, to parse or to trust.
+
+use codebale::policy::Policy;
+use codebale::{Comments, Index, LANGUAGES, Language, Request, definitions};
+
+use super::packed;
+use crate::support::Tree;
+
+#[test]
+fn a_file_is_told_by_its_name_its_first_line_or_its_syntax() {
+    let cases = [
+        ("a.h", "struct a { int class; };\n", "c"),
+        ("a.h", "#pragma once\nnamespace a {}\n", "cpp"),
+        ("a.d.ts", "", "typescript"),
+        ("Rakefile", "", "ruby"),
+        ("bin/run", "#!/usr/bin/env -S node --harmony\n", "javascript"),
+        ("configure", "#!/bin/sh\n", "bash"),
+    ];
+    for (path, text, id) in cases {
+        assert_eq!(Language::of(path, text).map(|language| language.id), Some(id), "{path}");
+    }
+}
+
+#[test]
+fn branches_that_open_the_same_block_hide_no_later_function() {
+    let text = "int f(int a) {\n#ifdef X\n  if (a) {\n#else\n  if (!a) {\n#endif\n    a++;\n  }\n}\nint g(void) { return 0; }\n";
+    let found: Vec<_> = definitions("a.c", text).into_iter().map(|found| (found.qualified_name, found.lines)).collect();
+    assert_eq!(found, [("f".to_owned(), [1, 9]), ("g".to_owned(), [10, 10])]);
+}
+
+#[test]
+fn a_mask_that_starts_in_a_comment_loses_no_code() {
+    let text = "template <class T  // first,\n  MY_ENABLE_IF(x)> void f();\n";
+    let shown = packed("a.cc", text, &Request { comments: Comments::None, ..Request::default() }).concat();
+    assert!(shown.contains("MY_ENABLE_IF(x)> void f();"), "{shown}");
+}
+
+#[test]
+fn english_in_ruby_and_bash_is_not_disabled_code() {
+    let text = "# return early\n# print the total\n# raise error if missing\n# see config.rb\n# exit status\nputs\n";
+    for path in ["a.rb", "a.sh"] {
+        assert_eq!(packed(path, text, &Request::default()), [text]);
+    }
+}
+
+#[test]
+fn deep_nesting_is_packed_in_every_language() {
+    let text = format!("x = {}1{}\n", "[(".repeat(2_000), ")]".repeat(2_000));
+    for language in LANGUAGES {
+        assert_eq!(packed(&format!("a.{}", language.extensions[0]), &text, &Request::default()), [text.as_str()]);
+    }
+}
+
+#[test]
+fn the_second_line_of_each_has_a_risky_call_and_the_first_has_none() {
+    let tree = Tree::new(
+        r#"
+//- a.c
+void f(void) { fopen("a", "r");
+  fopen("a", "w"); }
+//- a.cc
+void f() { ecosystem("a");
+  std::system("a"); }
+//- a.cs
+class A { void F() { File.ReadAllText("a");
+  Process.Start("a"); } }
+//- a.go
+package a; import run "os/exec"; func f() { run.LookPath("a")
+  run.Command("a") }
+//- a.java
+class A { void f() { pool.execute(task);
+  Runtime.getRuntime().exec("a"); } }
+//- a.js
+const { exec } = require('node:child_process'); /a/.exec('a');
+exec('a');
+//- a.kt
+val a = File("a").readText()
+val b = File("a").writeText("b")
+//- a.php
+<?php file_get_contents('a');
+shell_exec('a');
+//- a.rb
+system_name 'a'
+system 'a'
+//- a.sh
+evaluate "$a"
+eval "$a"
+//- a.swift
+let a = ProcessInfo()
+let b = Process()
+//- a.ts
+import * as fs from 'fs'; fs.readFileSync('a');
+fs.writeFileSync('a', 'b');
+"#,
+    );
+    let index = Index::of(&tree.root).unwrap();
+    let verdict = Policy::new(&["risky-calls"]).unwrap().check(&index.pack(&Request::default()).unwrap()).unwrap();
+    let found: Vec<_> = verdict.violations.iter().map(|violation| (violation.path.as_str(), violation.line)).collect();
+    assert_eq!(found, index.paths().map(|path| (path, 2)).collect::<Vec<_>>());
+}
