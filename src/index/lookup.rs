@@ -92,10 +92,8 @@ impl Index {
     }
 
     fn unknown(&self, target: &str, path: &str) -> Error {
-        if let Some(skip) =
-            self.skipped().iter().find(|skip| folders_above(path).chain([path]).any(|above| above == skip.path))
-        {
-            return Error::Invalid(format!("{target} is not indexed: it is skipped as {}", skip.reason));
+        if let Some(reason) = self.why_skipped(path) {
+            return Error::Invalid(format!("{target} is not indexed: it is skipped as {reason}"));
         }
         let name = segments(target).last().unwrap_or(target);
         let likeness = |typed: &str, known: &str| {

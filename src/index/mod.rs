@@ -25,7 +25,7 @@ pub(crate) use self::related::Methods;
 use crate::cache::Cache;
 use crate::outline::{Definition, Outline, Text};
 use crate::source::Reading;
-use crate::walk::{self, Entry, Listing, Scope, Skipped};
+use crate::walk::{self, Entry, Listing, Scope, SkipReason, Skipped};
 use crate::{Encoding, Error, Result};
 
 /// How often to index again when files change under a run.
@@ -200,6 +200,12 @@ impl Index {
     /// The tokens of all the files' text.
     pub fn tokens(&self) -> usize {
         self.files.iter().map(|file| file.outline().tokens(file.outline().lines()) as usize).sum()
+    }
+
+    /// Why a path, or a folder above it, was left out.
+    pub(crate) fn why_skipped(&self, path: &str) -> Option<SkipReason> {
+        let find = |path: &str| self.skipped.binary_search_by(|skip| skip.path.as_str().cmp(path)).ok();
+        folders_above(path).chain([path]).find_map(find).map(|at| self.skipped[at].reason)
     }
 
     pub(crate) fn encoding(&self) -> Encoding {

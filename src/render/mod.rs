@@ -161,12 +161,11 @@ impl Renderer {
         let (body, body_tokens) = body.finish();
 
         let opening = notation.opening(&title);
-        let spare = self.limits.tokens.saturating_sub(body_tokens + self.count(&opening) as usize) as u32;
-        let (uses, listed) = self.list_uses(index, plan, chunk, spare);
-        let top = opening + &uses;
-        let (tokens, text) = (self.count(&top) as usize + body_tokens, top + &body);
+        let tokens = body_tokens + self.count(&opening) as usize;
+        let uses = self.list_uses(index, plan, chunk, self.limits.tokens.saturating_sub(tokens) as u32);
+        let (tokens, text) = (tokens + uses.tokens as usize, [opening, uses.text, body].concat());
         debug_assert_eq!(tokens, self.encoding.count(&text));
-        Ok(ChunkText { text, tokens, listed })
+        Ok(ChunkText { text, tokens, listed: uses.entries })
     }
 
     fn title(&self, number: usize, count: usize) -> Title<'_> {

@@ -2,9 +2,11 @@
 
 use std::borrow::Cow;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{Renderer, notation};
 use crate::chunk::{Chunk, Plan};
-use crate::index::{DefinitionId, FileId, Index};
+use crate::index::{DefinitionId, Index};
 use crate::outline::Kind;
 
 /// What an entry and a file's line cost beside their text, roughly. The finished list is counted exactly.
@@ -20,7 +22,6 @@ pub(super) struct Uses<'a> {
 
 /// What is used from one file in one chunk.
 pub(super) struct Source<'a> {
-    file: FileId,
     pub path: &'a str,
     /// Counted from 1.
     pub chunk: Option<usize>,
@@ -33,62 +34,60 @@ pub(super) struct Entry<'a> {
     pub signature: Cow<'a, str>,
 }
 
+/// A list as text.
+pub(super) struct Listing {
+    pub text: String,
+    pub tokens: u32,
+    pub entries: usize,
+}
+
 impl Renderer {
-    /// The longest list within the cap and `spare` tokens, and its length. Where whole signatures do not all fit, the least used are
+    /// The longest list within the cap and `spare` tokens. Where whole signatures do not all fit, the least used are
     /// cut to their names first, and then left out.
-    pub(super) fn list_uses(&self, index: &Index, plan: &Plan, chunk: &Chunk, spare: u32) -> (String, usize) {
-        let render = |listed: usize, whole: &dyn Fn(usize) -> bool| {
-            let mut uses =
-                Uses { is_partial: self.is_partial, groups: Vec::new(), left_out: chunk.uses.len() - listed };
-            for (rank, &id) in chunk.uses[..listed].iter().enumerate() {
-                let home = plan.home(index, id).map(|chunk| chunk + 1);
-                let at =
-                    uses.groups.iter().position(|group| (group.file, group.chunk) == (id.file, home)).unwrap_or_else(
-                        || {
-                            uses.groups.push(Source {
-                                file: id.file,
-                                path: index.file(id.file).path(),
-                                chunk: home,
-                                entries: Vec::new(),
-                            });
-                            uses.groups.len() - 1
-                        },
-                    );
-                uses.groups[at].entries.push(entry(index, id, whole(rank)));
-            }
-            let list = notation(self.format).uses(&uses);
-            (self.count(&list), list)
-        };
+    pub(super) fn list_uses(&self, index: &Index, plan: &Plan, chunk: &Chunk, spare: u32) -> Listing {
         let cap = self.uses_cap.min(spare);
-        let least = chunk.uses.iter().map(|&id| index.definition(id).signature_tokens).sum::<u32>();
-        if least <= cap
-            && let (tokens, list) = render(chunk.uses.len(), &|_| true)
-            && tokens <= cap
-        {
-            return (list, chunk.uses.len());
+        let may_all_fit = chunk.uses.iter().map(|&id| index.definition(id).signature_tokens).sum::<u32>() <= cap;
+        let all = may_all_fit.then(|| self.listing(index, plan, chunk, &vec![true; chunk.uses.len()]));
+        if let Some(all) = all.filter(|all| all.tokens <= cap) {
+            return all;
         }
 
-        let mut files = Vec::new();
-        let mut short_and_extra = |&id: &DefinitionId| {
+        let mut files = FxHashSet::default();
+        let short_and_extra = |&id: &DefinitionId| {
             let short = self.count(&entry(index, id, false).signature);
-            let is_new = files.binary_search(&id.file).map_err(|at| files.insert(at, id.file)).is_err();
-            let path = if is_new { self.count(index.file(id.file).path()) + GROUP_FRAME } else { 0 };
+            let path = if files.insert(id.file) { self.count(index.file(id.file).path()) + GROUP_FRAME } else { 0 };
             (short + ENTRY_FRAME + path, index.definition(id).signature_tokens.saturating_sub(short))
         };
         let costs: Vec<(u32, u32)> =
-            chunk.uses.iter().take(cap as usize / ENTRY_FRAME as usize).map(&mut short_and_extra).collect();
+            chunk.uses.iter().take((cap / ENTRY_FRAME) as usize).map(short_and_extra).collect();
         let mut allowance = cap;
         loop {
             let mut left = allowance;
             let mut afford = |cost: u32| left.checked_sub(cost).map(|rest| left = rest).is_some();
             let listed = costs.iter().take_while(|(short, _)| afford(*short)).count();
             let whole: Vec<bool> = costs[..listed].iter().map(|(_, extra)| afford(*extra)).collect();
-            let (tokens, list) = render(listed, &|rank| whole[rank]);
-            if tokens <= cap || listed == 0 {
-                return (list, listed);
+            let listing = self.listing(index, plan, chunk, &whole);
+            if listing.tokens <= cap || listed == 0 {
+                return listing;
             }
-            allowance = allowance.saturating_sub(left + tokens - cap);
+            allowance = allowance.saturating_sub(left + listing.tokens - cap);
         }
+    }
+
+    /// `whole` says, for each use that is listed, whether its signature is whole.
+    fn listing(&self, index: &Index, plan: &Plan, chunk: &Chunk, whole: &[bool]) -> Listing {
+        let (mut groups, mut positions) = (Vec::new(), FxHashMap::default());
+        for (&id, &is_whole) in chunk.uses.iter().zip(whole) {
+            let chunk = plan.home(index, id).map(|chunk| chunk + 1);
+            let at = *positions.entry((id.file, chunk)).or_insert_with(|| {
+                groups.push(Source { path: index.file(id.file).path(), chunk, entries: Vec::new() });
+                groups.len() - 1
+            });
+            groups[at].entries.push(entry(index, id, is_whole));
+        }
+        let uses = Uses { is_partial: self.is_partial, groups, left_out: chunk.uses.len() - whole.len() };
+        let text = notation(self.format).uses(&uses);
+        Listing { tokens: self.count(&text), text, entries: whole.len() }
     }
 }
 

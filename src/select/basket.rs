@@ -28,6 +28,12 @@ pub(crate) enum Form {
     Bare,
 }
 
+impl Form {
+    pub fn is_signature(self) -> bool {
+        matches!(self, Self::Signature | Self::Bare)
+    }
+}
+
 /// Lines that a task would like to be shown.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Want {
@@ -157,7 +163,7 @@ impl Basket<'_> {
         let (file, no_picks) = (self.wishlist.file(self.index, want.file), Picks::default());
         let (outline, known) = (file.outline(), self.picks.get(&want.file));
         let picks = known.unwrap_or(&no_picks);
-        let signature = want.definition.filter(|_| matches!(want.form, Form::Signature | Form::Bare));
+        let signature = want.definition.filter(|_| want.form.is_signature());
         let lines = signature.map_or(want.lines, |at| signature_lines(outline, at, want.form == Form::Signature));
         let near = &picks.whole[picks.whole.partition_point(|span| span.end < lines.start)..];
         let near = &near[..near.partition_point(|span| span.start <= lines.end)];

@@ -1,7 +1,6 @@
 //! Which lines of which files to show, and at what detail. Every kind of pack differs only in this.
 
 mod basket;
-mod changes;
 mod comments;
 mod commits;
 mod context;

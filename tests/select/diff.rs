@@ -130,3 +130,17 @@ fn a_folder_and_the_patterns_narrow_the_patch() {
     check(&tree.stdout(&["pack", "--exclude", "shop", "--stdout", "--diff"]), &["== 1"], &["0.3"]);
     assert!(Tree::new(SHOP).run(&["pack", "--diff"]).stderr.contains("needs a git repository"));
 }
+
+#[test]
+fn a_patch_is_decoded_as_its_file_is() {
+    let tree = repository();
+    tree.write("old.py", b"WORD = 'caf\xe9'\n");
+    commit(&tree);
+    tree.write("old.py", b"WORD = 'th\xe9'\n");
+    check(
+        &tree.stdout(&["pack", "--stdout", "--diff", "--source-encoding", "latin1"]),
+        &["-WORD = 'café'"],
+        &["\u{fffd}"],
+    );
+    check(&tree.stdout(&["pack", "--stdout", "--diff"]), &["changes.diff (did not decode cleanly"], &[]);
+}

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::outline::Span;
+use crate::source::{self, Reading};
 use crate::{Error, Result, git};
 
 pub(super) struct Change {
@@ -13,6 +14,7 @@ pub(super) struct Change {
     /// The lines of its patch before the first hunk, and the rest.
     pub header: String,
     pub hunks: String,
+    pub lossy: bool,
 }
 
 pub(super) struct Changes {
@@ -22,7 +24,7 @@ pub(super) struct Changes {
 }
 
 /// `revisions` are as `git diff` takes them. With none, all that is not committed.
-pub(super) fn changes(root: &Path, revisions: &str) -> Result<Changes> {
+pub(super) fn changes(root: &Path, revisions: &str, reading: &Reading) -> Result<Changes> {
     let text = |args: &[&str]| git::output(root, args).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     text(&["rev-parse", "--git-dir"])
         .map_err(|error| Error::Invalid(format!("--diff needs a git repository; {error}")))?;
@@ -33,21 +35,22 @@ pub(super) fn changes(root: &Path, revisions: &str) -> Result<Changes> {
     let base = || text(&["rev-parse", "--verify", "HEAD"]).or_else(|_| text(&["hash-object", "-t", "tree", "--stdin"]));
     let revisions = if revisions.trim().is_empty() { base()? } else { revisions.to_owned() };
     let revisions: Vec<&str> = revisions.split_whitespace().collect();
-    let diff = |form: &[&str]| text(&[&["diff", "--relative", "--find-renames"], form, &revisions, &["--"]].concat());
-    let (statuses, patch) =
-        (diff(&["--name-status", "-z"])?, diff(&["--unified=3", "--src-prefix=a/", "--dst-prefix=b/"])?);
+    let diff = |form: &[&str]| {
+        git::output(root, [&["diff", "--relative", "--find-renames"], form, &revisions, &["--"]].concat())
+    };
+    let statuses = String::from_utf8_lossy(&diff(&["--name-status", "-z"])?).into_owned();
+    let patch = diff(&["--unified=3", "--src-prefix=a/", "--dst-prefix=b/"])?;
 
     let (mut fields, mut files) = (statuses.split_terminator('\0'), Vec::new());
-    let mut sections = patch.strip_prefix("diff --git ").into_iter().flat_map(|patch| patch.split("\ndiff --git "));
+    let starts = memchr::memmem::find_iter(&patch, b"\ndiff --git ").map(|at| at + 1);
+    let bounds: Vec<usize> = [0].into_iter().chain(starts).chain([patch.len()]).collect();
+    let mut sections = bounds.windows(2).map(|bounds| source::decode_excerpt(&patch[bounds[0]..bounds[1]], reading));
     while let (Some(status), Some(old_path)) = (fields.next(), fields.next()) {
         let path = if status.starts_with(['R', 'C']) { fields.next().unwrap_or(old_path) } else { old_path };
         // A file that became a link is patched as a deletion and an addition.
-        let Some(section) = sections.nth(usize::from(status == "T")) else { break };
+        let Some((section, lossy)) = sections.nth(usize::from(status == "T")) else { break };
         let (header, hunks) = section.split_at(section.find("\n@@ ").unwrap_or(section.len()));
-        let header = format!(
-            "diff --git {}\n",
-            header.lines().filter(|line| !line.starts_with("index ")).collect::<Vec<_>>().join("\n")
-        );
+        let header = header.lines().filter(|line| !line.starts_with("index ")).flat_map(|line| [line, "\n"]).collect();
         let hunks =
             hunks.lines().skip(1).flat_map(|line| [without_context(line), "\n"]).collect::<String>().replace('\r', "␍");
         files.push(Change {
@@ -57,6 +60,7 @@ pub(super) fn changes(root: &Path, revisions: &str) -> Result<Changes> {
             is_deleted: status == "D",
             header,
             hunks,
+            lossy,
         });
     }
 
@@ -74,6 +78,7 @@ pub(super) fn changes(root: &Path, revisions: &str) -> Result<Changes> {
                 is_deleted: false,
                 header,
                 hunks: String::new(),
+                lossy: false,
             });
         }
     }

@@ -1,11 +1,15 @@
 //! What a review wants: the patch, each changed definition whole, and then its callers, callees and tests.
 
+mod changes;
+mod patch;
+
 use rustc_hash::FxHashSet;
 
-use super::changes::{Change, changes};
+use self::changes::{Change, changes};
+use self::patch::Patch;
 use super::focus::{add_neighbours, add_targets, unit_at};
 use super::{Form, Want, Wishlist};
-use crate::index::{File, FileId, Index, Named, folders_above};
+use crate::index::{File, FileId, Index, Named};
 use crate::outline::{Kind, Span};
 use crate::source::{self, Source};
 use crate::walk::{Entry, SkipReason, Stamp};
@@ -15,16 +19,9 @@ use crate::{Error, Result, git};
 const PATCH: &str = "changes.diff";
 
 pub(super) fn add(wishlist: &mut Wishlist, index: &Index, revisions: &str) -> Result<()> {
-    let mut changes = changes(index.root(), revisions)?;
-    let reason = |path: &str| {
-        index
-            .skipped()
-            .iter()
-            .find(|skip| folders_above(path).chain([path.trim_end_matches('/')]).any(|above| above == skip.path))
-            .map(|skip| skip.reason)
-    };
+    let mut changes = changes(index.root(), revisions, &index.options.reading)?;
     changes.files.retain(|change| {
-        !matches!(reason(&change.path), Some(SkipReason::OwnOutput))
+        index.why_skipped(&change.path) != Some(SkipReason::OwnOutput)
             && index.options.scope.may_cover(index.root(), &change.path)
     });
     if changes.files.is_empty() {
@@ -41,76 +38,51 @@ pub(super) fn add(wishlist: &mut Wishlist, index: &Index, revisions: &str) -> Re
     };
     let moved_on: FxHashSet<&[u8]> = moved_on.split(|&byte| byte == 0).collect();
 
-    let (mut patch, mut headers, mut hunks) = (Source::default(), Vec::new(), Vec::new());
-    let (mut targets, mut removed, mut line) = (Vec::new(), Vec::new(), 0);
+    let (mut patch, mut targets, mut removed) = (Patch::default(), Vec::new(), Vec::new());
     for change in &changes.files {
-        let withheld = reason(&change.path).or([&change.path, &change.old_path]
-            .iter()
-            .any(|path| source::is_secret_file(path))
-            .then_some(SkipReason::SecretFile));
-        let withheld = withheld.filter(|reason| !index.options.reading.keep.contains(reason));
+        if let Some(reason) = why_withheld(index, change) {
+            patch.push(change, &format!("(not shown: {reason})\n"), &index.options.reading);
+            continue;
+        }
         let file = match changes.tip.as_ref().filter(|_| moved_on.contains(change.path.as_bytes())) {
-            _ if withheld.is_some() || change.is_deleted => None,
+            _ if change.is_deleted => None,
             Some(tip) => at_revision(index, tip, &change.path).map(|file| wishlist.attach(index, file)),
             None => index.find(&change.path),
         };
         // git has no hunks for UTF-16, and those of a notebook are of its JSON.
-        let is_shown_whole = file.is_some_and(|file| {
-            change.is_new || wishlist.file(index, file).content.is_notebook || change.header.contains("\nBinary files ")
-        });
-        let body = match withheld {
-            Some(reason) => format!("(not shown: {reason})\n"),
-            None if is_shown_whole => "(shown as a file, after this patch)\n".to_owned(),
-            None => change.hunks.clone(),
-        };
-        let (body, redactions) =
-            if index.options.reading.keep_secrets { (body, Vec::new()) } else { source::redact(&change.path, body) };
-        let body_start = line + change.header.lines().count() as u32;
-        patch
-            .redactions
-            .extend(redactions.into_iter().map(|found| source::Redaction { line: found.line + body_start, ..found }));
-        let starts: Vec<u32> =
-            (body_start..).zip(body.lines()).filter(|(_, row)| row.starts_with("@@")).map(|(at, _)| at).collect();
-        let end = body_start + body.lines().count() as u32;
-        headers.push(Span::new(line, starts.first().copied().unwrap_or(end)));
-        hunks.extend(
-            starts
-                .iter()
-                .zip(starts.iter().skip(1).chain([&end]))
-                .map(|(&start, &end)| (change.is_deleted, Span::new(start, end))),
-        );
-        patch.text.extend([change.header.as_str(), &body]);
-        line = end;
-
+        let has_no_hunks = change.header.contains("\nBinary files ") || change.path.ends_with(".ipynb");
+        let is_shown_whole = file.is_some() && (change.is_new || has_no_hunks);
+        let body = if is_shown_whole { "(shown as a file, after this patch)\n" } else { &change.hunks };
+        patch.push(change, body, &index.options.reading);
         targets.extend(
             file.into_iter().flat_map(|file| changed(wishlist.file(index, file), file, change, is_shown_whole)),
         );
-        removed.extend(withheld.is_none().then(|| removed_names(index, change)).into_iter().flatten());
+        removed.extend(removed_names(index, change));
     }
 
-    let patch = wishlist.attach(index, File::from_source(PATCH, patch, index.encoding()));
-    let of_patch = |lines: Span, form| Want::lines(patch, lines, form);
-    wishlist.wants.extend(headers.into_iter().map(|lines| of_patch(lines, Form::Whole)));
-    wishlist
-        .wants
-        .extend(hunks.iter().filter(|(is_deleted, _)| !is_deleted).map(|&(_, lines)| of_patch(lines, Form::Whole)));
+    let Patch { source, headers, hunks, deletions, .. } = patch;
+    let patch = wishlist.attach(index, File::from_source(PATCH, source, index.encoding()));
+    let of_patch =
+        |spans: &[Span], form| spans.iter().map(|&lines| Want::lines(patch, lines, form)).collect::<Vec<_>>();
+    wishlist.wants.extend([of_patch(&headers, Form::Whole), of_patch(&hunks, Form::Whole)].concat());
     add_targets(wishlist, index, &targets);
-    wishlist.wants.extend(hunks.iter().map(|&(_, lines)| of_patch(lines, Form::Whole)));
+    wishlist.wants.extend(of_patch(&deletions, Form::Whole));
     let today: Vec<Want> = targets.iter().flat_map(|&target| as_it_is_today(wishlist, index, target)).collect();
-    let defined: FxHashSet<&str> =
-        index.definition_ids().map(|id| index.outline(id.file).str(index.definition(id).name)).collect();
-    add_neighbours(
-        wishlist,
-        index,
-        &today,
-        &removed.iter().map(String::as_str).filter(|name| !defined.contains(name)).collect(),
-    )?;
-    wishlist.wants.extend(hunks.iter().map(|&(_, lines)| of_patch(lines, Form::Head)));
-    wishlist.purposes.push(format!(
-        "{}, with the definitions that they touch and their neighbours",
-        if revisions.is_empty() { "the uncommitted changes".to_owned() } else { format!("the changes of {revisions}") }
-    ));
+    let mut removed: FxHashSet<&str> = removed.iter().map(String::as_str).collect();
+    index.definition_ids().for_each(|id| _ = removed.remove(index.outline(id.file).str(index.definition(id).name)));
+    add_neighbours(wishlist, index, &today, &removed)?;
+    wishlist.wants.extend(of_patch(&[hunks, deletions].concat(), Form::Head));
+    let what =
+        if revisions.is_empty() { "the uncommitted changes".to_owned() } else { format!("the changes of {revisions}") };
+    wishlist.purposes.push(format!("{what}, with the definitions that they touch and their neighbours"));
     Ok(())
+}
+
+/// A file that no pack would hold has no hunks in a patch either, though it may be gone from the tree by now.
+fn why_withheld(index: &Index, change: &Change) -> Option<SkipReason> {
+    let is_secret = source::is_secret_file(&change.path) || source::is_secret_file(&change.old_path);
+    let reason = index.why_skipped(&change.path).or(is_secret.then_some(SkipReason::SecretFile));
+    reason.filter(|reason| !index.options.reading.keep.contains(reason))
 }
 
 /// A file as a commit has it, for when the working tree has moved on.
