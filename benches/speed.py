@@ -41,7 +41,7 @@ class Row:
         # A child's peak memory is at least its parent's, so a small program stands between them.
         measured = ["/usr/bin/time", "-f", "%M", "-o", str(root.parent / "peak"), *self.command]
         started = time.perf_counter()
-        done = subprocess.run(measured, cwd=root, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
+        done = subprocess.run(measured, cwd=root, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, check=False)
         self.seconds.append(time.perf_counter() - started)
         if done.returncode:
             raise SystemExit(f"{self.label}: {done.stderr.decode()[-400:]}")
@@ -67,7 +67,7 @@ class Bench:
         time.sleep(SETTLE_SECONDS)
 
     def warm(self, command: list[str]) -> Callable[[], object]:
-        return lambda: subprocess.run(command, cwd=self.root, capture_output=True)
+        return lambda: subprocess.run(command, cwd=self.root, capture_output=True, check=False)
 
     def headline(self) -> list[Row]:
         dump, query = str(self.scratch / "dump"), [self.codebale, "pack", "--stdout", "--query", QUERY]

@@ -1,4 +1,22 @@
 //! Turns a codebase into prompt-sized chunks that keep to an exact token budget and lose nothing silently.
+//!
+//! Parse a tree once into an [`Index`], and then make any number of packs, maps and searches of it:
+//!
+//! ```
+//! use codebale::{Index, Request, Task};
+//!
+//! let index = Index::of("src")?;
+//! let whole = index.pack(&Request::default())?;
+//! assert!(whole.manifest().chunks.iter().all(|chunk| chunk.tokens <= 16_000));
+//!
+//! let task = Task { query: Some("how are tokens counted".into()), ..Task::default() };
+//! let prompt = index.pack(&Request { task, budget: Some(2_000), ..Request::default() })?.text()?;
+//! assert!(codebale::Encoding::O200k.count(&prompt) <= 2_000);
+//! # Ok::<(), codebale::Error>(())
+//! ```
+//!
+//! [`Options`] chooses the files and the cache, a [`Request`] what to make of them, and a [`Pack`] holds the chunks.
+//! The library never prints: problems with single files are in [`Index::warnings`] and [`Index::skipped`].
 
 pub mod agent;
 pub mod audit;

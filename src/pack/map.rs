@@ -45,7 +45,7 @@ impl Index {
         let room = (budget * SUMMARY_PERCENT / 100).max(LEAST_SUMMARY.min(budget / 3));
         let counts: Vec<usize> = (1..=ranked.len()).collect();
         let count = counts.partition_point(|&count| render(count, room).0 <= budget);
-        let spare = budget.saturating_sub(render(count, 0).0);
+        let spare = budget.saturating_sub(render(count, 0).0).max(room);
         let mut candidates =
             [(count, spare), (count, room), (0, 0)].into_iter().map(|(count, room)| render(count, room));
         let fitting = candidates.find(|(tokens, _)| *tokens <= budget).map(|(_, text)| text);

@@ -124,7 +124,10 @@ impl<'a> Descent<'a> {
                 found.skip(self.path_of(&location), SkipReason::OwnOutput, None);
             }
             let is_named = |child: &Child<'_>| self.targets.named && folder.targets.contains(&child.location);
-            for ours in children.extract_if(.., |child| !is_named(child) && own::belongs_to_pack(&child.location)) {
+            let chunks = own::listed_chunks(&location);
+            let is_ours =
+                |at: &Path| at.file_name().is_some_and(|name| chunks.contains(name)) || own::belongs_to_pack(at);
+            for ours in children.extract_if(.., |child| !is_named(child) && is_ours(&child.location)) {
                 if !is_inside && !is_own {
                     found.skip(self.path_of(&ours.location), SkipReason::OwnOutput, None);
                 }
@@ -186,6 +189,7 @@ impl<'a> Descent<'a> {
         let included_by_name = inclusion.is_some_and(|glob| glob.selects() && glob.is_name && !candidate.is_folder);
         let mut forced = !is_inside || asked_for && is_target || included_by_name;
         let (mut rules, mut whole) = (parent.rules.clone(), parent.whole || is_target);
+        let is_typed = forced;
         match parent.rules.verdict(candidate) {
             Verdict::Ignored(rule) if !asked_for => return skip(SkipReason::Ignored, rule),
             Verdict::Ignored(rule) => {
@@ -208,6 +212,8 @@ impl<'a> Descent<'a> {
             return skip(SkipReason::NotIncluded, self.include.rule());
         }
         let path = self.path_of(&child.location);
+        // A tree's own ignore file may let in a lock file, but only the user may let in credentials.
+        let forced = is_typed || forced && !names::is_secret(&path);
         match self.stamp(&child, &path, forced) {
             Ok(stamp) => found.entries.push(Entry { path, location: child.location, stamp, named: forced }),
             Err(SkipReason::Link) => self.record_link(&child.location, path, found),

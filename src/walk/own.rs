@@ -1,7 +1,10 @@
 //! Knows codebale's own output by how it starts, so that a pack never holds an earlier pack.
 
+use std::ffi::OsString;
 use std::io::Read;
 use std::path::Path;
+
+use rustc_hash::FxHashSet;
 
 use super::open_regular;
 
@@ -49,6 +52,18 @@ pub(super) fn is_pack(folder: &Path, holds: impl Fn(&str) -> bool) -> bool {
         || holds("manifest.json") && is_output(&head(&folder.join("manifest.json")))
 }
 
+/// The names of the chunks that a pack's folder says it has. A killed run or an edit can leave one without its title.
+pub(super) fn listed_chunks(folder: &Path) -> FxHashSet<OsString> {
+    let [pending, manifest] = [".codebale-pending", "manifest.json"].map(|name| start_of(&folder.join(name), u64::MAX));
+    let in_manifest = manifest.split("\"file\":\"").skip(1).filter_map(|rest| rest.split('"').next());
+    pending
+        .lines()
+        .chain(in_manifest)
+        .filter(|name| name.starts_with(|c: char| c.is_ascii_digit()))
+        .map(OsString::from)
+        .collect()
+}
+
 /// Whether something in a pack's folder is codebale's, and not what somebody else keeps there.
 pub(super) fn belongs_to_pack(location: &Path) -> bool {
     match location.file_name().and_then(|name| name.to_str()) {
@@ -63,8 +78,12 @@ pub(super) fn belongs_to_pack(location: &Path) -> bool {
 }
 
 fn head(location: &Path) -> String {
-    let mut head = Vec::with_capacity(HEAD);
+    start_of(location, HEAD as u64).replace('\r', "")
+}
+
+fn start_of(location: &Path, most: u64) -> String {
+    let mut bytes = Vec::with_capacity(HEAD);
     // What cannot be read is not known to be ours, and the attempt to pack it will report the cause.
-    let _ = open_regular(location).and_then(|(file, _)| file.take(HEAD as u64).read_to_end(&mut head));
-    String::from_utf8_lossy(&head).replace('\r', "")
+    let _ = open_regular(location).and_then(|(file, _)| file.take(most).read_to_end(&mut bytes));
+    String::from_utf8_lossy(&bytes).into_owned()
 }

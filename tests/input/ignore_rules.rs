@@ -200,3 +200,9 @@ fn a_repository_that_git_cannot_read_gives_a_warning() {
     assert_eq!(paths(&listing), [".gitignore", "a.py"]);
     assert!(listing.warnings[0].contains("even if they are tracked"));
 }
+
+#[test]
+fn codebaleignore_cannot_let_a_secret_file_in() {
+    let tree = Tree::new("//- .codebaleignore\n!.env\n//- .env\nWORD=hidden-word\n//- a.py\nx = 1\n");
+    assert!(!tree.stdout(&["pack", "--stdout"]).contains("hidden-word"));
+}

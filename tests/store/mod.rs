@@ -77,6 +77,15 @@ fn a_new_pack_removes_only_the_old_packs_files_and_rewrites_only_what_changed() 
 }
 
 #[test]
+fn a_damaged_chunk_is_mended_and_not_packed_as_source() {
+    let tree = tree_of(2, "one");
+    tree.stdout(&PACK);
+    tree.write("codebale-out/001-m0.md", "");
+    assert!(tree.run(&PACK).stderr.contains("Packed 2 files"));
+    tree.stdout(&["verify"]);
+}
+
+#[test]
 fn someone_elses_files_are_refused_and_left_alone() {
     for (name, text) in
         [("index.md", "# My notes\n"), ("manifest.json", "{\"name\": \"my app\"}"), ("001-m0.md", "mine")]
