@@ -58,6 +58,11 @@ pub(crate) fn output(dir: &Path, args: impl IntoIterator<Item = impl AsRef<OsStr
     run(git.arg(subcommand).args(flags).args(args))
 }
 
+/// As [`output`], for commands that print names and not content.
+pub(crate) fn text(dir: &Path, args: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Result<String> {
+    output(dir, args).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+}
+
 /// The names, in lower case, and the values of the settings that match a regular expression. Empty without git.
 pub(crate) fn settings(dir: &Path, names: &str) -> Vec<(Vec<u8>, Vec<u8>)> {
     let listed = output(dir, ["config", "-z", "--get-regexp", names]).unwrap_or_default();

@@ -7,7 +7,7 @@ use super::graph::EdgeKind;
 use super::resolve::{Place, Resolver, Resolvers};
 use super::scopes::Scopes;
 use super::{DefinitionId, FileId, Index};
-use crate::outline::{Language, Rules, Span, Symbol};
+use crate::outline::{Language, Rules, Symbol};
 
 #[derive(Default)]
 pub(crate) struct FileLinks {
@@ -36,16 +36,6 @@ impl Links {
     /// The definition that one of a file's symbols means.
     pub fn meaning(&self, file: FileId, symbol: u32) -> Option<DefinitionId> {
         *self.of(file).meanings.get(symbol as usize)?
-    }
-
-    /// The definitions that these lines use, once for each definition or statement that does.
-    pub fn used_by<'a>(
-        &'a self,
-        index: &'a Index,
-        file: FileId,
-        lines: Span,
-    ) -> impl Iterator<Item = DefinitionId> + 'a {
-        index.outline(file).mentions(lines).filter_map(move |symbol| self.meaning(file, symbol))
     }
 }
 

@@ -40,6 +40,9 @@ pub(crate) struct DefinitionId {
     pub at: u32,
 }
 
+/// A text that has just been read: on the shelf, and held too if its file is still being written.
+type KeptText = (Weak<Text>, Option<Arc<Text>>);
+
 /// Takes the number of files that are done, and of all.
 pub type Progress = Arc<dyn Fn(usize, usize) + Send + Sync>;
 
@@ -116,10 +119,6 @@ impl Index {
         work(self)
     }
 
-    pub(crate) fn from_entries(root: PathBuf, entries: Vec<Entry>, options: Options) -> Result<Self> {
-        Self::from_listing(Listing { root, entries, skipped: Vec::new(), warnings: Vec::new() }, options, &[])
-    }
-
     fn from_listing(listing: Listing, options: Options, previous: &[(Entry, Arc<Record>)]) -> Result<Self> {
         let Listing { root, entries, skipped: unlisted, mut warnings } = listing;
         // Signatures can hold secrets, and those must not be stored.
@@ -132,7 +131,7 @@ impl Index {
         let previous: FxHashMap<&str, &Arc<Record>> =
             previous.iter().map(|(entry, record)| (entry.path.as_str(), record)).collect();
         let (shelf, done) = (Shelf::default(), AtomicUsize::new(0));
-        let texts: Vec<OnceLock<(Weak<Text>, Option<Arc<Text>>)>> = entries.iter().map(|_| OnceLock::new()).collect();
+        let texts: Vec<OnceLock<KeptText>> = entries.iter().map(|_| OnceLock::new()).collect();
         let sizes: Vec<(&str, u64)> = entries.iter().map(|entry| (entry.path.as_str(), entry.stamp.size)).collect();
         let records = cache.map(&sizes, |at, stored| {
             let (record, text) = Record::update(stored.or(previous.get(sizes[at].0).copied()), &entries[at], &options);

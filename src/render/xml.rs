@@ -58,7 +58,7 @@ impl Notation for Xml {
         let may_need_it = code
             .bytes()
             .fold(false, |found, byte| found | (byte < b' ' && byte != b'\t' && byte != b'\n') | (byte == 0xEF));
-        if !code.contains("]]>") && !(may_need_it && code.contains(is_forbidden)) {
+        if !(code.contains("]]>") || may_need_it && code.contains(is_forbidden)) {
             return code.into();
         }
         let mut escaped = String::with_capacity(code.len());

@@ -19,6 +19,9 @@ pub(crate) fn context(outline: &Outline, spans: &[Span]) -> Vec<Vec<Repeat>> {
     let is_owned = |lines: Span| {
         spans.get(spans.partition_point(|span| span.end <= lines.start)).is_some_and(|span| span.overlaps(lines))
     };
+    if spans.iter().all(|span| span.is_empty()) {
+        return Vec::new();
+    }
     let (mut groups, mut around) = (Vec::new(), FxHashSet::default());
     let mut named = spans.to_vec();
     for at in spans

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::{INDEX, MANIFEST, PENDING, check_name, lock, read_manifest};
-use crate::manifest::{Manifest, hex};
+use crate::manifest::hex;
 use crate::source::{fingerprint, read_path};
 use crate::{Error, Pack, Result, walk};
 

@@ -144,3 +144,14 @@ fn a_patch_is_decoded_as_its_file_is() {
     );
     check(&tree.stdout(&["pack", "--stdout", "--diff"]), &["changes.diff (did not decode cleanly"], &[]);
 }
+
+#[test]
+fn history_gives_away_nothing_that_is_ignored_today() {
+    let tree = repository();
+    tree.write("notes.txt", "hidden-word\n");
+    commit(&tree);
+    fs::remove_file(tree.root.join("notes.txt")).unwrap();
+    tree.write(".gitignore", "notes.txt\n");
+    check(&tree.stdout(&["pack", "--stdout", "--diff"]), &["a/notes.txt", "not shown: ignored"], &["hidden-word"]);
+    assert!(tree.run(&["pack", "--diff=HEAD:notes.txt HEAD:shop/cart.py"]).stderr.contains("names no commits"));
+}

@@ -38,6 +38,15 @@ fn a_target_can_be_named_in_several_ways() {
 }
 
 #[test]
+fn an_empty_file_can_be_the_focus() {
+    check(
+        &Tree::new("//- a.py\n//- b.py\nx = 1\n").stdout(&["pack", "--stdout", "--focus", "a.py"]),
+        &["a.py (empty)"],
+        &["x = 1"],
+    );
+}
+
+#[test]
 fn a_user_that_does_not_fit_still_shows_its_signature_and_its_call() {
     let tree = Tree::new(SHOP);
     tree.write(

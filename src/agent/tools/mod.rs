@@ -2,7 +2,6 @@
 
 mod arguments;
 mod page;
-mod revisions;
 
 use std::sync::LazyLock;
 
@@ -138,11 +137,7 @@ fn context(index: &mut Index, arguments: &Arguments<'_>, paged: &Request) -> Res
         return Err(Error::Invalid("give a query, a focus or a diff".into()));
     }
     let request = Request { task, budget: Some(arguments.count("budget")?.unwrap_or(CONTEXT_BUDGET)), ..paged.clone() };
-    let pack = |index: &Index| chunks(&index.pack(&request)?);
-    match &request.task.diff {
-        Some(revisions) => revisions::guarded(index, revisions, pack),
-        None => index.retrying(pack),
-    }
+    index.retrying(|index| chunks(&index.pack(&request)?))
 }
 
 fn chunks(pack: &Pack<'_>) -> Result<Vec<String>> {

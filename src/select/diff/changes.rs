@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
+use super::revisions::Revisions;
 use crate::outline::Span;
 use crate::source::{self, Reading};
-use crate::{Error, Result, git};
+use crate::{Result, git};
 
 pub(super) struct Change {
     pub path: String,
@@ -17,27 +18,10 @@ pub(super) struct Change {
     pub lossy: bool,
 }
 
-pub(super) struct Changes {
-    pub files: Vec<Change>,
-    /// The commit that the changes lead to, unless they lead to the working tree.
-    pub tip: Option<String>,
-}
-
-/// `revisions` are as `git diff` takes them. With none, all that is not committed.
-pub(super) fn changes(root: &Path, revisions: &str, reading: &Reading) -> Result<Changes> {
-    let text = |args: &[&str]| git::output(root, args).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-    text(&["rev-parse", "--git-dir"])
-        .map_err(|error| Error::Invalid(format!("--diff needs a git repository; {error}")))?;
-    if let Some(flag) = revisions.split_whitespace().find(|word| word.starts_with('-')) {
-        return Err(Error::Invalid(format!("`{flag}` is not a revision; give --diff one such as main...HEAD")));
-    }
-    // Before the first commit, everything is new.
-    let base = || text(&["rev-parse", "--verify", "HEAD"]).or_else(|_| text(&["hash-object", "-t", "tree", "--stdin"]));
-    let revisions = if revisions.trim().is_empty() { base()? } else { revisions.to_owned() };
-    let revisions: Vec<&str> = revisions.split_whitespace().collect();
-    let diff = |form: &[&str]| {
-        git::output(root, [&["diff", "--relative", "--find-renames"], form, &revisions, &["--"]].concat())
-    };
+pub(super) fn changes(root: &Path, revisions: &Revisions, reading: &Reading) -> Result<Vec<Change>> {
+    let words: Vec<&str> = revisions.words.iter().map(String::as_str).collect();
+    let diff =
+        |form: &[&str]| git::output(root, [&["diff", "--relative", "--find-renames"], form, &words, &["--"]].concat());
     let statuses = String::from_utf8_lossy(&diff(&["--name-status", "-z"])?).into_owned();
     let patch = diff(&["--unified=3", "--src-prefix=a/", "--dst-prefix=b/"])?;
 
@@ -64,12 +48,8 @@ pub(super) fn changes(root: &Path, revisions: &str, reading: &Reading) -> Result
         });
     }
 
-    let ends = text(&[&["rev-parse"], &revisions[..], &["--"]].concat())?;
-    let ends: Vec<&str> = ends.lines().filter(|line| *line != "--").collect();
-    let tip = (ends.len() > 1)
-        .then(|| if ends.iter().any(|end| end.starts_with('^')) { ends[0] } else { ends[ends.len() - 1] });
-    if tip.is_none() {
-        for path in text(&["ls-files", "--others", "--exclude-standard", "-z"])?.split_terminator('\0') {
+    if revisions.tip.is_none() {
+        for path in git::text(root, ["ls-files", "--others", "--exclude-standard", "-z"])?.split_terminator('\0') {
             let header = format!("diff --git a/{0} b/{0}\nnew file, not yet tracked\n", path.escape_debug());
             files.push(Change {
                 path: path.to_owned(),
@@ -82,7 +62,7 @@ pub(super) fn changes(root: &Path, revisions: &str, reading: &Reading) -> Result
             });
         }
     }
-    Ok(Changes { files, tip: tip.map(str::to_owned) })
+    Ok(files)
 }
 
 /// git ends a hunk's first line with the start of some line above, which may be the start of a secret.

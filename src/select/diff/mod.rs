@@ -2,11 +2,13 @@
 
 mod changes;
 mod patch;
+mod revisions;
 
 use rustc_hash::FxHashSet;
 
 use self::changes::{Change, changes};
 use self::patch::Patch;
+use self::revisions::Revisions;
 use super::focus::{add_neighbours, add_targets, unit_at};
 use super::{Form, Want, Wishlist};
 use crate::index::{File, FileId, Index, Named};
@@ -19,12 +21,13 @@ use crate::{Error, Result, git};
 const PATCH: &str = "changes.diff";
 
 pub(super) fn add(wishlist: &mut Wishlist, index: &Index, revisions: &str) -> Result<()> {
-    let mut changes = changes(index.root(), revisions, &index.options.reading)?;
-    changes.files.retain(|change| {
+    let between = Revisions::parse(index.root(), revisions)?;
+    let mut changes = changes(index.root(), &between, &index.options.reading)?;
+    changes.retain(|change| {
         index.why_skipped(&change.path) != Some(SkipReason::OwnOutput)
             && index.options.scope.may_cover(index.root(), &change.path)
     });
-    if changes.files.is_empty() {
+    if changes.is_empty() {
         let what = if revisions.is_empty() {
             "nothing is uncommitted".to_owned()
         } else {
@@ -32,19 +35,23 @@ pub(super) fn add(wishlist: &mut Wishlist, index: &Index, revisions: &str) -> Re
         };
         return Err(Error::Invalid(format!("{what}; to review a branch, give --diff=main...HEAD")));
     }
-    let moved_on = match &changes.tip {
+    let moved_on = match &between.tip {
         Some(tip) => git::output(index.root(), ["diff", "--relative", "--no-renames", "--name-only", "-z", tip, "--"])?,
         None => Vec::new(),
     };
     let moved_on: FxHashSet<&[u8]> = moved_on.split(|&byte| byte == 0).collect();
 
+    let is_gone = |change: &Change| {
+        index.find(&change.old_path).is_none() && !change.is_new || index.find(&change.path).is_none()
+    };
+    let ignored = if changes.iter().any(is_gone) { between.ignored(index.root())? } else { FxHashSet::default() };
     let (mut patch, mut targets, mut removed) = (Patch::default(), Vec::new(), Vec::new());
-    for change in &changes.files {
-        if let Some(reason) = why_withheld(index, change) {
+    for change in &changes {
+        if let Some(reason) = why_withheld(index, change, &ignored) {
             patch.push(change, &format!("(not shown: {reason})\n"), &index.options.reading);
             continue;
         }
-        let file = match changes.tip.as_ref().filter(|_| moved_on.contains(change.path.as_bytes())) {
+        let file = match between.tip.as_ref().filter(|_| moved_on.contains(change.path.as_bytes())) {
             _ if change.is_deleted => None,
             Some(tip) => at_revision(index, tip, &change.path).map(|file| wishlist.attach(index, file)),
             None => index.find(&change.path),
@@ -79,10 +86,15 @@ pub(super) fn add(wishlist: &mut Wishlist, index: &Index, revisions: &str) -> Re
 }
 
 /// A file that no pack would hold has no hunks in a patch either, though it may be gone from the tree by now.
-fn why_withheld(index: &Index, change: &Change) -> Option<SkipReason> {
-    let is_secret = source::is_secret_file(&change.path) || source::is_secret_file(&change.old_path);
-    let reason = index.why_skipped(&change.path).or(is_secret.then_some(SkipReason::SecretFile));
-    reason.filter(|reason| !index.options.reading.keep.contains(reason))
+fn why_withheld(index: &Index, change: &Change, ignored: &FxHashSet<String>) -> Option<SkipReason> {
+    let reason = |path: &String| {
+        let by_name =
+            [(source::is_secret_file(path), SkipReason::SecretFile), (ignored.contains(path), SkipReason::Ignored)];
+        let by_name = by_name.into_iter().find_map(|(applies, reason)| applies.then_some(reason));
+        let reason = index.why_skipped(path).or(by_name).filter(|_| index.find(path).is_none());
+        reason.filter(|reason| !index.options.reading.keep.contains(reason))
+    };
+    reason(&change.path).or_else(|| reason(&change.old_path))
 }
 
 /// A file as a commit has it, for when the working tree has moved on.
