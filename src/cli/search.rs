@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Result, ensure};
+use codebale::Index;
 use codebale::agent::ToolList;
 use serde::Serialize;
 
@@ -26,6 +27,9 @@ pub struct Args {
     /// Search the tools in an MCP server's saved reply to tools/list, not a tree
     #[arg(long, value_name = "FILE", conflicts_with_all = ["path", "tree"])]
     tools: Option<PathBuf>,
+    /// Show what each signal adds to each score
+    #[arg(long, conflicts_with_all = ["regex", "tools"])]
+    explain: bool,
     /// Print the results as JSON
     #[arg(long)]
     json: bool,
@@ -43,9 +47,12 @@ pub fn run(args: Args) -> Result<ExitCode> {
             args.json,
         );
     }
-    let index = args.tree.index(args.path)?;
-    let hits = index
-        .retrying(|index| if args.regex { index.search_regex(query, limit) } else { index.search(query, limit) })?;
+    let search = match args {
+        Args { regex: true, .. } => Index::search_regex,
+        Args { explain: true, .. } => Index::explain,
+        _ => Index::search,
+    };
+    let hits = args.tree.index(args.path)?.retrying(|index| search(index, query, limit))?;
     report(&hits, args.json)
 }
 

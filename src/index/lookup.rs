@@ -58,7 +58,7 @@ impl Index {
             .unwrap_or_else(|| plain.to_owned())
     }
 
-    fn definitions_named(&self, target: &str) -> Vec<DefinitionId> {
+    pub(crate) fn definitions_named(&self, target: &str) -> Vec<DefinitionId> {
         let mut qualifiers: Vec<&str> = segments(target.trim_end_matches("()")).collect();
         let Some(name) = qualifiers.pop() else { return Vec::new() };
         let in_file = |file: FileId| {

@@ -289,6 +289,7 @@ pub(crate) fn is_test(path: &str) -> bool {
     folder_of(path).split('/').any(|folder| {
         matches!(folder, "tests" | "Tests" | "__tests__" | "spec" | "testdata") || folder.ends_with(".Tests")
     }) || path.starts_with("test/")
+        || path.starts_with("testing/")
         || path.contains("src/test/")
         || matches!(stem, "test" | "tests" | "conftest")
         || stem.starts_with("test_")

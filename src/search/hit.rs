@@ -23,11 +23,16 @@ pub struct Hit {
     pub kind: Option<Kind>,
     /// On one line. Outside any definition, the passage's first line.
     pub signature: String,
+    /// The tokens of its lines.
+    pub tokens: u32,
     /// Higher is better. For a pattern, the number of lines that match.
     pub score: f32,
     /// The first few lines that match a pattern.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub matches: Vec<Match>,
+    /// What makes up the score, from [`Index::explain`].
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub reasons: Vec<Reason>,
 }
 
 /// A line that matches a pattern.
@@ -39,6 +44,17 @@ pub struct Match {
     pub text: String,
 }
 
+/// One signal's part in a score, which is its value times its weight.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct Reason {
+    /// The signal's name.
+    pub signal: &'static str,
+    /// How strongly it holds for this hit.
+    pub value: f32,
+    /// The same for every hit.
+    pub weight: f32,
+}
+
 impl Hit {
     pub(super) fn new(index: &Index, file: FileId, definition: Option<u32>, lines: Span, score: f32) -> Result<Self> {
         let outline = index.outline(file);
@@ -47,16 +63,16 @@ impl Hit {
             Some(definition) => outline.str(definition.signature).to_owned(),
             None => clip(index.text(index.file(file))?.line(lines.start), 0),
         };
-        // The start of a class stands for all of it.
-        let lines = found.filter(|definition| lines.contains(definition.name_line)).map_or(lines, |whole| whole.lines);
         Ok(Self {
             path: index.file(file).path().to_owned(),
             lines: lines.numbers(),
             name: definition.map(|at| outline.qualified_name(at)).unwrap_or_default(),
             kind: found.map(|definition| definition.kind),
             signature,
+            tokens: outline.tokens(lines),
             score,
             matches: Vec::new(),
+            reasons: Vec::new(),
         })
     }
 }
@@ -80,6 +96,12 @@ impl fmt::Display for Hit {
         }
         if self.kind.is_some() || self.matches.is_empty() {
             write!(f, "\n    {}", printable(&self.signature))?;
+        }
+        if !self.reasons.is_empty() {
+            write!(f, "\n    score {:.1}:", self.score)?;
+            self.reasons
+                .iter()
+                .try_for_each(|reason| write!(f, " {} {:+.1}", reason.signal, reason.value * reason.weight))?;
         }
         self.matches.iter().try_for_each(|found| write!(f, "\n    {}: {}", found.line, printable(&found.text)))?;
         match (self.score as usize).saturating_sub(self.matches.len()) {

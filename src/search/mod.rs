@@ -1,22 +1,28 @@
 //! Finds definitions by words or by pattern.
 
 mod bm25;
-mod exact;
+mod cited;
 mod hit;
+mod lexical;
 mod pattern;
 mod postings;
+mod query;
 mod rank;
 mod role;
+mod signals;
+mod spread;
 mod tools;
 mod units;
 mod words;
 
 use rustc_hash::FxHashSet;
 
-pub use self::hit::{Hit, Match};
+pub use self::hit::{Hit, Match, Reason};
 pub(crate) use self::postings::Corpus;
+use self::query::Query;
 pub(crate) use self::rank::{Ranked, rank};
 pub use self::tools::ToolHit;
+use crate::index::DefinitionId;
 use crate::{Index, Result};
 
 impl Index {
@@ -25,7 +31,46 @@ impl Index {
         let ranked = rank(self, query)?;
         let mut seen = FxHashSet::default();
         let is_new = |found: &Ranked| seen.insert((found.file, found.definition.ok_or(found.lines)));
-        let found = exact::named(self, query, &ranked).into_iter().chain(ranked).filter(is_new).take(limit);
-        found.map(|found| Hit::new(self, found.file, found.definition, found.lines, found.score)).collect()
+        let hit = |found: Ranked| {
+            // The start of a class stands for all of it.
+            let definition = found.definition.map(|at| self.definition(DefinitionId { file: found.file, at }));
+            let whole = definition.filter(|definition| found.lines.contains(definition.name_line));
+            Hit::new(self, found.file, found.definition, whole.map_or(found.lines, |whole| whole.lines), found.score)
+        };
+        named(self, query, &ranked).into_iter().chain(ranked).filter(is_new).take(limit).map(hit).collect()
     }
+
+    /// The best functions and passages by score alone, each with the reasons for its score.
+    pub fn explain(&self, query: &str, limit: usize) -> Result<Vec<Hit>> {
+        let corpus = Corpus::of(self)?;
+        let hit = |candidate: &rank::Candidate| {
+            let Ranked { file, definition, lines, score } = candidate.ranked(corpus);
+            Ok(Hit { reasons: candidate.signals.reasons(), ..Hit::new(self, file, definition, lines, score)? })
+        };
+        rank::candidates(self, corpus, query)?.iter().take(limit).map(hit).collect()
+    }
+}
+
+/// If the query is nothing but a name, such as `run` or `Flask.run`, its definitions, each with the best score.
+pub(crate) fn named(index: &Index, query: &str, ranked: &[Ranked]) -> Vec<Ranked> {
+    let name = query.trim().trim_matches('`');
+    let ids = if name.contains(char::is_whitespace) { Vec::new() } else { index.definitions_named(name) };
+    let score = ranked.first().map_or(0.0, |best| best.score);
+    let found =
+        |id: DefinitionId| Ranked { file: id.file, definition: Some(id.at), lines: index.definition(id).lines, score };
+    ids.into_iter().map(found).collect()
+}
+
+/// How far below the best score a match is still worth showing. The more a query says, the more it may need.
+pub(crate) fn reach(query: &str) -> f32 {
+    (3.1 * (Query::new(query).terms.len() as f32 + 1.0).ln() - 1.0).max(2.5)
+}
+
+/// The words of a brief query that no file holds.
+pub(crate) fn absent_words<'a>(index: &Index, query: &'a str) -> Result<Vec<&'a str>> {
+    let corpus = Corpus::of(index)?;
+    let is_held =
+        |term| corpus.files.iter().any(|file| file.path.contains(&term) || !file.postings(&[term]).is_empty());
+    let is_absent = |word: &&str| words::name_term(word).is_some_and(|term| !is_held(term));
+    Ok(if Query::new(query).is_brief() { words::words(query).filter(is_absent).collect() } else { Vec::new() })
 }

@@ -1,12 +1,14 @@
 //! Which terms each unit of a file holds. This is what the cache stores for search.
 
-use std::cell::RefCell;
 use std::sync::Arc;
 
 use rkyv::{Archive, Deserialize, Serialize};
+use rustc_hash::FxHashMap;
 
+use super::bm25::Bm25;
+use super::role::Role;
 use super::units::{Unit, units};
-use super::words::{Lexicon, Term};
+use super::words::{Term, for_each_term, terms};
 use crate::cache::Cached;
 use crate::index::{File, FileId, Index};
 use crate::outline::Text;
@@ -21,11 +23,11 @@ impl Posting {
     const MOST_COUNT: u64 = 0x7F;
     const IN_NAME: u64 = 0x80;
 
-    fn new(term: Term, unit: usize, flags: u64) -> Self {
-        Self(u64::from(term) << 32 | (unit as u64) << 8 | flags)
+    fn new(term: Term, unit: usize) -> Self {
+        Self(u64::from(term) << 32 | (unit as u64) << 8)
     }
 
-    pub fn term(self) -> Term {
+    fn term(self) -> Term {
         (self.0 >> 32) as Term
     }
 
@@ -58,49 +60,55 @@ impl Cached for FileTerms {
     const KIND: &str = "terms";
 }
 
-/// What a thread keeps from file to file.
-#[derive(Default)]
-struct Scratch {
-    lexicon: Lexicon,
-    /// Where each term's latest posting is.
-    latest: rustc_hash::FxHashMap<Term, u32>,
-}
-
 impl FileTerms {
-    fn new(file: &File, text: &Text, Scratch { lexicon, latest }: &mut Scratch) -> Self {
+    fn new(file: &File, text: &Text) -> Self {
         let outline = file.outline();
         let (mut units, mut postings) = (units(outline, text), Vec::<Posting>::new());
-        latest.clear();
+        let mut positions: FxHashMap<Term, usize> = FxHashMap::with_capacity_and_hasher(200, Default::default());
         for (at, unit) in units.iter_mut().enumerate() {
-            let first = postings.len() as u32;
-            let mut post = |term: Term, flags: u64| {
-                let position = latest.entry(term).or_insert(u32::MAX);
-                if !(first..postings.len() as u32).contains(position) {
-                    *position = postings.len() as u32;
-                    postings.push(Posting::new(term, at, 0));
-                }
-                let Posting(posting) = &mut postings[*position as usize];
-                *posting = (*posting + u64::from(*posting & Posting::MOST_COUNT < Posting::MOST_COUNT)) | flags;
+            positions.clear();
+            let mut post = |term: Term, flag: u64| {
+                let position = *positions.entry(term).or_insert_with(|| {
+                    postings.push(Posting::new(term, at));
+                    postings.len() - 1
+                });
+                let Posting(posting) = &mut postings[position];
+                let is_newly_flagged = flag & !*posting != 0;
+                *posting = (*posting + u64::from(*posting & Posting::MOST_COUNT < Posting::MOST_COUNT)) | flag;
+                is_newly_flagged
             };
-            lexicon.for_each_term(text.lines_at(unit.lines), |term| {
+            for_each_term(text.lines_at(unit.lines), |term| {
                 unit.length += 1;
                 post(term, 0);
             });
-            if let Some(named) = unit.named() {
-                let name = outline.str(outline.definitions[named as usize].name);
-                lexicon.for_each_term(name, |term| post(term, Posting::IN_NAME));
+            if let Some(named) = unit.name.and(unit.definition) {
+                for_each_term(outline.str(outline.definitions[named as usize].name), |term| {
+                    unit.name_length = unit.name_length.saturating_add(post(term, Posting::IN_NAME).into());
+                });
             }
         }
         postings.sort_unstable();
         postings.shrink_to_fit();
         let length = units.iter().map(|unit| unit.length).sum();
-        let path = lexicon.terms(file.path().rsplit_once('.').map_or(file.path(), |(stem, _)| stem));
+        let path = terms(file.path().rsplit_once('.').map_or(file.path(), |(stem, _)| stem));
         Self { fingerprint: Some(file.fingerprint), units, postings, path, length }
     }
 
-    pub fn postings(&self, term: Term) -> &[Posting] {
-        let from_term = &self.postings[self.postings.partition_point(|posting| posting.term() < term)..];
-        &from_term[..from_term.iter().take_while(|posting| posting.term() == term).count()]
+    /// The postings of those of these sorted terms that the file holds, each with the term's position.
+    pub fn postings(&self, terms: &[Term]) -> Vec<(usize, &[Posting])> {
+        let (mut found, mut rest) = (Vec::new(), self.postings.as_slice());
+        for (at, &term) in terms.iter().enumerate() {
+            // With many terms the next is near, so the search gallops.
+            let mut reach = rest.len() / (terms.len() - at) + 1;
+            while rest.get(reach).is_some_and(|posting| posting.term() < term) {
+                (rest, reach) = (&rest[reach..], reach * 2);
+            }
+            rest = &rest[rest[..reach.min(rest.len())].partition_point(|posting| posting.term() < term)..];
+            let held;
+            (held, rest) = rest.split_at(rest.iter().take_while(|posting| posting.term() == term).count());
+            found.extend((!held.is_empty()).then_some((at, held)));
+        }
+        found
     }
 
     /// The unit that holds this line.
@@ -113,6 +121,9 @@ impl FileTerms {
 /// The terms of every file of an index.
 pub(crate) struct Corpus {
     pub(super) files: Vec<Arc<FileTerms>>,
+    pub(super) roles: Vec<Role>,
+    pub(super) of_units: Bm25,
+    pub(super) of_files: Bm25,
 }
 
 impl Corpus {
@@ -121,19 +132,23 @@ impl Corpus {
         if let Some(corpus) = index.corpus.get() {
             return Ok(corpus);
         }
-        thread_local!(static SCRATCH: RefCell<Scratch> = RefCell::default());
         let sizes: Vec<(&str, u64)> = index.files.iter().map(|file| (file.path(), file.entry.stamp.size)).collect();
         let files = index.cache.map(&sizes, |at, stored: Option<&Arc<FileTerms>>| {
             let file = &index.files[at];
             stored.filter(|stored| stored.fingerprint == Some(file.fingerprint)).cloned().unwrap_or_else(|| {
-                let terms = |text: Arc<Text>| SCRATCH.with_borrow_mut(|scratch| FileTerms::new(file, &text, scratch));
-                Arc::new(index.text(file).map(terms).unwrap_or_default())
+                Arc::new(index.text(file).map(|text| FileTerms::new(file, &text)).unwrap_or_default())
             })
         });
-        match files.iter().position(|terms| terms.fingerprint.is_none()) {
-            Some(changed) => Err(Error::Changed(sizes[changed].0.to_owned())),
-            None => Ok(index.corpus.get_or_init(|| Self { files })),
+        if let Some(changed) = files.iter().position(|terms| terms.fingerprint.is_none()) {
+            return Err(Error::Changed(sizes[changed].0.to_owned()));
         }
+        let length = files.iter().map(|file| file.length as usize).sum();
+        Ok(index.corpus.get_or_init(|| Self {
+            roles: index.files.iter().map(|file| Role::of(file)).collect(),
+            of_units: Bm25::new(files.iter().map(|file| file.units.len()).sum(), length),
+            of_files: Bm25::new(files.len(), length),
+            files,
+        }))
     }
 
     pub(super) fn file(&self, id: FileId) -> &FileTerms {

@@ -1,7 +1,6 @@
 //! What a file is for, going by its path.
 
-use super::words::words;
-use crate::index::{File, name_of};
+use crate::index::{File, folder_of, is_test};
 
 /// In the order in which a reader most likely wants them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -16,27 +15,25 @@ pub(super) enum Role {
 
 impl Role {
     pub fn of(file: &File) -> Self {
-        let path = file.path();
-        let name = name_of(path);
-        let stem = name.rsplit_once('.').map_or(name, |(stem, _)| stem);
-        let is_under = |folders: &[&str]| {
-            words(&path[..path.len() - name.len()])
-                .any(|folder| folders.iter().any(|known| known.eq_ignore_ascii_case(folder)))
-        };
+        let is_aside = |folder: &str| ASIDE.iter().any(|known| known.eq_ignore_ascii_case(folder));
         if file.outline().language().is_none() {
             Self::Text
-        } else if is_under(&["tests", "__tests__", "testdata", "fixtures", "spec", "e2e"])
-            || path.starts_with("test/")
-            || path.contains("src/test/")
-            || matches!(stem, "tests" | "conftest")
-            || stem.starts_with("test_")
-            || ["_test", "_tests", "_spec", ".test", ".spec", "Test", "Tests"].iter().any(|end| stem.ends_with(end))
-        {
+        } else if is_test(file.path()) {
             Self::Test
-        } else if is_under(ASIDE) {
+        } else if folder_of(file.path()).split('/').any(is_aside) {
             Self::Aside
         } else {
             Self::Source
+        }
+    }
+
+    /// The words by which a query asks for such files.
+    pub fn cues(self) -> &'static str {
+        match self {
+            Self::Source => "",
+            Self::Aside => "example sample demo benchmark vendored",
+            Self::Test => "test fixture",
+            Self::Text => "docs documentation readme changelog guide tutorial license licence workflow",
         }
     }
 }

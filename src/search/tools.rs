@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::bm25::Bm25;
 use super::hit::clip;
 use super::pattern;
-use super::words::Lexicon;
+use super::words::terms;
 use crate::agent::{McpTool, ToolList};
 use crate::{Result, printable};
 
@@ -33,12 +33,11 @@ impl fmt::Display for ToolHit<'_> {
 impl ToolList {
     /// The tools whose names, descriptions and arguments best match these words, by BM25. An exact name comes first.
     pub fn search(&self, query: &str, limit: usize) -> Vec<ToolHit<'_>> {
-        let mut lexicon = Lexicon::default();
-        let texts: Vec<_> = self.tools.iter().map(|tool| lexicon.terms(&tool.searchable_text())).collect();
-        let names: Vec<_> = self.tools.iter().map(|tool| lexicon.terms(&tool.name)).collect();
+        let texts: Vec<_> = self.tools.iter().map(|tool| terms(&tool.searchable_text())).collect();
+        let names: Vec<_> = self.tools.iter().map(|tool| terms(&tool.name)).collect();
         let bm25 = Bm25::new(texts.len(), texts.iter().map(Vec::len).sum());
         let mut scores = vec![0.0; texts.len()];
-        for term in lexicon.terms(query) {
+        for term in terms(query) {
             let rarity = bm25.rarity(texts.iter().filter(|text| text.contains(&term)).count());
             for ((score, text), name) in scores.iter_mut().zip(&texts).zip(&names) {
                 let count = text.iter().filter(|&&held| held == term).count() as f32;

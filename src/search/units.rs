@@ -2,6 +2,7 @@
 
 use rkyv::{Archive, Deserialize, Serialize};
 
+use super::words::{Term, name_term};
 use crate::outline::{Definition, Kind, Outline, Span, Text};
 
 /// A passage is cut at its best line before it passes this many tokens.
@@ -12,8 +13,7 @@ const WRAPPER_TOKENS: u32 = 4000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Archive, Serialize, Deserialize)]
 pub(super) enum Form {
     Function,
-    /// A type, a variable, or the start of a class or section: all of a definition, or the passage that names it.
-    Heading,
+    /// A type, a variable, the fields of a class, or some lines outside any definition.
     Passage,
     /// It speaks for its file, but is never a result.
     Imports,
@@ -25,14 +25,46 @@ pub(super) struct Unit {
     /// The definition that it is, or is a passage of.
     pub definition: Option<u32>,
     pub lines: Span,
-    /// How many terms it holds.
+    /// The name that it defines.
+    pub name: Option<Term>,
+    /// The name of the class or type that it is part of.
+    pub owner: Option<Term>,
+    /// Whether it is in a module of tests inside a source file.
+    pub is_test: bool,
+    /// Its tokens less those of its docs.
+    pub code_tokens: u32,
+    /// How many terms it holds, and how many different ones its name does.
     pub length: u32,
+    pub name_length: u16,
 }
 
 impl Unit {
-    /// The definition whose name it holds.
-    pub fn named(&self) -> Option<u32> {
-        self.definition.filter(|_| matches!(self.form, Form::Function | Form::Heading))
+    fn new(outline: &Outline, text: &Text, form: Form, definition: Option<u32>, lines: Span) -> Self {
+        let lineage = || outline.lineage(definition).map(|at| &outline.definitions[at as usize]);
+        let own = lineage().next();
+        let owner = lineage().find_map(|definition| match definition.kind {
+            Kind::Class | Kind::Type | Kind::Extension => Some(definition.name),
+            _ => Some(definition.owner).filter(|owner| !owner.is_empty()),
+        });
+        let docs = own.into_iter().flat_map(|own| {
+            let docstring = (!own.docstring.is_empty()).then(|| text.lines_of(own.docstring));
+            docstring.into_iter().chain([Span::new(own.lines.start, own.header.start)])
+        });
+        let docs = docs.map(|docs| Span::new(docs.start.max(lines.start), docs.end.min(lines.end)));
+        let doc_tokens: u32 = docs.filter(|docs| !docs.is_empty()).map(|docs| outline.tokens(docs)).sum();
+        let is_tests =
+            |around: &Definition| around.kind == Kind::Module && matches!(outline.str(around.name), "test" | "tests");
+        Self {
+            form,
+            definition,
+            lines,
+            name: own.filter(|own| lines.contains(own.name_line)).and_then(|own| name_term(outline.str(own.name))),
+            owner: owner.and_then(|owner| name_term(outline.str(owner))),
+            is_test: lineage().any(is_tests),
+            code_tokens: outline.tokens(lines).saturating_sub(doc_tokens),
+            length: 0,
+            name_length: 0,
+        }
     }
 }
 
@@ -59,18 +91,13 @@ pub(super) fn units(outline: &Outline, text: &Text) -> Vec<Unit> {
         let (definition, mut rest) = (run[0], Span::new(start, start + run.len() as u32));
         start = rest.end;
         if definition.is_some_and(|at| stays_whole(outline, at)) {
-            units.push(Unit { form: Form::Function, definition, lines: rest, length: 0 });
+            units.push(Unit::new(outline, text, Form::Function, definition, rest));
             continue;
         }
         while let Some(lines) = next_passage(outline, text, &mut rest) {
-            let form = match definition.map(|at| &outline.definitions[at as usize]) {
-                Some(definition) if lines.contains(definition.name_line) => Form::Heading,
-                _ if 2 * (lines.start..lines.end).filter(|&line| is_import(line)).count() >= lines.range().len() => {
-                    Form::Imports
-                }
-                _ => Form::Passage,
-            };
-            units.push(Unit { form, definition, lines, length: 0 });
+            let is_imports = 2 * (lines.start..lines.end).filter(|&line| is_import(line)).count() > lines.range().len();
+            let form = if is_imports { Form::Imports } else { Form::Passage };
+            units.push(Unit::new(outline, text, form, definition, lines));
         }
     }
     units

@@ -1,5 +1,8 @@
 //! Turns text into terms: identifiers split and stemmed, and scripts without spaces cut into pairs of characters.
 
+use std::cell::RefCell;
+use std::sync::LazyLock;
+
 use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
@@ -11,30 +14,41 @@ pub(super) type Term = u32;
 const LONGEST_WORD: usize = 80;
 const MOST_REMEMBERED: usize = 1 << 18;
 
+/// `visit` must not ask for terms itself.
+pub(super) fn for_each_term(text: &str, mut visit: impl FnMut(Term)) {
+    thread_local!(static LEXICON: RefCell<Lexicon> = RefCell::default());
+    LEXICON.with_borrow_mut(|lexicon| {
+        for word in words(text) {
+            if word.starts_with(is_unspaced) {
+                pairs(word).for_each(|pair| visit(hash(pair)));
+            } else {
+                lexicon.terms_of_word(word).iter().copied().for_each(&mut visit);
+            }
+        }
+    });
+}
+
+pub(super) fn terms(text: &str) -> Vec<Term> {
+    let mut terms = Vec::new();
+    for_each_term(text, |term| terms.push(term));
+    terms
+}
+
+/// The term that stands for all of a name.
+pub(super) fn name_term(name: &str) -> Option<Term> {
+    let mut last = None;
+    for_each_term(name, |term| last = Some(term));
+    last
+}
+
 /// Remembers each word's terms, since stemming costs far more than looking up.
 #[derive(Default)]
-pub(super) struct Lexicon {
+struct Lexicon {
     known: FxHashMap<u64, (u32, u32)>,
     terms: Vec<Term>,
 }
 
 impl Lexicon {
-    pub fn for_each_term(&mut self, text: &str, mut visit: impl FnMut(Term)) {
-        for word in words(text) {
-            if word.starts_with(is_unspaced) {
-                pairs(word).for_each(|pair| visit(hash(pair)));
-            } else {
-                self.terms_of_word(word).iter().copied().for_each(&mut visit);
-            }
-        }
-    }
-
-    pub fn terms(&mut self, text: &str) -> Vec<Term> {
-        let mut terms = Vec::new();
-        self.for_each_term(text, |term| terms.push(term));
-        terms
-    }
-
     /// Each part, and then all of them joined, so that `QuerySet`, `query_set` and `queryset` meet.
     fn terms_of_word(&mut self, word: &str) -> &[Term] {
         if self.known.len() > MOST_REMEMBERED {
@@ -126,6 +140,6 @@ fn is_stop_word(word: &str) -> bool {
         for from had has have here how however if in into is isn it its just me might my of on or our please seem seems \
         should so some such than thanks that the their them then there these they think this those to us ve very was we \
         were what when where which who why will with would you your";
-    static SORTED: std::sync::LazyLock<Vec<&str>> = std::sync::LazyLock::new(|| STOP_WORDS.split(' ').collect());
+    static SORTED: LazyLock<Vec<&str>> = LazyLock::new(|| STOP_WORDS.split(' ').collect());
     SORTED.binary_search(&word).is_ok()
 }
