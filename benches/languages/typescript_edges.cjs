@@ -26,7 +26,8 @@ function optionsFor(file) {
 const edges = [];
 for (const name of JSON.parse(fs.readFileSync(process.argv[2], 'utf8'))) {
   const file = path.resolve(name);
-  const options = optionsFor(file);
+  // JavaScript depends on the code that it runs, and not on the declarations beside that.
+  const options = { ...optionsFor(file), noDtsResolution: !/\.[cm]?tsx?$/.test(file) };
   const { importedFiles, referencedFiles } = ts.preProcessFile(fs.readFileSync(file, 'utf8'), true, true);
   const targets = [
     ...importedFiles.map((found) => ts.resolveModuleName(found.fileName, file, options, ts.sys).resolvedModule?.resolvedFileName),

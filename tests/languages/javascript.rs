@@ -47,6 +47,24 @@ import '../outside';
 }
 
 #[test]
+fn typescript_takes_the_types_of_a_package_and_javascript_its_code() {
+    check_edges(
+        r#"
+//- package.json
+{"main": "code.js", "types": "shapes.d.ts"}
+//- code.js
+//- shapes.d.ts
+//- test/a.js
+require('..');
+//- test/a.ts
+import '..';
+"#,
+        "test/a.js -> code.js
+        test/a.ts -> shapes.d.ts",
+    );
+}
+
+#[test]
 fn paths_and_base_url_come_from_the_nearest_tsconfig_and_what_it_extends() {
     check_edges(
         r#"

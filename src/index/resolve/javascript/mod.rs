@@ -89,8 +89,11 @@ impl Search<'_> {
     }
 
     fn folder(&self, folder: &str) -> Option<FileId> {
-        let mains = self.resolver.packages.get(folder).map_or(&[][..], |package| &package.mains);
-        mains.iter().find_map(|main| self.entry(folder, main)).or_else(|| self.file(&join(folder, "index")?))
+        let named = self.resolver.packages.get(folder).and_then(|Package { mains, types, .. }| {
+            let order = if self.is_typed { [types, mains] } else { [mains, types] };
+            order.into_iter().flatten().find_map(|main| self.entry(folder, main))
+        });
+        named.or_else(|| self.file(&join(folder, "index")?))
     }
 
     fn file(&self, path: &str) -> Option<FileId> {

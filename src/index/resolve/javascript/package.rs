@@ -11,6 +11,8 @@ const BUILD_FOLDERS: [&str; 9] = ["dist", "build", "lib", "out", "esm", "cjs", "
 pub(super) struct Package {
     pub name: Option<String>,
     pub mains: Vec<String>,
+    /// The declarations that TypeScript takes before those.
+    pub types: Vec<String>,
     /// The targets of all conditions, since only some of them are sources.
     pub exports: Patterns,
     pub imports: Patterns,
@@ -32,11 +34,12 @@ impl Package {
             let version = versions.first()?;
             Some((name, join(folder, version.strip_prefix("file:").or(version.strip_prefix("link:"))?)?))
         };
-        let mains =
-            ["source", "main", "module", "types", "typings"].iter().filter_map(|key| json::string(&manifest, key));
+        let values =
+            |keys: &[&str]| keys.iter().filter_map(|key| json::string(&manifest, key)).map(str::to_owned).collect();
         Some(Self {
             name: json::string(&manifest, "name").map(str::to_owned),
-            mains: mains.map(str::to_owned).collect(),
+            mains: values(&["source", "main", "module"]),
+            types: values(&["types", "typings"]),
             exports,
             imports: table("imports"),
             links: ["dependencies", "devDependencies"].into_iter().flat_map(table).filter_map(link).collect(),
