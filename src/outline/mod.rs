@@ -14,7 +14,6 @@ use std::ops::Range;
 use rkyv::{Archive, Deserialize, Serialize};
 
 pub use self::comments::CommentKind;
-pub(crate) use self::comments::comment_body;
 pub use self::language::{LANGUAGES, Language};
 pub(crate) use self::lines::Text;
 pub use self::listing::{Defined, definitions};

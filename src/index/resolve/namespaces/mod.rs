@@ -40,7 +40,8 @@ impl<'a> Namespaces<'a> {
     pub fn new(index: &'a Index, files: &[FileId], dialect: Dialect) -> Self {
         let (tree, open, extensions) = Default::default();
         let mut namespaces = Self { index, dialect, tree, paths: Paths::new(index), open, extensions };
-        let targets = (dialect == Dialect::Swift).then(|| projects::swift_targets(index, files)).unwrap_or_default();
+        let targets =
+            if dialect == Dialect::Swift { projects::swift_targets(index, files) } else { FxHashMap::default() };
         for &file in files {
             let target = folders_above(index.file(file).path()).find_map(|folder| targets.get(folder));
             let module = target.map_or(ROOT, |name| namespaces.tree.add(ROOT, name.replace('-', "_").into()));
