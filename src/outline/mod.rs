@@ -199,7 +199,7 @@ pub(crate) struct Outline {
     /// Whether a stated limit kept the file from being parsed.
     pub past_limit: bool,
     strings: String,
-    /// For each line and the end, the tokens of the pre-tokens that start before it.
+    /// For each line and the end, the tokens before it.
     tokens_before: Vec<u32>,
     /// For each line, how bad a cut above it is.
     pub cuts: Vec<u8>,
@@ -304,15 +304,18 @@ impl Outline {
     }
 }
 
+/// A pre-token that spans lines, as a run of blank ones does, is shared out among them by their lengths.
 fn tokens_before(text: &Text, encoding: Encoding) -> Vec<u32> {
-    let (starts, mut total) = (text.line_starts(), 0);
+    let starts = text.line_starts();
     let mut before = Vec::with_capacity(starts.len());
-    encoding.for_each_piece(text, |offset, tokens| {
-        while starts[before.len()] as usize <= offset {
-            before.push(total);
+    before.push(0);
+    let mut total = 0;
+    encoding.for_each_piece(text, |piece, tokens| {
+        while let Some(&start) = starts.get(before.len()).filter(|&&start| start as usize <= piece.end) {
+            let share = (u64::from(tokens) * (start as usize - piece.start) as u64).div_ceil(piece.len() as u64);
+            before.push(total + share as u32);
         }
         total += tokens;
     });
-    before.resize(starts.len(), total);
     before
 }

@@ -6,6 +6,7 @@ mod slot;
 
 use std::cell::RefCell;
 use std::fmt;
+use std::ops::Range;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
@@ -53,8 +54,8 @@ impl Encoding {
         total
     }
 
-    /// Calls `visit` with the offset and the token count of each pre-token.
-    pub(crate) fn for_each_piece(self, text: &str, mut visit: impl FnMut(usize, u32)) {
+    /// Calls `visit` with the bytes and the token count of each pre-token.
+    pub(crate) fn for_each_piece(self, text: &str, mut visit: impl FnMut(Range<usize>, u32)) {
         let (tables, bytes) = (&TABLES[self as usize], text.as_bytes());
         MEMOS.with_borrow_mut(|memos| {
             let memo = &mut memos[self as usize];
@@ -76,7 +77,7 @@ impl Encoding {
                     }
                     _ => tables.count_piece(piece),
                 };
-                visit(start, tokens);
+                visit(start..end, tokens);
                 start = end;
             }
         });

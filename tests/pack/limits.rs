@@ -32,6 +32,14 @@ fn deep_brackets_and_long_runs_lose_nothing() {
 }
 
 #[test]
+fn a_run_of_blank_lines_is_split_like_any_other_text() {
+    let tree = Tree::new("");
+    tree.write("a.txt", format!("first{}last\n", "\n".repeat(30_000)));
+    let pack = tree.stdout(&["pack", "--stdout", "--max-tokens", "500"]);
+    assert!(pack.contains("first") && pack.contains("last") && pack.matches('\n').count() > 30_000);
+}
+
+#[test]
 fn a_file_that_changes_after_it_was_indexed_is_never_packed_with_the_old_outline() {
     let tree = Tree::new("//- a.py\ndef old(): pass\n//- b.py\ndef gone(): pass\n");
     let cached = || Index::new(codebale::Options { cache: Some(tree.outside("cache")), ..options(&tree) }).unwrap();
