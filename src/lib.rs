@@ -28,6 +28,7 @@ mod index;
 pub mod manifest;
 mod outline;
 mod pack;
+mod paths;
 pub mod policy;
 mod render;
 mod report;

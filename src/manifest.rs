@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::walk::Skipped;
+use crate::walk::{SkipReason, Skipped};
 use crate::{CommentKind, Detail, Encoding, Format, Limits, Model};
 
 /// The version of the format that this build writes. It reads this one and all before it.
@@ -60,6 +60,9 @@ pub struct ScopeEntry {
     /// Patterns of `--exclude`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub exclude: Vec<String>,
+    /// The built-in skips that `--keep` turned off.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub keep: Vec<SkipReason>,
 }
 
 /// One chunk.

@@ -6,8 +6,9 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use crate::index::{File, folders_above};
+use crate::index::File;
 use crate::manifest::{Dropped, Manifest, Redacted};
+use crate::paths::folders_above;
 use crate::walk::SkipReason;
 use crate::{Encoding, Index, Limits, Request, Result, policy};
 

@@ -102,9 +102,7 @@ impl Cache {
                     current.chain(left_out).map(|(path, value)| (path.to_owned(), Arc::clone(value))).collect();
                 location(shard).and_then(|at| write(folder, &at, &entries));
             });
-            if shards.iter().any(Vec::is_empty) {
-                folder::evict(folder);
-            }
+            folder::evict(folder);
         }
         values
     }

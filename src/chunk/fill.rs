@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::load::{Capacity, Group};
-use crate::index::folder_of;
+use crate::paths::folder_of;
 
 /// A chunk this full takes nothing from another folder.
 const FULL_ENOUGH: f32 = 0.9;

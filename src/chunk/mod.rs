@@ -35,6 +35,11 @@ pub(crate) trait Prices: Sync {
     /// Whether a line costs what it does in the file.
     fn is_verbatim(&self) -> bool;
     fn row(&self, line: u32, text: &str) -> u32;
+
+    /// What is left for code in a part with this frame and a gap on each side.
+    fn room_for_code(&self, frame: u32) -> u32 {
+        self.room().saturating_sub(frame + 2 * self.gap())
+    }
 }
 
 /// What a chunk holds of one file.
@@ -127,14 +132,15 @@ impl Plan {
     }
 
     fn chunk(&self, index: &Index, at: usize, mut group: Group, pieces: &[Piece]) -> Chunk {
-        group.pieces.sort_unstable();
+        // A file's whole lines make one part, so that what they share is shown once, as it was priced.
+        group.pieces.sort_unstable_by_key(|&piece| (pieces[piece].sheet, pieces[piece].fragment, piece));
         let members: Vec<&Piece> = group.pieces.iter().map(|&piece| &pieces[piece]).collect();
         let (mut parts, mut tools) = (Vec::new(), 0);
         for members in members.chunk_by(|a, b| a.sheet == b.sheet && a.fragment.or(b.fragment).is_none()) {
             let (sheet, fragment) = (members[0].sheet, members[0].fragment);
             let owned = Span::union(members.iter().flat_map(|piece| piece.spans.iter().copied()).collect());
             let mut repeats: Vec<Repeat> = members.iter().flat_map(|piece| piece.repeats.iter().copied()).collect();
-            repeats.retain(|repeat| !owned.iter().any(|span| span.overlaps(repeat.lines)));
+            repeats.retain(|repeat| repeat.lines.first_overlap(&owned).is_none());
             repeats.sort_unstable();
             repeats.dedup_by(|next, kept| {
                 let overlaps = next.lines.overlaps(kept.lines);

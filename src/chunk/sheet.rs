@@ -14,28 +14,42 @@ pub(crate) struct Sheet {
     tools: Vec<(u32, u32)>,
     /// Lines that an edit made one row of.
     unbreakable: Vec<Span>,
+    /// Whether a line that no edit touches is priced as it is in the file.
+    is_verbatim: bool,
     /// The price of a part's frame. It is raised if a chunk with this file comes out larger than planned.
     pub frame: u32,
 }
 
 impl Sheet {
     pub fn new(index: &Index, excerpt: Excerpt, prices: &dyn Prices) -> Result<Self> {
-        let frame = prices.part(&excerpt.file);
-        let mut sheet = Self { excerpt, tokens_before: None, tools: Vec::new(), unbreakable: Vec::new(), frame };
+        let (frame, is_verbatim) = (prices.part(&excerpt.file), prices.is_verbatim());
+        let mut sheet =
+            Self { excerpt, tokens_before: None, tools: Vec::new(), unbreakable: Vec::new(), is_verbatim, frame };
+        sheet.fit_rows(index, prices)?;
+        Ok(sheet)
+    }
+
+    /// Stops taking the outline's word for what lines cost, which escapes can belie. False if it already has.
+    pub fn count_each_row(&mut self, index: &Index, prices: &dyn Prices) -> Result<bool> {
+        let was_verbatim = std::mem::take(&mut self.is_verbatim);
+        if was_verbatim {
+            self.fit_rows(index, prices)?;
+        }
+        Ok(was_verbatim)
+    }
+
+    /// A row cannot be cut. One that is too large for a chunk is shown without its edits instead.
+    fn fit_rows(&mut self, index: &Index, prices: &dyn Prices) -> Result<()> {
         loop {
-            sheet.price(index, prices)?;
-            // A row cannot be cut. One that is too large for a chunk is shown without its edits instead.
-            let room = prices.room().saturating_sub(frame + 2 * prices.gap());
-            let too_large: Vec<Span> = sheet
-                .unbreakable
-                .iter()
-                .copied()
-                .filter(|&row| sheet.tokens(row) > room || sheet.tools(row) > prices.most_tools())
-                .collect();
+            self.price(index, prices)?;
+            let is_too_large = |&row: &Span| {
+                self.tokens(row) > prices.room_for_code(self.frame) || self.tools(row) > prices.most_tools()
+            };
+            let too_large: Vec<Span> = self.unbreakable.iter().copied().filter(is_too_large).collect();
             if too_large.is_empty() {
-                return Ok(sheet);
+                return Ok(());
             }
-            sheet.excerpt.edits.retain(|edit| !holds(&too_large, edit.lines.start));
+            self.excerpt.edits.retain(|edit| edit.lines.first_overlap(&too_large).is_none());
         }
     }
 
@@ -47,18 +61,18 @@ impl Sheet {
         self.tools.sort_unstable();
         self.unbreakable.clear();
         self.tokens_before = None;
-        if prices.is_verbatim() && excerpt.edits.is_empty() {
+        if self.is_verbatim && excerpt.edits.is_empty() {
             return Ok(());
         }
         let mut tokens: Vec<u32> =
             (0..outline.lines().end).map(|line| outline.tokens(Span::line(line))).chain([0]).collect();
-        if prices.is_verbatim() && excerpt.edits.iter().all(|edit| edit.replacement.is_none()) {
+        if self.is_verbatim && excerpt.edits.iter().all(|edit| edit.replacement.is_none()) {
             excerpt.edits.iter().for_each(|edit| tokens[edit.lines.range()].fill(0));
         } else {
             let text = index.text(&excerpt.file)?;
             for row in rows(&text, &excerpt.edits, outline.lines()) {
                 match row {
-                    Row::Verbatim(_) if prices.is_verbatim() => {}
+                    Row::Verbatim(_) if self.is_verbatim => {}
                     Row::Verbatim(lines) => (lines.start..lines.end)
                         .for_each(|line| tokens[line as usize] = prices.row(line, text.lines_at(Span::line(line)))),
                     Row::Edited(lines, row) => {
@@ -71,7 +85,10 @@ impl Sheet {
                 }
             }
         }
-        tokens.iter_mut().fold(0, |total, line| total + std::mem::replace(line, total));
+        let mut total = 0;
+        for line in &mut tokens {
+            (*line, total) = (total, total + *line);
+        }
         self.tokens_before = Some(tokens);
         Ok(())
     }
@@ -97,8 +114,4 @@ impl Sheet {
         let row = self.unbreakable.get(self.unbreakable.partition_point(|row| row.end <= line));
         row.is_none_or(|row| row.start >= line).then(|| self.excerpt.outline().cuts[line as usize])
     }
-}
-
-fn holds(spans: &[Span], line: u32) -> bool {
-    spans.get(spans.partition_point(|span| span.end <= line)).is_some_and(|span| span.contains(line))
 }

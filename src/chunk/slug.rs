@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::index::{folder_of, folders_above, name_of};
+use crate::paths::{folder_of, folders_above, name_of};
 
 const MOST: f32 = 0.6;
 const LONGEST: usize = 40;
@@ -31,7 +31,8 @@ pub(super) fn of<'a>(pieces: impl Iterator<Item = (&'a str, u32)>) -> String {
     match largest[..] {
         [(_, first), ..] if first > most => words.extend(stems.take(1)),
         [(_, first), (_, second), ..] if first + second > most || !folder.contains('/') => {
-            words.drain(..words.len() - usize::from(folder.contains('/')).min(words.len()));
+            // Two file names say enough, with at most the nearest folder of a deep path.
+            words = words.last().copied().filter(|_| folder.contains('/')).into_iter().collect();
             words.extend(stems.take(2));
         }
         _ => {}

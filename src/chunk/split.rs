@@ -41,18 +41,15 @@ struct Splitter<'a> {
 
 pub(super) fn pieces(index: &Index, sheet: &Sheet, at: usize, prices: &dyn Prices) -> Result<Vec<Piece>> {
     let frame = sheet.frame;
-    let splitter =
-        Splitter { index, sheet, at, prices, frame, room: prices.room().saturating_sub(frame + 2 * prices.gap()) };
+    let splitter = Splitter { index, sheet, at, prices, frame, room: prices.room_for_code(frame) };
     let mut pieces = Vec::new();
     if let Some(whole) = splitter.piece(&sheet.excerpt.spans, true) {
         pieces.push(whole);
     } else {
         let mut atoms = Vec::new();
         sheet.excerpt.spans.iter().for_each(|&span| splitter.divide(span, &mut atoms));
-        atoms.dedup_by(|next, kept| {
-            let joins = kept.end == next.start && splitter.is_small(Span::new(kept.start, next.end));
-            kept.end = if joins { next.end } else { kept.end };
-            joins
+        Span::join_where(&mut atoms, |kept, next| {
+            kept.end == next.start && splitter.is_small(Span::new(kept.start, next.end))
         });
         for lines in atoms {
             match splitter.piece(&[lines], false) {

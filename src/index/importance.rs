@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::{DefinitionId, FileId, Index, is_test};
+use super::{DefinitionId, FileId, Index};
 use crate::outline::Kind;
+use crate::paths::{is_aside, is_test};
 
 const DAMPING: f32 = 0.7;
 const ROUNDS: usize = 16;
@@ -12,8 +13,6 @@ const SIDE_FILE: f32 = 0.05;
 const PRIVATE: f32 = 0.25;
 /// What a use matched by name counts for, beside a resolved one.
 const GUESS: f32 = 0.3;
-const SIDE_FOLDERS: [&str; 9] =
-    ["examples", "example", "docs", "doc", "benches", "benchmarks", "vendor", "_vendor", "third_party"];
 
 impl Index {
     /// A score for each definition of each file. With `near`, it is importance as seen from those files.
@@ -49,8 +48,7 @@ impl Index {
         }
         for (scores, file) in scores.iter_mut().zip(self.ids()) {
             let (outline, path) = (self.outline(file), self.file(file).path());
-            let is_aside = !near.contains(&file)
-                && (is_test(path) || path.split('/').any(|folder| SIDE_FOLDERS.contains(&folder)));
+            let matters_little = !near.contains(&file) && (is_test(path) || is_aside(path));
             for (score, definition) in scores.iter_mut().zip(&outline.definitions) {
                 // A large class is more of the design than a one-line helper with as many users.
                 let weight = match definition.kind {
@@ -60,7 +58,8 @@ impl Index {
                     Kind::Extension | Kind::Module | Kind::Section => 0.0,
                 };
                 let is_private = !definition.is_tool || outline.str(definition.name).starts_with('_');
-                *score *= weight * if is_aside { SIDE_FILE } else { 1.0 } * if is_private { PRIVATE } else { 1.0 };
+                *score *=
+                    weight * if matters_little { SIDE_FILE } else { 1.0 } * if is_private { PRIVATE } else { 1.0 };
             }
         }
         scores

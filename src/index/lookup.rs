@@ -4,9 +4,10 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-use super::{DefinitionId, FileId, Index, folders_above, is_test, name_of};
+use super::{DefinitionId, FileId, Index};
 use crate::Error;
 use crate::outline::Kind;
+use crate::paths::{folders_above, is_test, name_of};
 
 const SUGGESTIONS: usize = 5;
 const LEAST_LIKENESS: f64 = 0.75;
@@ -30,6 +31,9 @@ impl Index {
         let in_folder = || files(&|file| folders_above(file).any(|folder| folder == path));
         let by_ending = || files(&|file| file.strip_suffix(&path).is_some_and(|start| start.ends_with('/')));
         let by_module = || files(&|file| target.contains(['.', ':']) && module_ends_with(file, target));
+        if let Some(files) = by_ending().filter(|_| target.contains('.')) {
+            return Ok(Named::Files(files));
+        }
         let definitions =
             Some(self.definitions_named(target)).filter(|found| !found.is_empty() && !target.ends_with('/'));
         definitions

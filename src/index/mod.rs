@@ -24,6 +24,7 @@ pub(crate) use self::lookup::Named;
 pub(crate) use self::related::Methods;
 use crate::cache::Cache;
 use crate::outline::{Definition, Outline, Text};
+use crate::paths::folders_above;
 use crate::source::Reading;
 use crate::walk::{self, Entry, Listing, Scope, SkipReason, Skipped};
 use crate::{Encoding, Error, Result};
@@ -255,43 +256,4 @@ fn warning(file: &File) -> Option<String> {
             .past_limit
             .then(|| format!("{} is past the limits on parsing, and is packed as plain text", file.path()))
     }
-}
-
-/// The folder of a path with `/`, which is empty at the root.
-pub(crate) fn folder_of(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(folder, _)| folder)
-}
-
-pub(crate) fn name_of(path: &str) -> &str {
-    path.rsplit('/').next().unwrap_or(path)
-}
-
-/// The folders that hold a path, nearest first and the root last.
-pub(crate) fn folders_above(path: &str) -> impl Iterator<Item = &str> {
-    std::iter::successors(Some(folder_of(path)), |folder| (!folder.is_empty()).then(|| folder_of(folder)))
-}
-
-/// The deepest folder that holds all these paths.
-pub(crate) fn common_folder<'a>(paths: impl Iterator<Item = &'a str> + Clone) -> &'a str {
-    let holds_all =
-        |folder: &&str| paths.clone().all(|path| path.strip_prefix(folder).is_some_and(|rest| rest.starts_with('/')));
-    paths.clone().next().and_then(|first| folders_above(first).find(holds_all)).unwrap_or_default()
-}
-
-/// The folder of a path, cut to at most this many names.
-pub(crate) fn folder_to_depth(path: &str, depth: usize) -> &str {
-    path.match_indices('/').take(depth).last().map_or("", |(at, _)| &path[..at])
-}
-
-/// Whether a path is a test's, by the customs of any of the languages.
-pub(crate) fn is_test(path: &str) -> bool {
-    let stem = name_of(path).rsplit_once('.').map_or(name_of(path), |(stem, _)| stem);
-    folder_of(path).split('/').any(|folder| {
-        matches!(folder, "tests" | "Tests" | "__tests__" | "spec" | "testdata") || folder.ends_with(".Tests")
-    }) || path.starts_with("test/")
-        || path.starts_with("testing/")
-        || path.contains("src/test/")
-        || matches!(stem, "test" | "tests" | "conftest")
-        || stem.starts_with("test_")
-        || ["_test", "_tests", "_spec", ".test", ".spec", "Test", "Tests"].iter().any(|ending| stem.ends_with(ending))
 }

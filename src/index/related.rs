@@ -71,9 +71,7 @@ impl Index {
         let near: Vec<DefinitionId> = namesakes.iter().filter(is_near).take(MOST_NAMESAKES + 1).copied().collect();
         match (near.len(), namesakes.len()) {
             // Where methods need a receiver, a bare name is never one.
-            _ if symbol.is_bare()
-                && outline.language().is_some_and(|language| language.rules().docstring.is_some()) =>
-            {
+            _ if symbol.is_bare() && outline.language().is_some_and(|language| !language.rules().implicit_self) => {
                 Vec::new()
             }
             (1..=MOST_NAMESAKES, _) => near,

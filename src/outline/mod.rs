@@ -7,9 +7,8 @@ mod listing;
 mod names;
 mod prose;
 mod rules;
+mod span;
 mod syntax;
-
-use std::ops::Range;
 
 use rkyv::{Archive, Deserialize, Serialize};
 
@@ -19,74 +18,10 @@ pub(crate) use self::lines::Text;
 pub use self::listing::{Defined, definitions};
 pub(crate) use self::names::Symbol;
 pub(crate) use self::rules::Rules;
+pub(crate) use self::span::Span;
 pub(crate) use self::syntax::calls;
 pub use self::syntax::{Probe, set_parser_allocator};
 use crate::Encoding;
-
-/// A half-open range of bytes, or of lines counted from 0.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Archive, Serialize, Deserialize)]
-pub(crate) struct Span {
-    pub start: u32,
-    pub end: u32,
-}
-
-impl Span {
-    pub fn new(start: u32, end: u32) -> Self {
-        Self { start, end }
-    }
-
-    pub fn line(line: u32) -> Self {
-        Self::new(line, line + 1)
-    }
-
-    pub fn range(self) -> Range<usize> {
-        self.start as usize..self.end as usize
-    }
-
-    pub fn len(self) -> u32 {
-        self.end - self.start
-    }
-
-    pub fn is_empty(self) -> bool {
-        self.end <= self.start
-    }
-
-    pub fn contains(self, at: u32) -> bool {
-        self.start <= at && at < self.end
-    }
-
-    pub fn covers(self, other: Self) -> bool {
-        self.start <= other.start && other.end <= self.end
-    }
-
-    pub fn overlaps(self, other: Self) -> bool {
-        self.start < other.end && other.start < self.end
-    }
-
-    /// These lines as people number them: from 1, with both ends included.
-    pub fn numbers(self) -> [u32; 2] {
-        [self.start + 1, self.end]
-    }
-
-    /// Sorts spans, and joins those that touch.
-    pub fn union(mut spans: Vec<Self>) -> Vec<Self> {
-        spans.sort_unstable();
-        spans.dedup_by(|next, kept| {
-            let touches = next.start <= kept.end;
-            if touches {
-                kept.end = kept.end.max(next.end);
-            }
-            touches
-        });
-        spans
-    }
-}
-
-impl From<Range<usize>> for Span {
-    fn from(range: Range<usize>) -> Self {
-        Self::new(range.start as u32, range.end as u32)
-    }
-}
 
 /// What sort of thing a definition is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Archive, Serialize, Deserialize, serde::Serialize, serde::Deserialize)]

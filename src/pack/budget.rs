@@ -1,14 +1,12 @@
 //! Finds the fullest selection from a wishlist whose chunks, counted exactly, stay within a budget.
 
-use super::Pack;
+use super::{FRAME_TOKENS, Pack};
 use crate::select::{Basket, Wishlist};
 use crate::{Error, Index, Limits, Request, Result};
 
 /// A pack this close to its budget is not worth another try.
 const CLOSE_ENOUGH: f64 = 0.99;
 const TRIES_TO_FILL: usize = 4;
-/// The frame of a chunk, roughly, for the first guess.
-const FRAME_TOKENS: f64 = 60.0;
 
 impl<'a> Pack<'a> {
     /// `budget` is in the model's tokens.
@@ -30,7 +28,8 @@ impl<'a> Pack<'a> {
         let Some(given) = budget else { return pack_of(&wishlist.fill(index, u32::MAX)) };
         let budget = request.counted(given);
         let prompt = request.format.prompt_tokens(request.prompt.as_deref(), index.encoding()) as f64;
-        let mut allowance = (budget as f64 - prompt - FRAME_TOKENS) / (1.0 + f64::from(wishlist.uses_percent) / 100.0);
+        let mut allowance =
+            (budget as f64 - prompt - FRAME_TOKENS as f64) / (1.0 + f64::from(wishlist.uses_percent) / 100.0);
         let mut best: Option<(usize, Self)> = None;
         for tries in 1.. {
             let basket = wishlist.fill(index, allowance as u32);

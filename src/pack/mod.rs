@@ -19,6 +19,9 @@ use crate::render::{self, Renderer};
 use crate::select::{Conversation, Licence, Selection, Wishlist};
 use crate::{EdgeKind, Error, Graph, Index, Limits, Request, Result};
 
+/// What a chunk with one part costs beside its code, roughly.
+const FRAME_TOKENS: usize = 60;
+
 /// All the chunks of one run.
 pub struct Pack<'a> {
     pub(crate) index: &'a Index,

@@ -28,7 +28,9 @@ impl<'a> Pack<'a> {
         }
         if pack.manifest.tokens() > target {
             let least = (pack.manifest.tokens() as f64 / full as f64 * 100.0).ceil() / 100.0;
-            pack.warnings.push(format!("--keep-ratio {ratio} cannot be met without dropping definitions; with every body folded, the smallest ratio is {least}"));
+            pack.warnings.push(format!(
+                "--keep-ratio {ratio} cannot be met without dropping definitions; the smallest ratio is {least}"
+            ));
         }
         Ok(pack)
     }

@@ -1,6 +1,6 @@
 //! Shows exactly what is asked for: a definition, some lines, or a file.
 
-use super::Pack;
+use super::{FRAME_TOKENS, Pack};
 use crate::index::{FileId, Named};
 use crate::outline::Span;
 use crate::render::{file_outline, printable};
@@ -13,19 +13,22 @@ impl Index {
     pub fn read(&self, targets: &[impl AsRef<str>], request: &Request) -> Result<String> {
         let given = request.budget.unwrap_or(request.limits.tokens);
         let (mut wishlist, mut outlines, budget) = (Wishlist::default(), String::new(), request.counted(given));
-        for target in targets {
-            for (want, is_range) in self.wants_of(target.as_ref())? {
-                let file = self.file(want.file);
-                if want.lines.is_empty() {
-                    outlines += &format!("{} is empty.\n", printable(file.path()));
-                    continue;
-                }
-                let is_large = file.outline().tokens(want.lines) as usize + FRAME_TOKENS > budget;
-                let room = budget.saturating_sub(self.encoding().count(&outlines)) / targets.len();
-                match (is_large && !is_range).then(|| file_outline(file, want.lines, room, self.encoding())).flatten() {
-                    Some(outline) => outlines += &outline,
-                    None => wishlist.wants.push(want),
-                }
+        let wants = targets.iter().map(|target| self.wants_of(target.as_ref())).collect::<Result<Vec<_>>>()?.concat();
+        let is_large = |want: Want| self.outline(want.file).tokens(want.lines) as usize + FRAME_TOKENS > budget;
+        let large = wants.iter().filter(|&&(want, is_range)| is_large(want) && !is_range).count();
+        // Outlines leave half of the budget for any code.
+        let mut room = if large == wants.len() { budget } else { budget / 2 };
+        let each = room / large.max(1);
+        for (want, is_range) in wants {
+            let file = self.file(want.file);
+            let summary = match want.lines.is_empty() {
+                true => Some(format!("{} is empty.\n", printable(file.path()))),
+                false if is_large(want) && !is_range => file_outline(file, want.lines, each, self.encoding()),
+                false => None,
+            };
+            match summary.and_then(|summary| Some((room.checked_sub(self.encoding().count(&summary))?, summary))) {
+                Some((left, summary)) => (room, outlines) = (left, outlines + &summary),
+                None => wishlist.wants.push(want),
             }
         }
         if wishlist.wants.is_empty() {
@@ -72,9 +75,6 @@ impl Index {
         }
     }
 }
-
-/// What a chunk with one part costs beside its code, at most.
-const FRAME_TOKENS: usize = 60;
 
 /// `10-20`, `10` or `10-`.
 fn line_range(range: &str) -> Option<(u32, u32)> {

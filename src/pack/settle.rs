@@ -38,6 +38,7 @@ impl<'a> Pack<'a> {
                 return Err(Error::LimitTooSmall { flag: "--max-tokens", given: request.limits.tokens, smallest });
             }
             let mut plan = Plan::new(index, sheets, &renderer, is_partial)?;
+            assert!(plan.chunks.iter().all(|chunk| chunk.tools as usize <= limits.tools), "tools are planned exactly");
             let rendered = render_all(index, &plan, &renderer)?;
             if rendered.iter().all(|chunk| chunk.tokens <= limits.tokens) {
                 let manifest = account::manifest(index, request, stated, is_partial, &plan, &rendered)?;
@@ -52,8 +53,11 @@ impl<'a> Pack<'a> {
                 chunk.parts.iter().for_each(|part| excess[part.sheet] = excess[part.sheet].max(each));
             }
             for (sheet, excess) in plan.sheets.iter_mut().zip(excess).filter(|(_, excess)| *excess > 0) {
+                if sheet.count_each_row(index, &renderer)? {
+                    continue;
+                }
                 // Half of what is left at most, since splitting the file may be all that it takes.
-                let spare = renderer.room().saturating_sub(sheet.frame + 2 * renderer.gap() + LEAST_CODE);
+                let spare = renderer.room_for_code(sheet.frame).saturating_sub(LEAST_CODE);
                 sheet.frame += (excess + sheet.frame / 8).min(spare.div_ceil(2)).max(1);
             }
             sheets = plan.sheets;

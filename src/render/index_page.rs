@@ -3,9 +3,9 @@
 use super::line_list;
 use super::markdown::{fence, folder, path};
 use crate::Encoding;
-use crate::index::{common_folder, folder_of, folder_to_depth, name_of};
 use crate::manifest::{ChunkEntry, Manifest};
 use crate::outline::Span;
+use crate::paths::{common_folder, folder_of, folder_to_depth, name_of};
 use crate::select::Licence;
 
 const MOST_SKIPS_NAMED: usize = 20;

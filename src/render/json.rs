@@ -20,7 +20,10 @@ impl Notation for Json {
     }
 
     fn uses(&self, uses: &Uses<'_>) -> String {
-        let source = |group: &Source<'_>| json!({"path": group.path, "chunk": group.chunk, "signatures": group.entries.iter().map(|entry| entry.plain()).collect::<Vec<_>>()});
+        let source = |group: &Source<'_>| {
+            let signatures: Vec<_> = group.entries.iter().map(|entry| entry.plain()).collect();
+            json!({"path": group.path, "chunk": group.chunk, "signatures": signatures})
+        };
         format!(
             "\"uses\":{},\"uses_not_listed\":{},\"parts\":[\n",
             uses.groups.iter().map(source).collect::<Value>(),

@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use super::markdown::{fence, path};
 use super::printable;
-use crate::index::{DefinitionId, FileId, Index, folder_of, folder_to_depth, name_of};
+use crate::index::{DefinitionId, FileId, Index};
+use crate::paths::{folder_of, folder_to_depth, name_of};
 
 /// `chosen` is best first. The summary of the other files takes the most detail that `summary_room` tokens allow.
 pub(crate) fn map(index: &Index, project: &str, chosen: &[DefinitionId], summary_room: usize) -> String {

@@ -228,7 +228,7 @@ fn remarks(file: &File) -> Vec<&'static str> {
 }
 
 fn language_tag(file: &File) -> &str {
-    let extension = || crate::index::name_of(file.path()).rsplit_once('.').map(|(_, extension)| extension);
+    let extension = || crate::paths::name_of(file.path()).rsplit_once('.').map(|(_, extension)| extension);
     let is_plain = |tag: &&str| tag.len() <= 8 && tag.bytes().all(|byte| byte.is_ascii_alphanumeric());
     file.outline().language().map(|language| language.id).or_else(|| extension().filter(is_plain)).unwrap_or_default()
 }

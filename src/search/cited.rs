@@ -8,7 +8,8 @@ use super::postings::Corpus;
 use super::query::{Chain, Query};
 use super::units::Form;
 use super::words::{name_term, words};
-use crate::index::{FileId, Index, name_of};
+use crate::index::{FileId, Index};
+use crate::paths::name_of;
 
 /// How surely each is meant, up to 1.
 #[derive(Default)]

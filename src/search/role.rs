@@ -1,6 +1,7 @@
 //! What a file is for, going by its path.
 
-use crate::index::{File, folder_of, is_test};
+use crate::index::File;
+use crate::paths::{is_aside, is_test};
 
 /// In the order in which a reader most likely wants them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -15,12 +16,11 @@ pub(super) enum Role {
 
 impl Role {
     pub fn of(file: &File) -> Self {
-        let is_aside = |folder: &str| ASIDE.iter().any(|known| known.eq_ignore_ascii_case(folder));
         if file.outline().language().is_none() {
             Self::Text
         } else if is_test(file.path()) {
             Self::Test
-        } else if folder_of(file.path()).split('/').any(is_aside) {
+        } else if is_aside(file.path()) {
             Self::Aside
         } else {
             Self::Source
@@ -37,23 +37,3 @@ impl Role {
         }
     }
 }
-
-const ASIDE: &[&str] = &[
-    "_vendor",
-    "bench",
-    "benches",
-    "benchmarks",
-    "demo",
-    "demos",
-    "deprecated",
-    "doc",
-    "docs",
-    "examples",
-    "extern",
-    "externals",
-    "samples",
-    "third_party",
-    "tutorials",
-    "vendor",
-    "vendored",
-];

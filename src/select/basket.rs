@@ -1,5 +1,6 @@
 //! Takes wants in order for as long as a budget lasts.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -79,8 +80,8 @@ pub(crate) struct Wishlist {
 #[derive(Default)]
 struct Picks {
     whole: Vec<Span>,
-    /// Each definition's lines, and whether it keeps its docs.
-    signatures: Vec<(u32, Span, bool)>,
+    /// By definition: its lines, and whether it keeps its docs.
+    signatures: BTreeMap<u32, (Span, bool)>,
     repeated: FxHashSet<Span>,
 }
 
@@ -109,15 +110,7 @@ impl Wishlist {
 
     /// Takes each want that about this many tokens still have room for.
     pub fn fill<'a>(&'a self, index: &'a Index, tokens: u32) -> Basket<'a> {
-        let mut basket = Basket {
-            index,
-            wishlist: self,
-            order: Vec::new(),
-            picks: FxHashMap::default(),
-            left: tokens,
-            spent: 0,
-            refused: 0,
-        };
+        let mut basket = Basket::new(index, self, tokens);
         for &want in &self.wants {
             if !basket.take(want) {
                 basket.refused += 1;
@@ -133,15 +126,7 @@ impl Wishlist {
 
     /// The least that is worth showing: a line or a signature of the first want.
     pub fn least<'a>(&'a self, index: &'a Index) -> Basket<'a> {
-        let mut basket = Basket {
-            index,
-            wishlist: self,
-            order: Vec::new(),
-            picks: FxHashMap::default(),
-            left: u32::MAX,
-            spent: 0,
-            refused: self.wants.len(),
-        };
+        let mut basket = Basket::new(index, self, u32::MAX);
         if let Some(&want) = self.wants.first() {
             let first_line = Want::lines(
                 want.file,
@@ -154,7 +139,11 @@ impl Wishlist {
     }
 }
 
-impl Basket<'_> {
+impl<'a> Basket<'a> {
+    fn new(index: &'a Index, wishlist: &'a Wishlist, tokens: u32) -> Self {
+        Self { index, wishlist, order: Vec::new(), picks: FxHashMap::default(), left: tokens, spent: 0, refused: 0 }
+    }
+
     pub fn is_empty(&self) -> bool {
         self.order.is_empty()
     }
@@ -165,10 +154,10 @@ impl Basket<'_> {
         let picks = known.unwrap_or(&no_picks);
         let signature = want.definition.filter(|_| want.form.is_signature());
         let lines = signature.map_or(want.lines, |at| signature_lines(outline, at, want.form == Form::Signature));
-        let near = &picks.whole[picks.whole.partition_point(|span| span.end < lines.start)..];
-        let near = &near[..near.partition_point(|span| span.start <= lines.end)];
-        if near.iter().any(|span| span.covers(lines))
-            || signature.is_some_and(|at| picks.signatures.iter().any(|known| known.0 == at))
+        let touching = picks.whole.partition_point(|span| span.end < lines.start)
+            ..picks.whole.partition_point(|span| span.start <= lines.end);
+        let near = &picks.whole[touching.clone()];
+        if near.iter().any(|span| span.covers(lines)) || signature.is_some_and(|at| picks.signatures.contains_key(&at))
         {
             return true;
         }
@@ -201,10 +190,10 @@ impl Basket<'_> {
         let picks = self.picks.entry(want.file).or_default();
         picks.repeated.extend(repeats);
         match signature {
-            Some(at) => picks.signatures.push((at, lines, want.form == Form::Signature)),
+            Some(at) => _ = picks.signatures.insert(at, (lines, want.form == Form::Signature)),
             None => {
-                picks.whole.push(lines);
-                picks.whole = Span::union(std::mem::take(&mut picks.whole));
+                let joined = Span::union([&picks.whole[touching.clone()], &[lines]].concat());
+                picks.whole.splice(touching, joined);
             }
         }
         true
@@ -239,24 +228,18 @@ impl Basket<'_> {
         let (file, picks) = (self.wishlist.file(self.index, id), &self.picks[&id]);
         let (outline, text) = (file.outline(), self.index.text(file)?);
         // Lines from inside a definition say more than its folded body would.
-        let signatures =
-            picks.signatures.iter().filter(|(_, lines, _)| !picks.whole.iter().any(|span| span.overlaps(*lines)));
+        let signatures = picks.signatures.iter().filter(|(_, (lines, _))| lines.first_overlap(&picks.whole).is_none());
         let mut spans = Span::union(
             picks
                 .whole
                 .iter()
                 .copied()
-                .chain(signatures.clone().map(|&(_, lines, _)| lines))
+                .chain(signatures.clone().map(|(_, &(lines, _))| lines))
                 .filter(|span| !span.is_empty())
                 .collect(),
         );
         // A gap that costs less than its mark is shown instead.
-        let is_cheap = |start, end| outline.tokens(Span::new(start, end)) < GAP_TOKENS;
-        spans.dedup_by(|next, kept| {
-            let joins = is_cheap(kept.end, next.start);
-            kept.end = if joins { next.end } else { kept.end };
-            joins
-        });
+        Span::join_where(&mut spans, |kept, next| outline.tokens(Span::new(kept.end, next.start)) < GAP_TOKENS);
         let mut excerpt = Excerpt {
             id: Some(id).filter(|id| self.index.ids().contains(id)),
             file: Arc::clone(file),
@@ -264,7 +247,7 @@ impl Basket<'_> {
             edits: Vec::new(),
             detail: Detail::Full,
         };
-        let folds = |&(at, lines, with_docs): &(u32, Span, bool)| match with_docs {
+        let folds = |(&at, &(lines, with_docs)): (&u32, &(Span, bool))| match with_docs {
             true => fold::signatures(outline, &text, lines, Comments::Fresh),
             false => fold::fold(outline, &text, at, false).into_iter().collect(),
         };

@@ -16,9 +16,7 @@ pub(crate) struct Repeat {
 /// Groups of lines that go together, most needed first: the header and footer of each definition that a span starts
 /// inside, innermost first, and then each import statement that the spans use.
 pub(crate) fn context(outline: &Outline, spans: &[Span]) -> Vec<Vec<Repeat>> {
-    let is_owned = |lines: Span| {
-        spans.get(spans.partition_point(|span| span.end <= lines.start)).is_some_and(|span| span.overlaps(lines))
-    };
+    let is_owned = |lines: Span| lines.first_overlap(spans).is_some();
     if spans.iter().all(|span| span.is_empty()) {
         return Vec::new();
     }

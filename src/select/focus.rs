@@ -4,8 +4,9 @@ use rustc_hash::FxHashSet;
 
 use super::{Form, Want, Wishlist};
 use crate::Result;
-use crate::index::{DefinitionId, FileId, Index, Methods, Named, is_test};
+use crate::index::{DefinitionId, FileId, Index, Methods, Named};
 use crate::outline::{Kind, Outline, Span};
+use crate::paths::is_test;
 
 /// This many users and used definitions each get a line before any of them is shown whole.
 const FIRST_IN_BRIEF: usize = 24;

@@ -1,5 +1,7 @@
 //! Leaves out bodies and all but the first line of docs, in such a way that the code still parses.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::{Edit, comments};
 use crate::Comments;
 use crate::outline::{Comment, CommentKind, Definition, Kind, Outline, Span, Text};
@@ -30,7 +32,8 @@ pub(super) fn signatures(outline: &Outline, text: &Text, lines: Span, comments: 
             None => edits.extend(shortened(text, definition.docstring)),
         }
     }
-    let shown = outline.comments.iter().filter(|comment| lines.covers(comment.lines) && comments != Comments::None);
+    let from_here = &outline.comments[outline.comments.partition_point(|comment| comment.lines.start < lines.start)..];
+    let shown = from_here.iter().take_while(|comment| comment.lines.end <= lines.end && comments != Comments::None);
     edits.extend(shown.filter_map(|comment| first_line_only(outline, text, comment)));
     edits
 }
@@ -42,6 +45,14 @@ pub(super) fn fold(outline: &Outline, text: &Text, at: u32, with_doc: bool) -> O
     let first_import = outline.imports.partition_point(|import| import.statement.start < lines.start);
     let mut imports: Vec<_> =
         outline.imports[first_import..].iter().take_while(|import| import.statement.start < lines.end).collect();
+    // Out of their blocks, two statements must not declare one name.
+    let (mut bound, mut redeclaring) = (FxHashMap::default(), FxHashSet::default());
+    for import in imports.iter().filter(|import| !import.binding.is_empty() && rules.docstring.is_none()) {
+        if *bound.entry(outline.str(import.binding)).or_insert(import.statement) != import.statement {
+            redeclaring.insert(import.statement);
+        }
+    }
+    imports.retain(|import| !redeclaring.contains(&import.statement));
     imports.dedup_by_key(|import| import.statement);
     let alike = rules.folds.iter().find(|fold| fold.bytes().next() == text.slice(body).bytes().next());
     let replacement = match definition.kind {

@@ -64,9 +64,7 @@ impl Excerpt {
     }
 
     pub fn shows(&self, lines: Span) -> bool {
-        self.spans
-            .get(self.spans.partition_point(|span| span.end <= lines.start))
-            .is_some_and(|span| span.covers(lines))
+        lines.first_overlap(&self.spans).is_some_and(|span| span.covers(lines))
     }
 
     /// Whether an edit removes this byte.

@@ -1,6 +1,7 @@
 //! A pack on disk: writing it safely, opening it, and checking it.
 
 mod feed;
+mod layout;
 mod save;
 mod verify;
 

@@ -9,6 +9,7 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::layout::OneEntryPerLine;
 use super::{INDEX, MANIFEST, PENDING, check_name, lock, read_manifest};
 use crate::manifest::hex;
 use crate::source::{fingerprint, read_path};
@@ -129,41 +130,5 @@ fn remove(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(Error::at(path)(cause)),
         _ => Ok(()),
-    }
-}
-
-/// JSON that is easy to search and compare by line, and a third of the size of the usual pretty form.
-#[derive(Default)]
-struct OneEntryPerLine {
-    depth: usize,
-    has_entries: bool,
-}
-
-impl serde_json::ser::Formatter for OneEntryPerLine {
-    fn begin_object<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
-        self.depth += 1;
-        out.write_all(b"{")
-    }
-
-    fn end_object<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
-        self.depth -= 1;
-        out.write_all(if self.depth == 0 { b"\n}\n" } else { b"}" })
-    }
-
-    fn begin_object_key<W: ?Sized + Write>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
-        out.write_all(&if self.depth == 1 { b",\n  ".as_slice() } else { b"," }[usize::from(first)..])
-    }
-
-    fn begin_object_value<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
-        out.write_all(if self.depth == 1 { b": " } else { b":" })
-    }
-
-    fn begin_array_value<W: ?Sized + Write>(&mut self, out: &mut W, first: bool) -> io::Result<()> {
-        self.has_entries |= self.depth == 1;
-        out.write_all(&if self.depth == 1 { b",\n    ".as_slice() } else { b"," }[usize::from(first)..])
-    }
-
-    fn end_array<W: ?Sized + Write>(&mut self, out: &mut W) -> io::Result<()> {
-        out.write_all(if self.depth == 1 && std::mem::take(&mut self.has_entries) { b"\n  ]" } else { b"]" })
     }
 }

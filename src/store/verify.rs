@@ -10,8 +10,8 @@ use serde::Serialize;
 
 use super::{INDEX, Stored, lock};
 use crate::Result;
-use crate::index::folders_above;
 use crate::manifest::{ChunkEntry, hex};
+use crate::paths::folders_above;
 use crate::source::{self, Reading, fingerprint, read_path};
 use crate::walk::{self, Entry, Scope};
 
@@ -34,6 +34,8 @@ pub enum Fault {
     Outdated { path: String },
     #[error("is outdated: {path} is gone")]
     Removed { path: String },
+    #[error("is in the pack, and would now be left out")]
+    LeftOut,
     #[error("is new, and in no chunk")]
     New,
 }
@@ -41,7 +43,7 @@ pub enum Fault {
 /// One thing that a check found.
 #[derive(Debug, Serialize)]
 pub struct Finding {
-    /// A file of the pack, or a new source file.
+    /// A file of the pack, or a source file.
     pub file: String,
     /// What is wrong with it.
     #[serde(flatten)]
@@ -88,6 +90,11 @@ impl Stored {
         let new =
             listing.iter().filter(|entry| manifest.scope.is_some() && !is_known(&entry.path) && would_be_packed(entry));
         findings.extend(new.map(|entry| Finding { file: entry.path.clone(), fault: Fault::New }));
+        let is_listed = |path: &str| {
+            manifest.scope.is_none() || listing.binary_search_by(|entry| entry.path.as_str().cmp(path)).is_ok()
+        };
+        let left_out = sources.iter().filter(|(path, hash)| hash.is_some() && !is_listed(path));
+        findings.extend(left_out.map(|(&path, _)| Finding { file: path.to_owned(), fault: Fault::LeftOut }));
         findings
     }
 
@@ -117,8 +124,13 @@ impl Stored {
             return Vec::new();
         }
         let chosen = self.manifest.scope.clone().unwrap_or_default();
-        let scope =
-            Scope { paths: vec![self.root()], include: chosen.include, exclude: chosen.exclude, ..Scope::default() };
+        let scope = Scope {
+            paths: vec![self.root()],
+            include: chosen.include,
+            exclude: chosen.exclude,
+            keep: chosen.keep,
+            ..Scope::default()
+        };
         walk::walk(&scope).map(|listing| listing.entries).unwrap_or_default()
     }
 

@@ -193,3 +193,9 @@ fn the_graph_is_drawn_by_file_folder_or_chunk() {
     let graph = |format, by| tree.stdout(&["graph", "--format", format, "--by", by, "--max-tools", "1"]);
     assert_snapshot!(graph("dot", "file") + &graph("mermaid", "folder") + &graph("json", "chunk"));
 }
+
+#[test]
+fn the_title_is_the_projects_own_name() {
+    let tree = Tree::new("//- pyproject.toml\n[[tool.uv.index]]\nname = 'mirror'\n[project]\nname = 'shop'\n");
+    assert!(tree.stdout(&["pack", "--stdout"]).starts_with("# shop: chunk 1 of 1"));
+}

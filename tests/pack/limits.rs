@@ -64,3 +64,13 @@ fn counts_are_read_as_people_type_them() {
     assert_eq!(counts, [16_000; 6]);
     assert!(["0", "-1", "1,5k", "1.5", "nank", "", "many"].iter().all(|text| codebale::parse_count(text).is_err()));
 }
+
+#[test]
+fn lines_that_escapes_make_dear_are_still_packed() {
+    let tree = Tree::new("");
+    tree.write("log.txt", format!("{}{}\n", "a plain line\n".repeat(300), "\x1b[0m".repeat(40)));
+    assert_eq!(
+        tree.stdout(&["pack", "--stdout", "--format", "xml", "--max-tokens", "260"]).matches("code=\"27\"").count(),
+        40
+    );
+}

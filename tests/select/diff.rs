@@ -155,3 +155,17 @@ fn history_gives_away_nothing_that_is_ignored_today() {
     check(&tree.stdout(&["pack", "--stdout", "--diff"]), &["a/notes.txt", "not shown: ignored"], &["hidden-word"]);
     assert!(tree.run(&["pack", "--diff=HEAD:notes.txt HEAD:shop/cart.py"]).stderr.contains("names no commits"));
 }
+
+#[test]
+fn each_file_gets_its_own_hunks_whatever_is_listed_beside_it() {
+    let tree = repository();
+    let names = ["a.py", "b/.env", "c \u{e9}.py", "d.ipynb"];
+    names.iter().for_each(|name| tree.write(name, "x = 1\n"));
+    tree.write("d.ipynb", r#"{"cells": [{"cell_type": "code", "source": [], "outputs": ["hidden-word"]}]}"#);
+    commit(&tree);
+    fs::File::options().write(true).open(tree.root.join("a.py")).unwrap().set_modified(std::time::UNIX_EPOCH).unwrap();
+    tree.write("b/.env", "WORD=hidden-word\n");
+    tree.write(names[2], "x = 2\n");
+    fs::remove_file(tree.root.join("d.ipynb")).unwrap();
+    check(&tree.stdout(&["pack", "--stdout", "--diff"]), &["+x = 2", "a/d.ipynb"], &["hidden-word", "a/a.py"]);
+}

@@ -89,3 +89,10 @@ fn a_ratio_folds_the_least_used_bodies_first_and_says_what_it_cannot_meet() {
     check(&(run.stdout + &run.stderr), &["def idle", "def used", "the smallest ratio is 0."], &["a line of"]);
     assert_eq!(tree.run(&["pack", "--keep-ratio", "60"]).status, 2);
 }
+
+#[test]
+fn a_folded_body_declares_no_name_twice() {
+    let text = "function f() {\n  const a = require('./b');\n  if (a) {\n    const a = require('./c');\n    a.run(1000);\n  }\n}\n";
+    let pack = Tree::new(&format!("//- a.js\n{text}")).stdout(&["pack", "--stdout", "--detail", "signatures"]);
+    assert_eq!(pack.matches("const a").count(), 1, "{pack}");
+}

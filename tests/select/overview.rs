@@ -49,3 +49,25 @@ fn a_file_over_the_budget_gives_its_outline() {
     check(&tree.stdout(&["read", "big.py", "--budget", "500"]), &["101-200 def step_1(state)"], &["advance"]);
     check(&tree.stdout(&["read", "big.py:1-400", "--budget", "500"]), &["advance", "-500 left out"], &[]);
 }
+
+#[test]
+fn a_file_name_wins_over_a_definition_that_is_spelled_like_its_extension() {
+    check(
+        &Tree::new("//- src/util.c\nint c = 1;\nint d = 2;\nint far(void) { return c + d + 100000 + 200000; }\n")
+            .stdout(&["read", "util.c"]),
+        &["200000"],
+        &[],
+    );
+}
+
+#[test]
+fn the_files_of_a_folder_share_the_budget() {
+    let tree = Tree::new("//- p/z.py\nsmall = 1\n");
+    let functions: String = (0..200).map(|n| format!("def f{n}():\n    return {n}\n")).collect();
+    ["a", "b", "c"].iter().for_each(|name| tree.write(format!("p/{name}.py"), &functions));
+    check(
+        &tree.stdout(&["read", "p/", "--budget", "1000"]),
+        &["Outline of p/a.py", "Outline of p/c.py", "small = 1"],
+        &[],
+    );
+}

@@ -184,3 +184,14 @@ fn a_closed_pipe_is_no_error() {
     drop(run.stdout.take());
     assert!(run.wait().unwrap().success());
 }
+
+#[test]
+fn verify_finds_a_packed_file_that_is_now_ignored() {
+    let tree = tree_of(2, "one");
+    tree.write("Cargo.lock", "version = 4\n");
+    tree.write(".codebaleignore", "");
+    tree.stdout(&["pack", "--keep", "lock-file"]);
+    tree.stdout(&["verify"]);
+    tree.write(".codebaleignore", "m1.py\n");
+    assert!(tree.run(&["verify"]).stdout.contains("m1.py is in the pack, and would now be left out"));
+}

@@ -6,8 +6,9 @@ use rustc_hash::FxHashMap;
 
 use super::paths::nearest;
 use super::{Place, Resolver, Route, folders_of, join, read_manifest};
-use crate::index::{DefinitionId, FileId, Index, folder_of, folders_above, name_of};
+use crate::index::{DefinitionId, FileId, Index};
 use crate::outline::{Import, Kind};
+use crate::paths::{folder_of, folders_above, name_of};
 
 struct Package<'a> {
     name: &'a str,

@@ -7,8 +7,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::paths::{Paths, nearest};
 use super::{Place, Resolver, Route};
-use crate::index::{DefinitionId, FileId, Index, name_of};
+use crate::index::{DefinitionId, FileId, Index};
 use crate::outline::{Definition, Import, Kind, Outline};
+use crate::paths::name_of;
 
 /// How many of the files that one includes, directly or not, are searched for its names. The nearest go first.
 const MOST_REACHED: usize = 256;

@@ -5,7 +5,8 @@ use std::sync::OnceLock;
 use rustc_hash::FxHashMap;
 
 use super::join;
-use crate::index::{FileId, Index, folder_of, folders_above};
+use crate::index::{FileId, Index};
+use crate::paths::{folder_of, folders_above};
 
 pub(super) struct Paths<'a> {
     index: &'a Index,

@@ -5,8 +5,9 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Place, Resolver, Route};
-use crate::index::{FileId, Index, folder_of, folders_above, name_of};
+use crate::index::{FileId, Index};
 use crate::outline::Import;
+use crate::paths::{folder_of, folders_above, name_of};
 
 const STANDARD_LIBRARY: &str = include_str!("python_stdlib.txt");
 const PROJECT_FILES: [&str; 3] = ["pyproject.toml", "setup.py", "setup.cfg"];

@@ -1,6 +1,7 @@
 //! Parsing: the only module that knows tree-sitter.
 
 mod calls;
+mod comment_runs;
 mod definitions;
 mod grammar;
 mod imports;

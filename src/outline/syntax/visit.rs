@@ -5,9 +5,9 @@ use tree_sitter::{Node, Point, Range};
 
 use super::definitions::{self, Found};
 use super::grammar::{Action, Grammar, Role};
-use super::imports;
 use super::parser::parse;
 use super::selector::Spot;
+use super::{comment_runs, imports};
 use crate::outline::names::Names;
 use crate::outline::rules::DefinitionRule;
 use crate::outline::{Fact, Kind, Language, Outline, Span, Text, comments};
@@ -41,6 +41,7 @@ pub(super) struct Visit<'a> {
     pub grammar: &'static Grammar,
     pub text: &'a Text,
     masked: &'a [u8],
+    line_comment: &'static str,
     pub outline: Outline,
     pub names: Names<'a>,
     /// The line of the current node, and where the next line starts.
@@ -64,12 +65,14 @@ pub(super) struct Visit<'a> {
 /// Gives nothing if the file is past a limit.
 pub(in crate::outline) fn outline(language: &Language, text: &Text) -> Option<Outline> {
     let grammar = Grammar::of(language);
-    let masked = grammar.masked(text);
+    let mut masked = grammar.masked(text);
+    comment_runs::join(&mut masked, text, language.line_comment);
     let tree = parse(grammar, &masked, None)?;
     let mut visit = Visit {
         grammar,
         text,
         masked: &masked,
+        line_comment: language.line_comment,
         outline: Outline { cuts: vec![CUT_ANYWHERE; text.line_count() as usize], ..Outline::default() },
         names: Names::new(text, grammar.rules),
         line: 0,
@@ -154,10 +157,16 @@ impl<'a> Visit<'a> {
                 }
                 descends = false;
             }
-            Role::Comment | Role::Decoration => {
-                self.note_aside(node, kind.role);
-                descends = kind.role == Role::Decoration;
+            Role::Comment => {
+                for bytes in comment_runs::split(self.masked, self.text, node.byte_range(), self.line_comment) {
+                    if bytes.start >= self.next_line_start {
+                        self.start_line(bytes.start, kind.role, ancestors);
+                    }
+                    self.note_aside(bytes, kind.role);
+                }
+                descends = false;
             }
+            Role::Decoration => self.note_aside(node.byte_range(), kind.role),
             Role::Opaque => descends = false,
             Role::Closure if !self.scope.is_local => {
                 self.open(Scope { is_local: true, ..self.scope }, ancestors.len())?
@@ -191,9 +200,9 @@ impl<'a> Visit<'a> {
         }
     }
 
-    fn note_aside(&mut self, node: Node<'_>, role: Role) {
-        let source = Spot { text: self.text, node, ancestors: &[] }.source().trim_end();
-        let bytes = Span::from(node.start_byte()..node.start_byte() + source.len());
+    fn note_aside(&mut self, bytes: std::ops::Range<usize>, role: Role) {
+        let source = self.text.get(bytes.clone()).unwrap_or_default().trim_end();
+        let bytes = Span::from(bytes.start..bytes.start + source.len());
         // A mask may have hidden a comment's end, and the code after that must not be dropped with it.
         let overruns = || {
             source

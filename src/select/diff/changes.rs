@@ -5,7 +5,7 @@ use std::path::Path;
 use super::revisions::Revisions;
 use crate::outline::Span;
 use crate::source::{self, Reading};
-use crate::{Result, git};
+use crate::{Error, Result, git};
 
 pub(super) struct Change {
     pub path: String,
@@ -28,11 +28,16 @@ pub(super) fn changes(root: &Path, revisions: &Revisions, reading: &Reading) -> 
     let (mut fields, mut files) = (statuses.split_terminator('\0'), Vec::new());
     let starts = memchr::memmem::find_iter(&patch, b"\ndiff --git ").map(|at| at + 1);
     let bounds: Vec<usize> = [0].into_iter().chain(starts).chain([patch.len()]).collect();
-    let mut sections = bounds.windows(2).map(|bounds| source::decode_excerpt(&patch[bounds[0]..bounds[1]], reading));
+    let mut sections =
+        bounds.windows(2).map(|bounds| &patch[bounds[0]..bounds[1]]).filter(|section| !section.is_empty()).peekable();
     while let (Some(status), Some(old_path)) = (fields.next(), fields.next()) {
         let path = if status.starts_with(['R', 'C']) { fields.next().unwrap_or(old_path) } else { old_path };
-        // A file that became a link is patched as a deletion and an addition.
-        let Some((section, lossy)) = sections.nth(usize::from(status == "T")) else { break };
+        // A file that was only touched is listed and has no section. One that became a link has two.
+        let own =
+            std::iter::from_fn(|| sections.next_if(|section| paths_of(section) == format!("a/{old_path} b/{path}")));
+        let Some((section, lossy)) = own.last().map(|section| source::decode_excerpt(section, reading)) else {
+            continue;
+        };
         let (header, hunks) = section.split_at(section.find("\n@@ ").unwrap_or(section.len()));
         let header = header.lines().filter(|line| !line.starts_with("index ")).flat_map(|line| [line, "\n"]).collect();
         let hunks =
@@ -48,6 +53,9 @@ pub(super) fn changes(root: &Path, revisions: &Revisions, reading: &Reading) -> 
         });
     }
 
+    if let Some(section) = sections.next() {
+        return Err(Error::Invalid(format!("git's patch has {}, which it did not list; try again", paths_of(section))));
+    }
     if revisions.tip.is_none() {
         for path in git::text(root, ["ls-files", "--others", "--exclude-standard", "-z"])?.split_terminator('\0') {
             let header = format!("diff --git a/{0} b/{0}\nnew file, not yet tracked\n", path.escape_debug());
@@ -63,6 +71,19 @@ pub(super) fn changes(root: &Path, revisions: &Revisions, reading: &Reading) -> 
         }
     }
     Ok(files)
+}
+
+/// The two paths in a section's first line, out of the quotes that git puts around an unusual one.
+fn paths_of(section: &[u8]) -> String {
+    let line = section.split(|&byte| byte == b'\n').next().unwrap_or_default();
+    let (mut rest, mut paths) = (line.strip_prefix(b"diff --git ").unwrap_or(line), Vec::new());
+    while let Some(quote) = memchr::memchr(b'"', rest)
+        && let Ok((unquoted, length)) = gix_quote::ansi_c::undo(rest[quote..].into())
+    {
+        paths.extend(rest[..quote].iter().chain(unquoted.iter()));
+        rest = &rest[quote + length..];
+    }
+    String::from_utf8_lossy(&[&paths, rest].concat()).into_owned()
 }
 
 /// git ends a hunk's first line with the start of some line above, which may be the start of a secret.

@@ -57,9 +57,11 @@ pub(super) fn add(wishlist: &mut Wishlist, index: &Index, revisions: &str) -> Re
             None => index.find(&change.path),
         };
         // git has no hunks for UTF-16, and those of a notebook are of its JSON.
-        let has_no_hunks = change.header.contains("\nBinary files ") || change.path.ends_with(".ipynb");
+        let has_no_hunks = change.header.contains("\nBinary files ")
+            || [&change.path, &change.old_path].iter().any(|path| path.ends_with(".ipynb"));
         let is_shown_whole = file.is_some() && (change.is_new || has_no_hunks);
-        let body = if is_shown_whole { "(shown as a file, after this patch)\n" } else { &change.hunks };
+        let hunks = if has_no_hunks { "" } else { &change.hunks };
+        let body = if is_shown_whole { "(shown as a file, after this patch)\n" } else { hunks };
         patch.push(change, body, &index.options.reading);
         targets.extend(
             file.into_iter().flat_map(|file| changed(wishlist.file(index, file), file, change, is_shown_whole)),

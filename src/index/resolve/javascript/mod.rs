@@ -10,8 +10,9 @@ use rustc_hash::FxHashMap;
 use self::package::Package;
 use self::tsconfig::Aliases;
 use super::{Place, Resolver, Route, folders_of, join};
-use crate::index::{FileId, Index, folder_of, folders_above};
+use crate::index::{FileId, Index};
 use crate::outline::Import;
+use crate::paths::{folder_of, folders_above};
 
 const TYPED: [&str; 5] = [".ts", ".tsx", ".d.ts", ".mts", ".cts"];
 const UNTYPED: [&str; 6] = [".js", ".jsx", ".mjs", ".cjs", ".json", ".vue"];

@@ -3,8 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Patterns, json, substitute};
+use crate::index::Index;
 use crate::index::resolve::{join, read_manifest};
-use crate::index::{Index, folder_of};
+use crate::paths::folder_of;
 
 const NAMES: [&str; 3] = ["tsconfig.json", "jsconfig.json", "tsconfig.base.json"];
 

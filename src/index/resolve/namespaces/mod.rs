@@ -8,8 +8,9 @@ use rustc_hash::FxHashMap;
 use self::tree::{NodeId, ROOT, SEPARATORS, Tree};
 use super::paths::{Paths, nearest};
 use super::{Place, Resolver, Route};
-use crate::index::{DefinitionId, FileId, Index, folders_above, name_of};
+use crate::index::{DefinitionId, FileId, Index};
 use crate::outline::{Definition, Import, Kind, Outline};
+use crate::paths::{folders_above, name_of};
 
 /// Where Ruby's `require` looks, from a project's folder.
 const LOAD_PATH: [&str; 4] = ["lib", "test", "spec", ""];

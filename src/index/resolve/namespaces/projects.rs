@@ -5,7 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Namespaces;
 use super::tree::{NodeId, ROOT, SEPARATORS};
 use crate::index::resolve::{folders_of, join, read_manifest};
-use crate::index::{FileId, Index, folder_of, folders_above, name_of};
+use crate::index::{FileId, Index};
+use crate::paths::{folder_of, folders_above, name_of};
 
 /// The folders that are Swift modules, with their names. Files in none of them make up one module.
 pub(super) fn swift_targets(index: &Index, files: &[FileId]) -> FxHashMap<String, String> {

@@ -5,7 +5,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use toml::{Table, Value};
 
 use crate::index::resolve::{join, read_manifest};
-use crate::index::{FileId, Index, folders_above};
+use crate::index::{FileId, Index};
+use crate::paths::folders_above;
 
 const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
 

@@ -3,8 +3,9 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::index::resolve::{Place, join};
-use crate::index::{DefinitionId, FileId, Index, folder_of, name_of};
+use crate::index::{DefinitionId, FileId, Index};
 use crate::outline::{Import, Kind, Outline, Span};
+use crate::paths::{folder_of, name_of};
 
 /// Files whose modules lie beside them, and folders in which every file is a crate's root.
 const FOLDER_OWNERS: [&str; 4] = ["lib.rs", "main.rs", "mod.rs", "build.rs"];
