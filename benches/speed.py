@@ -145,7 +145,7 @@ class Bench:
             calls: dict[str, dict[str, object]] = {
                 "overview": {},
                 "search": {"query": QUERY},
-                "read": {"targets": [symbol]},
+                "read": {"target": symbol},
                 "context": {"query": QUERY},
                 "chunk": {"number": 1},
             }

@@ -14,7 +14,7 @@ use crate::walk::{Entry, SkipReason, Stamp};
 use crate::{Encoding, Error, Result};
 
 /// How much text stays in memory. The rest is read again when it is needed.
-const SHELF_BYTES: usize = 96 << 20;
+const SHELF_BYTES: usize = 64 << 20;
 
 /// What was learned from a file's bytes.
 #[derive(Archive, Serialize, Deserialize)]

@@ -166,7 +166,19 @@ impl Outline {
         for definition in &mut outline.definitions {
             definition.signature_tokens = encoding.count(&outline.strings[definition.signature.range()]) as u32;
         }
+        outline.shrink_to_fit();
         outline
+    }
+
+    /// An index keeps every outline, and lists that grew by doubling would waste a third of it.
+    fn shrink_to_fit(&mut self) {
+        self.strings.shrink_to_fit();
+        self.definitions.shrink_to_fit();
+        self.imports.shrink_to_fit();
+        self.comments.shrink_to_fit();
+        self.symbols.shrink_to_fit();
+        self.stretches.shrink_to_fit();
+        self.mentions.shrink_to_fit();
     }
 
     pub fn language(&self) -> Option<&'static Language> {

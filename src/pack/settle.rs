@@ -13,7 +13,7 @@ use crate::{Error, Index, Limits, Request, Result};
 
 /// The least room for code that is worth a chunk: enough for any one character, escaped and numbered.
 const LEAST_CODE: u32 = 24;
-const MOST_KEPT_BYTES: usize = 128 << 20;
+const MOST_KEPT_BYTES: usize = 48 << 20;
 
 pub(super) struct Rendered {
     pub text: Option<String>,

@@ -65,7 +65,7 @@ impl Candidate {
 
 /// What matches the query, best first.
 pub(crate) fn rank(index: &Index, query: &str) -> Result<Vec<Ranked>> {
-    let corpus = Corpus::of(index)?;
+    let corpus = rayon::join(|| Corpus::of(index), || index.links()).0?;
     Ok(candidates(index, corpus, query)?.iter().map(|candidate| candidate.ranked(corpus)).collect())
 }
 

@@ -171,6 +171,8 @@ fn ordinary_code_is_left_alone() {
     for line in [
         "password = request.form['password']",
         "password = hashedPassword2",
+        "pwd = &fu740_prci_gemgxlpll_data; if (dot11Auth == dot11AuthAlgrthm_8021X) {}",
+        "attributes = [sbp_tpg_attrib_attr_max_logins_per_lun]",
         "tokens_for('gpt-4o-2024-05-13'); ADD_PASS('lrshrink')",
         "count_tokens('gpt-3.5-turbo-0301'); KDF_KEY_CHECK = 'tls13-kdf-key-check'",
         "add('password-meter', '/wp-admin/js/pw-meter.js'); define('PASS_COOKIE', 'wordpresspass_')",

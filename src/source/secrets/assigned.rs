@@ -119,12 +119,19 @@ impl Value {
             false
         } else if self.is_bare && file.is_code {
             // Inside a string or a comment, as in a connection string. Anywhere else it would be an expression.
-            is_unlike_an_expression(value) && randomness::is_random(value)
+            let is_operand = bytes[..self.range.start].ends_with(b"= ") && is_variable(value);
+            !is_operand && is_unlike_an_expression(value) && randomness::is_random(value)
         } else {
             randomness::is_random(value) || keyword == Keyword::Password && is_strong_password(value)
         };
         is_secret.then_some((self.range, kind))
     }
+}
+
+/// Such as `mode_8021x`, or its address.
+fn is_variable(value: &[u8]) -> bool {
+    let name = value.strip_prefix(b"&").or(value.strip_prefix(b"*")).unwrap_or(value);
+    name.contains(&b'_') && name.iter().all(|&byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
 fn in_name(byte: u8) -> bool {
