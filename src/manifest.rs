@@ -129,9 +129,9 @@ impl Manifest {
         self.chunks.iter().map(|chunk| chunk.tokens).sum()
     }
 
-    /// The number of files that the chunks hold any of.
+    /// The number of files that the chunks hold any of. A patch is one.
     pub fn files(&self) -> usize {
-        let parts = self.chunks.iter().flat_map(|chunk| &chunk.parts).filter(|part| part.hash.is_some());
+        let parts = self.chunks.iter().flat_map(|chunk| &chunk.parts);
         parts.map(|part| &part.path).collect::<rustc_hash::FxHashSet<_>>().len()
     }
 }

@@ -95,7 +95,13 @@ impl Plan {
             let clusters = group::by_ties(groups.clone(), &pieces, &ties, capacity);
             let path_of = |piece: usize| sheets[pieces[piece].sheet].excerpt.file.path();
             let chunks = thin::thinned(fill::by_folder(clusters, &path_of, capacity), &groups, capacity);
-            order::dependencies_first(chunks, &ties)
+            // A reader wants the README, then the code, and then the rest.
+            let rank = |piece: usize| match sheets[pieces[piece].sheet].excerpt.outline().language() {
+                None if path_of(piece).to_ascii_lowercase().split('.').next() == Some("readme") => 0,
+                Some(_) => 1,
+                None => 2,
+            };
+            order::dependencies_first(chunks, &ties, &rank)
         };
 
         let mut homes = vec![Vec::new(); sheets.len()];

@@ -11,9 +11,10 @@ use petgraph::visit::EdgeRef;
 use super::load::Group;
 use super::ties::Tie;
 
-pub(super) fn dependencies_first(mut groups: Vec<Group>, ties: &[Tie]) -> Vec<Group> {
-    // The components come out last node first where nothing links them, and this makes that the order of the paths.
-    groups.sort_by_cached_key(|group| Reverse(group.pieces.iter().min().copied()));
+/// Where ties leave a choice, the chunk with the piece of the lowest `rank` is first.
+pub(super) fn dependencies_first(mut groups: Vec<Group>, ties: &[Tie], rank: &dyn Fn(usize) -> u8) -> Vec<Group> {
+    // The components come out last node first where nothing links them.
+    groups.sort_by_cached_key(|group| Reverse(group.pieces.iter().map(|&piece| (rank(piece), piece)).min()));
     let mut node_of = vec![0; groups.iter().map(|group| group.pieces.len()).sum()];
     let mut graph = DiGraph::<Option<Group>, i64>::with_capacity(groups.len(), 0);
     for group in groups {

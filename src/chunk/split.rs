@@ -94,8 +94,10 @@ impl Splitter<'_> {
         let mut allowance = (self.room as f32 * CONTEXT_SHARE) as u32;
         for group in if is_whole { Vec::new() } else { context(sheet.excerpt.outline(), spans) } {
             // A line costs a little more beside new neighbours.
-            let costs =
-                group.iter().map(|repeat| (repeat.lines, sheet.tokens(repeat.lines) + 1, sheet.tools(repeat.lines)));
+            let extra = |repeat: &Repeat| if repeat.opens_function { self.prices.gap() } else { 1 };
+            let costs = group
+                .iter()
+                .map(|repeat| (repeat.lines, sheet.tokens(repeat.lines) + extra(repeat), sheet.tools(repeat.lines)));
             let (group_tokens, group_tools) =
                 costs.clone().fold((0, 0), |sum, (_, tokens, tools)| (sum.0 + tokens, sum.1 + tools));
             if group_tokens > allowance || group.iter().any(|repeat| !self.is_on_rows(repeat.lines)) {

@@ -12,6 +12,8 @@ const IMPORTED_NAME: f32 = 1.0;
 const IMPORTED_VARIABLE: f32 = 0.3;
 /// For each name from another piece of the same file.
 const OWN_NAME: f32 = 0.08;
+/// For following another piece of the same file, which keeps a split file in few chunks and in order.
+const NEXT_IN_FILE: f32 = 0.25;
 /// For importing a file, whether or not any of its names is used.
 const IMPORTED_FILE: f32 = 0.02;
 
@@ -45,8 +47,13 @@ pub(super) fn between(index: &Index, sheets: &[Sheet], sheet_of: &[Option<usize>
             .filter(|_| firsts[piece.sheet] == from)
             .map_or(&[][..], |file| &index.links().of(file).edges);
         let files = edges.iter().filter_map(|&(to, ..)| Some((firsts[sheet_of[to as usize]?], IMPORTED_FILE)));
-        let mut ties: Vec<Tie> =
-            names.chain(files).filter(|&(to, _)| to != from).map(|(to, weight)| Tie { from, to, weight }).collect();
+        let previous = (firsts[piece.sheet] < from).then(|| (from - 1, NEXT_IN_FILE));
+        let mut ties: Vec<Tie> = names
+            .chain(files)
+            .chain(previous)
+            .filter(|&(to, _)| to != from)
+            .map(|(to, weight)| Tie { from, to, weight })
+            .collect();
         ties.sort_by_key(|tie| tie.to);
         ties.dedup_by(|next, kept| {
             kept.weight += if next.to == kept.to { next.weight } else { 0.0 };

@@ -37,6 +37,15 @@ pub fn print(manifest: &Manifest, folder: Option<&Path>) {
             ),
         );
     }
+    if chunks.len() > 2 && manifest.budget.is_none() && manifest.tokens() < chunks.len() * limits.tokens * 2 / 3 {
+        let full = chunks.iter().filter(|chunk| chunk.tools * 4 >= limits.tools * 3).count();
+        if full * 2 > chunks.len() {
+            status(
+                "Limited",
+                format_args!("by --max-tools {} more than by tokens; raise it for fewer chunks", limits.tools),
+            );
+        }
+    }
     if !manifest.dropped.is_empty() {
         status(
             "Dropped",

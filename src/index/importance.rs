@@ -10,7 +10,9 @@ const DAMPING: f32 = 0.7;
 const ROUNDS: usize = 16;
 /// Tests and examples say what matters, and matter little themselves.
 const SIDE_FILE: f32 = 0.05;
-const PRIVATE: f32 = 0.25;
+const PRIVATE: f32 = 0.15;
+/// A signature of up to this many tokens costs its definition nothing.
+const PLAIN_SIGNATURE: f32 = 40.0;
 /// What a use matched by name counts for, beside a resolved one.
 const GUESS: f32 = 0.3;
 
@@ -54,9 +56,11 @@ impl Index {
                 let weight = match definition.kind {
                     Kind::Class | Kind::Type => (1.0 + outline.tokens(definition.lines) as f32 / 200.0).sqrt(),
                     Kind::Function => (0.5 + outline.tokens(definition.lines) as f32 / 800.0).sqrt(),
+                    Kind::Variable if definition.parent.is_some() => 0.2,
                     Kind::Variable | Kind::Macro => 1.0,
                     Kind::Extension | Kind::Module | Kind::Section => 0.0,
                 };
+                let weight = weight / (definition.signature_tokens as f32 / PLAIN_SIGNATURE).max(1.0);
                 let is_private = !definition.is_tool || outline.str(definition.name).starts_with('_');
                 *score *=
                     weight * if matters_little { SIDE_FILE } else { 1.0 } * if is_private { PRIVATE } else { 1.0 };

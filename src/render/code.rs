@@ -1,6 +1,7 @@
 //! The code of one part: its own lines, the lines that it repeats, and a mark for every gap.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use super::page::Page;
 use super::{Renderer, line_list, notation};
@@ -14,31 +15,15 @@ const MOST_NAMED: usize = 2;
 impl Renderer {
     pub(super) fn write_code(&self, page: &mut Page, plan: &Plan, part: &Part, text: &Text) {
         let excerpt = &plan.sheets[part.sheet].excerpt;
-        let comment = excerpt.outline().language().map_or("", |language| language.line_comment);
+        let comment = comment_of(excerpt);
         let write = |page: &mut Page, code: &str| page.push(&notation(self.format).escape(code));
-        let mut repeats = part.repeats.as_slice();
-        let mut write_gap = |page: &mut Page, gap: Span| {
-            let inside =
-                repeats.split_off(..repeats.partition_point(|repeat| repeat.lines.start < gap.end)).unwrap_or_default();
-            let is_missing = |&line: &u32| {
-                !text.line(line).trim_ascii_start().is_empty()
-                    && !inside.iter().any(|repeat| repeat.lines.contains(line))
-            };
-            let (imports, rest) =
-                inside.split_at(inside.iter().position(|repeat| !repeat.is_import).unwrap_or(inside.len()));
-            imports.iter().for_each(|repeat| self.write_repeat(page, excerpt, text, repeat));
-            if (gap.start..gap.end).any(|line| is_missing(&line)) {
-                let mut homes: Vec<usize> = Vec::new();
-                for home in plan.homes(part.sheet, gap).map(|chunk| chunk + 1) {
-                    if homes.len() > MOST_NAMED {
-                        break;
-                    } else if let Err(at) = homes.binary_search(&home) {
-                        homes.insert(at, home);
-                    }
-                }
-                write(page, &gap_mark(comment, gap, &homes, self.is_partial && !excerpt.shows(gap)));
+        let write_gap = |page: &mut Page, gap: Span| {
+            let in_gap = part.repeats.iter().filter(|repeat| gap.contains(repeat.lines.start));
+            let mut start = gap.start;
+            for end in in_gap.filter(|repeat| repeat.opens_function).map(|header| header.lines.end).chain([gap.end]) {
+                self.write_gap(page, plan, part, text, Span::new(start, end.max(start)));
+                start = end.max(start);
             }
-            rest.iter().for_each(|repeat| self.write_repeat(page, excerpt, text, repeat));
         };
 
         let mut shown_until = 0;
@@ -59,6 +44,27 @@ impl Renderer {
             Some(_) => write(page, &format!("\n{comment} … line {shown_until} goes on in another chunk\n")),
             None => write_gap(page, Span::new(shown_until, text.line_count())),
         }
+    }
+
+    /// The imports that are repeated from a gap, its mark, and then the headers.
+    fn write_gap(&self, page: &mut Page, plan: &Plan, part: &Part, text: &Text, gap: Span) {
+        let excerpt = &plan.sheets[part.sheet].excerpt;
+        let before = |line| part.repeats.partition_point(|repeat| repeat.lines.start < line);
+        let inside = &part.repeats[before(gap.start)..before(gap.end)];
+        let is_missing = |line: u32| {
+            !text.line(line).trim_ascii_start().is_empty() && !inside.iter().any(|repeat| repeat.lines.contains(line))
+        };
+        let (imports, rest) =
+            inside.split_at(inside.iter().position(|repeat| !repeat.is_import).unwrap_or(inside.len()));
+        imports.iter().for_each(|repeat| self.write_repeat(page, excerpt, text, repeat));
+        if (gap.start..gap.end).any(is_missing) {
+            let mut homes = BTreeSet::new();
+            plan.homes(part.sheet, gap).any(|chunk| homes.insert(chunk + 1) && homes.len() > MOST_NAMED);
+            let mark =
+                gap_mark(comment_of(excerpt), gap, &Vec::from_iter(homes), self.is_partial && !excerpt.shows(gap));
+            page.push(&notation(self.format).escape(&mark));
+        }
+        rest.iter().for_each(|repeat| self.write_repeat(page, excerpt, text, repeat));
     }
 
     fn write_repeat(&self, page: &mut Page, excerpt: &Excerpt, text: &Text, repeat: &Repeat) {
@@ -97,6 +103,10 @@ impl Renderer {
             _ => format!("{}: {row}", line + 1).into(),
         }
     }
+}
+
+fn comment_of(excerpt: &Excerpt) -> &'static str {
+    excerpt.outline().language().map_or("", |language| language.line_comment)
 }
 
 /// `homes` are the numbers of the chunks that own any of the gap.

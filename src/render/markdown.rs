@@ -45,7 +45,7 @@ impl Notation for Markdown {
     fn part(&self, heading: &Heading<'_>, _position: usize, code: &[&str]) -> [String; 2] {
         let mut before = format!("## {}", path(heading.path));
         if !heading.lines.is_empty() {
-            before.extend([", lines ", &heading.lines]);
+            before.extend([if heading.lines.contains(['-', ',']) { ", lines " } else { ", line " }, &heading.lines]);
         }
         if !heading.remarks.is_empty() {
             before.extend([" (", &heading.remarks.join("; "), ")"]);

@@ -9,6 +9,8 @@ use crate::outline::{Import, Kind, Outline, Span};
 pub(crate) struct Repeat {
     pub lines: Span,
     pub is_import: bool,
+    /// Statements come in order, so a gap between a function's header and one of them gets a mark of its own.
+    pub opens_function: bool,
     /// The indentation of this line is taken off, since the `if` or macro that it stands in is not shown.
     pub outdent_as: Option<u32>,
 }
@@ -34,7 +36,14 @@ pub(crate) fn context(outline: &Outline, spans: &[Span]) -> Vec<Vec<Repeat>> {
             .into_iter()
             .flatten()
             .filter(|&lines| is_header_shown && !is_owned(lines));
-        let group: Vec<Repeat> = missing.map(|lines| Repeat { lines, is_import: false, outdent_as: None }).collect();
+        let group: Vec<Repeat> = missing
+            .map(|lines| Repeat {
+                lines,
+                is_import: false,
+                opens_function: definition.kind == Kind::Function && lines == definition.header,
+                outdent_as: None,
+            })
+            .collect();
         if !group.is_empty() {
             named.extend((definition.kind != Kind::Variable).then_some(definition.header));
             groups.push(group);
@@ -69,6 +78,7 @@ pub(crate) fn context(outline: &Outline, spans: &[Span]) -> Vec<Vec<Repeat>> {
                 group.push(Repeat {
                     lines: Span::new(start, end),
                     is_import: true,
+                    opens_function: false,
                     outdent_as: first.scope.is_none().then_some(statement.start),
                 });
             }

@@ -78,8 +78,8 @@ pub(super) fn add_neighbours(
     let (code, tests) = users.split_at(users.partition_point(|user| !is_test(index.file(user.file).path())));
     wishlist.wants.extend(first_sites.iter().flatten());
     wishlist.wants.extend(used.iter().take(FIRST_IN_BRIEF).map(|want| want.as_form(Form::Signature)));
-    wishlist.wants.extend(code.iter().chain(&used).chain(tests));
-    wishlist.wants.extend(other_sites.iter().flatten());
+    wishlist.wants.extend(code.iter().chain(&used));
+    wishlist.wants.extend(other_sites.iter().flatten().chain(tests));
     wishlist.uses_percent = 10;
     Ok(())
 }

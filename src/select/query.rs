@@ -2,12 +2,14 @@
 
 use super::{Form, Want, Wishlist};
 use crate::search::{self, Ranked};
-use crate::{Error, Index, Result};
+use crate::{Error, Index, Result, source};
 
 /// About what showing one more piece costs beside its code: the mark of a gap, a header and an import.
 const FRAME_TOKENS: u32 = 30;
 /// A piece of up to this size never counts as large.
 const USUAL_TOKENS: f32 = 250.0;
+
+const LONGEST_QUOTED: usize = 120;
 
 pub(super) fn add(wishlist: &mut Wishlist, index: &Index, query: &str) -> Result<()> {
     let mut ranked = search::rank(index, query)?;
@@ -35,7 +37,10 @@ pub(super) fn add(wishlist: &mut Wishlist, index: &Index, query: &str) -> Result
         let form = if place <= named.len() { Form::Flexible } else { Form::Whole };
         Want { file: found.file, lines: found.lines, definition: found.definition.filter(is_all), form }
     }));
-    wishlist.purposes.push("the code that best matches a query".into());
+    // A long report would cost more than it says, in every chunk.
+    let quoted =
+        (query.trim().len() <= LONGEST_QUOTED).then(|| format!("{:?}", source::redact("", query.trim().to_owned()).0));
+    wishlist.purposes.push(format!("the code that best matches {}", quoted.as_deref().unwrap_or("a query")));
     wishlist.uses_percent = wishlist.uses_percent.max(2);
     Ok(())
 }

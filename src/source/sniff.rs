@@ -100,6 +100,10 @@ fn declares_generated(line: &str) -> bool {
 /// Whether a script or style sheet is nearly all long lines of packed statements. A long string or table is not.
 fn is_minified(path: &str, text: &str) -> bool {
     const LONG_LINE: usize = 500;
+    if names::extension(path) == "svg" {
+        // An editor's export is nearly all coordinates, where a drawing made by hand is mostly markup.
+        return text.len() > 4 * LONG_LINE && text.bytes().filter(u8::is_ascii_digit).count() * 3 > text.len();
+    }
     if !matches!(names::extension(path), "js" | "mjs" | "cjs" | "css") || text.len() < 4 * LONG_LINE {
         return false;
     }

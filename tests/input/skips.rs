@@ -129,6 +129,8 @@ fn only_a_strong_mark_makes_a_file_generated() {
 
 #[test]
 fn packed_statements_are_minified_but_one_long_line_is_not() {
+    assert_eq!(decode("logo.svg", "<path d=\"M12.345 67.891c1.234 5.678\"/>\n".repeat(200)), Err(SkipReason::Minified));
+    assert!(decode("icon.svg", "<circle class=\"dot\" r=\"4\"/>\n".repeat(200)).is_ok());
     assert_eq!(decode("app.js", "function a(b){var c=b+1;return c};".repeat(200)), Err(SkipReason::Minified));
     assert!(decode("app.js", format!("const image = \"{}\";\nshow(image);\n", "QUJD".repeat(9000))).is_ok());
     assert!(decode("app.js", format!("const rows = [{}];\n", "{a:1},".repeat(9000))).is_ok());

@@ -199,3 +199,13 @@ fn the_title_is_the_projects_own_name() {
     let tree = Tree::new("//- pyproject.toml\n[[tool.uv.index]]\nname = 'mirror'\n[project]\nname = 'shop'\n");
     assert!(tree.stdout(&["pack", "--stdout"]).starts_with("# shop: chunk 1 of 1"));
 }
+
+#[test]
+fn the_readme_comes_first_and_code_before_settings() {
+    let tree = Tree::new("");
+    for path in [".config.yml", "README.md", "z.py"] {
+        tree.write(path, "word = 1\n".repeat(40));
+    }
+    tree.stdout(&["pack", "--max-tokens", "330"]);
+    assert_eq!(paths(&tree), [["README.md"], ["z.py"], [".config.yml"]]);
+}

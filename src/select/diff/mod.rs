@@ -33,7 +33,9 @@ pub(super) fn add(wishlist: &mut Wishlist, index: &Index, revisions: &str) -> Re
         } else {
             format!("{revisions} changes nothing here")
         };
-        return Err(Error::Invalid(format!("{what}; to review a branch, give --diff=main...HEAD")));
+        return Err(Error::Invalid(format!(
+            "{what}; --diff=HEAD~1 is the last commit, and --diff=BASE...HEAD a branch"
+        )));
     }
     let moved_on = match &between.tip {
         Some(tip) => git::output(index.root(), ["diff", "--relative", "--no-renames", "--name-only", "-z", tip, "--"])?,

@@ -38,7 +38,7 @@ impl Revisions {
                 .map_err(|error| Error::Invalid(format!("--diff needs a git repository; {error}")))?;
             if !is_uncommitted {
                 return Err(Error::Invalid(format!(
-                    "`{typed}` names no commits; give revisions such as HEAD~1 or main...HEAD"
+                    "`{typed}` names no commits; `git branch --all` lists the branches"
                 )));
             }
             // Before the first commit, everything is new.
