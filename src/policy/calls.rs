@@ -6,7 +6,7 @@ use regex::{Captures, Regex};
 use rustc_hash::FxHashMap;
 
 use crate::index::File;
-use crate::outline::{self, Import, LANGUAGES, Language, Outline, Probe, Span, Text};
+use crate::outline::{self, Import, LANGUAGES, Language, Outline, Span, Text};
 
 /// How many bytes of a callee, and of its arguments, the patterns see. A long chain would otherwise be quadratic.
 const REACH: u32 = 1_000;
@@ -60,7 +60,7 @@ pub(crate) fn scan(outline: &Outline, text: &Text, whole: Option<&Outline>) -> S
     if patterns.is_empty() {
         return unchecked(Doubt::NoPatterns);
     }
-    let Some(all) = every_call(language, text) else { return unchecked(Doubt::PastLimit) };
+    let Some((all, has_errors)) = every_call(language, text) else { return unchecked(Doubt::PastLimit) };
     let names = Names::new(language, outline, whole);
     let risky = |(call, mut callee): (Span, Span)| {
         callee.end += METHOD.find(text.slice(Span::new(callee.end, call.end))).map_or(0, |method| method.end() as u32);
@@ -84,7 +84,6 @@ pub(crate) fn scan(outline: &Outline, text: &Text, whole: Option<&Outline>) -> S
     let mut calls: Vec<RiskyCall> = all.into_iter().filter_map(risky).collect();
     calls.sort_by_key(|call| call.byte);
     calls.dedup_by_key(|call| call.byte);
-    let has_errors = Probe::parse(language, text).is_none_or(|probe| probe.errors() > 0);
     Scan { calls, doubt: has_errors.then_some(Doubt::SyntaxErrors) }
 }
 
@@ -97,15 +96,15 @@ fn patterns(language: &Language) -> &'static [Regex] {
     })
 }
 
-fn every_call(language: &Language, text: &str) -> Option<Vec<(Span, Span)>> {
-    let mut calls = outline::calls(language, text)?;
+fn every_call(language: &Language, text: &str) -> Option<(Vec<(Span, Span)>, bool)> {
+    let (mut calls, has_errors) = outline::calls(language, text)?;
     if language.id == "rust" && MACRO_HEAD.is_match(text) {
         let opened = MACRO_HEAD.replace_all(text, |head: &Captures<'_>| " ".repeat(head[1].len()) + &head[2]);
-        calls.extend(outline::calls(language, &opened)?);
+        calls.extend(outline::calls(language, &opened)?.0);
         calls.sort_unstable();
         calls.dedup();
     }
-    Some(calls)
+    Some((calls, has_errors))
 }
 
 /// These bytes without white space or comments.
