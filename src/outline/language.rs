@@ -54,7 +54,7 @@ impl Language {
         candidates.iter().skip(1).find(is_hinted).or(candidates.first()).copied()
     }
 
-    pub(super) fn index(&self) -> usize {
+    pub(crate) fn index(&self) -> usize {
         LANGUAGES.iter().position(|language| language.id == self.id).expect("every language is in the table")
     }
 

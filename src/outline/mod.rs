@@ -230,6 +230,10 @@ impl Outline {
         std::iter::successors(id, |&id| self.definitions[id as usize].parent)
     }
 
+    pub fn is_in_function(&self, definition: &Definition) -> bool {
+        self.lineage(definition.parent).any(|at| self.definitions[at as usize].kind == Kind::Function)
+    }
+
     /// Such as `Flask.run`.
     pub fn qualified_name(&self, id: u32) -> String {
         let mut names: Vec<&str> = (self.lineage(Some(id)).map(|id| &self.definitions[id as usize]))

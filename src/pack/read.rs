@@ -41,12 +41,6 @@ impl Index {
         Ok(outlines + &Pack::within(self, &request, limits, &wishlist, Some(left))?.text()?)
     }
 
-    /// A file's definitions with their lines, in at most this many tokens. Nothing if it has none, or there is no room.
-    pub fn file_outline(&self, path: &str, budget: usize) -> Option<String> {
-        let file = self.file(self.find(path)?);
-        file_outline(file, file.outline().lines(), budget, self.encoding())
-    }
-
     /// Each want, and whether it was asked for by its lines.
     fn wants_of(&self, target: &str) -> Result<Vec<(Want, bool)>> {
         let whole = |file: FileId| Want::lines(file, self.outline(file).lines(), Form::Head);

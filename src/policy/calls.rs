@@ -89,8 +89,7 @@ pub(crate) fn scan(outline: &Outline, text: &Text, whole: Option<&Outline>) -> S
 
 fn patterns(language: &Language) -> &'static [Regex] {
     static PATTERNS: [OnceLock<Vec<Regex>>; LANGUAGES.len()] = [const { OnceLock::new() }; LANGUAGES.len()];
-    let position = LANGUAGES.iter().position(|other| other.id == language.id).expect("every language is in the table");
-    PATTERNS[position].get_or_init(|| {
+    PATTERNS[language.index()].get_or_init(|| {
         let patterns = language.rules().risks.iter().flat_map(|risks| &risks.patterns);
         patterns.map(|pattern| Regex::new(pattern).expect("a grammar's patterns are valid")).collect()
     })

@@ -16,12 +16,9 @@ const SHORT_CLASS_LINES: u32 = 40;
 pub(crate) fn file_outline(file: &File, lines: Span, budget: usize, encoding: Encoding) -> Option<String> {
     let outline = file.outline();
     let depth = |definition: &Definition| outline.lineage(definition.parent).count();
-    let is_local = |definition: &Definition| {
-        outline.lineage(definition.parent).any(|at| outline.definitions[at as usize].kind == Kind::Function)
-    };
     let is_worth_a_line = |definition: &&Definition| {
         lines.covers(definition.lines)
-            && !is_local(definition)
+            && !outline.is_in_function(definition)
             && (definition.kind != Kind::Variable || definition.lines.len() > 5)
     };
     let all: Vec<&Definition> = outline.definitions.iter().filter(is_worth_a_line).collect();

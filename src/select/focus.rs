@@ -57,8 +57,8 @@ fn within(outline: &Outline, want: Want) -> Vec<Want> {
         .zip(0..)
         .skip(first)
         .take_while(|(definition, _)| definition.lines.start < want.lines.end);
-    let is_local = |parent| outline.lineage(parent).any(|at| outline.definitions[at as usize].kind == Kind::Function);
-    let members = inside.filter(|(definition, _)| want.lines.covers(definition.lines) && !is_local(definition.parent));
+    let members =
+        inside.filter(|(definition, _)| want.lines.covers(definition.lines) && !outline.is_in_function(definition));
     members
         .map(|(definition, at)| Want { lines: definition.lines, definition: Some(at), form: Form::Whole, ..want })
         .collect()

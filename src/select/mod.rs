@@ -24,7 +24,7 @@ pub use self::conversation::Conversation;
 pub(crate) use self::outdated::{Hunk, side_path};
 pub(crate) use self::rows::{Row, rows};
 use crate::index::{DefinitionId, File, FileId, Index};
-use crate::outline::{CommentKind, Kind, Outline, Span};
+use crate::outline::{CommentKind, Outline, Span};
 use crate::{Detail, Request, Result, Task};
 
 const FOLDED_NOTE: &str = "Some bodies are left out, and marked. To see one: codebale read NAME";
@@ -183,11 +183,11 @@ pub(crate) fn most_important(index: &Index, near: &[FileId]) -> Vec<DefinitionId
     let mut ranked: Vec<(f32, DefinitionId)> = Vec::new();
     for (scores, file) in index.importance(near).into_iter().zip(index.ids()) {
         let outline = index.outline(file);
-        let is_local = |at: u32| {
-            outline.lineage(Some(at)).skip(1).any(|at| outline.definitions[at as usize].kind == Kind::Function)
-        };
-        let mut own: Vec<(f32, u32)> =
-            scores.into_iter().zip(0..).filter(|&(score, at)| score > 0.0 && !is_local(at)).collect();
+        let mut own: Vec<(f32, u32)> = scores
+            .into_iter()
+            .zip(0..)
+            .filter(|&(score, at)| score > 0.0 && !outline.is_in_function(&outline.definitions[at as usize]))
+            .collect();
         own.sort_by(|a, b| b.0.total_cmp(&a.0));
         ranked.extend(
             own.into_iter()
