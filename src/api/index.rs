@@ -12,7 +12,7 @@ use crate::pack;
 use crate::pack::request::{MapRequest, ReadRequest, Request};
 use crate::pack::select::Conversation;
 use crate::search;
-use crate::search::Hit;
+use crate::search::{Hit, SearchMode, SearchRequest};
 
 /// A parsed tree, from which any number of packs, maps and searches can be made.
 pub struct Index(TreeIndex);
@@ -83,12 +83,12 @@ impl Index {
 
     /// The definitions that best match a name, some words or a whole bug report, best first.
     pub fn search(&self, query: &str, limit: usize) -> Result<Vec<Hit>> {
-        search::search(&self.0, query, limit)
+        search::search(&self.0, SearchRequest { query, mode: SearchMode::Words, limit })
     }
 
     /// The definitions that hold a line that matches a regular expression.
     pub fn search_regex(&self, pattern: &str, limit: usize) -> Result<Vec<Hit>> {
-        search::search_regex(&self.0, pattern, limit)
+        search::search(&self.0, SearchRequest { query: pattern, mode: SearchMode::Pattern, limit })
     }
 
     /// Which files depend on which.

@@ -26,6 +26,7 @@ mod query;
 mod query_lines;
 mod rank;
 mod rarity;
+mod request;
 mod role;
 mod signals;
 
@@ -33,8 +34,8 @@ use rustc_hash::FxHashSet;
 
 pub(crate) use self::coverage::{absent_words, definitions_for_unmatched_words};
 pub use self::hit::{Hit, Match, Reason};
-pub use self::pattern::search_regex;
 pub(crate) use self::rank::{RankedUnit, exact_name_matches, rank, score_window};
+pub use self::request::{SearchMode, SearchRequest};
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId};
 use crate::base::span::LineSpan;
@@ -56,8 +57,17 @@ impl HitSubject {
     }
 }
 
-/// The definitions that best match a name, some words or a whole bug report, best first.
-pub fn search(index: &TreeIndex, query: &str, limit: usize) -> Result<Vec<Hit>> {
+/// Every search of a tree starts here. The best hit comes first.
+pub fn search(index: &TreeIndex, request: SearchRequest<'_>) -> Result<Vec<Hit>> {
+    match request.mode {
+        SearchMode::Words => search_words(index, request.query, request.limit),
+        SearchMode::Explained => explain(index, request.query, request.limit),
+        SearchMode::Pattern => pattern::search_pattern(index, request.query, request.limit),
+    }
+}
+
+/// The definitions that the query names exactly, and then those that rank best.
+fn search_words(index: &TreeIndex, query: &str, limit: usize) -> Result<Vec<Hit>> {
     let ranked = rank(index, query)?;
     let exact_matches = exact_name_matches(index, query, &ranked);
 
@@ -82,7 +92,7 @@ fn lines_to_show(index: &TreeIndex, found: &RankedUnit) -> LineSpan {
 }
 
 /// The best functions and passages by score alone, each with the reasons for its score.
-pub fn explain(index: &TreeIndex, query: &str, limit: usize) -> Result<Vec<Hit>> {
+fn explain(index: &TreeIndex, query: &str, limit: usize) -> Result<Vec<Hit>> {
     let word_index = index.word_index()?;
     let mut hits = Vec::new();
     for candidate in rank::best_candidates(index, word_index, query)?.iter().take(limit) {

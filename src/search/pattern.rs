@@ -60,7 +60,7 @@ pub(crate) fn compile(pattern: &str, ignore_case: bool) -> Result<Regex> {
 
 /// The definitions that hold a line that matches: first those whose name matches, then sources before tests and text,
 /// and then those with more lines. Case matters unless the pattern starts with `(?i)`.
-pub fn search_regex(index: &TreeIndex, pattern: &str, limit: usize) -> Result<Vec<Hit>> {
+pub(super) fn search_pattern(index: &TreeIndex, pattern: &str, limit: usize) -> Result<Vec<Hit>> {
     let ignore_case = false;
     let regex = compile(pattern, ignore_case)?;
     let by_file: Vec<Vec<MatchGroup>> =

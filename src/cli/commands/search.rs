@@ -10,7 +10,7 @@ use serde::Serialize;
 
 use crate::cli::tool_list::ToolList;
 use crate::cli::{terminal, tree};
-use crate::search;
+use crate::search::{self, SearchMode, SearchRequest};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -37,6 +37,19 @@ pub struct Args {
     pub tree: tree::Args,
 }
 
+impl Args {
+    fn request(&self) -> SearchRequest<'_> {
+        let mode = if self.regex {
+            SearchMode::Pattern
+        } else if self.explain {
+            SearchMode::Explained
+        } else {
+            SearchMode::Words
+        };
+        SearchRequest { query: &self.query, mode, limit: self.limit.get() }
+    }
+}
+
 pub fn run(args: Args) -> Result<ExitCode> {
     ensure!(!args.query.trim().is_empty(), "the query is empty");
     match &args.tools {
@@ -55,16 +68,7 @@ fn search_tools(file: &Path, args: &Args) -> Result<()> {
 
 fn search_tree(args: &Args) -> Result<()> {
     let index = args.tree.index(args.path.as_deref())?;
-    let limit = args.limit.get();
-    let hits = index.retrying_if_files_change(|index| {
-        if args.regex {
-            search::search_regex(index, &args.query, limit)
-        } else if args.explain {
-            search::explain(index, &args.query, limit)
-        } else {
-            search::search(index, &args.query, limit)
-        }
-    })?;
+    let hits = index.retrying_if_files_change(|index| search::search(index, args.request()))?;
     print_hits(&hits, args)
 }
 

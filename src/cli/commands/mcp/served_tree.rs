@@ -13,7 +13,7 @@ use crate::base::error::Error;
 use crate::cli::invocation::Invocation;
 use crate::cli::permissions::{Session, denied_reads, project_from_environment};
 use crate::index::{Options, TreeIndex};
-use crate::search;
+use crate::search::{self, SearchMode, SearchRequest};
 
 pub(super) struct ServedTree {
     invocation: Invocation,
@@ -48,7 +48,8 @@ impl ServedTree {
     pub fn warm_up(&mut self) -> Result<()> {
         let settings = self.current_settings()?;
         let index = current_index(&mut self.index, settings.options, &mut self.results)?;
-        index.retrying_if_files_change(|index| search::search(index, "prepare", 1))?;
+        let request = SearchRequest { query: "prepare", mode: SearchMode::Words, limit: 1 };
+        index.retrying_if_files_change(|index| search::search(index, request))?;
         Ok(())
     }
 

@@ -22,7 +22,7 @@ use crate::base::id::FileId;
 use crate::index::{LookupResult, TreeIndex};
 use crate::pack::request::{MapRequest, ReadRequest, Request, Task};
 use crate::pack::{self, MAP_BUDGET};
-use crate::search;
+use crate::search::{self, SearchMode, SearchRequest};
 
 const DEFAULT_SEARCH_LIMIT: usize = 5;
 /// Clients warn of a result that is much longer than this many tokens.
@@ -103,9 +103,9 @@ fn overview(index: &TreeIndex, settings: &AnswerSettings) -> Result<Vec<String>>
 /// A piece for each hit.
 fn search(index: &TreeIndex, arguments: &Arguments<'_>) -> Result<Vec<String>> {
     let query = arguments.required_text("query")?;
-    let is_regex = arguments.flag("regex")?;
+    let mode = if arguments.flag("regex")? { SearchMode::Pattern } else { SearchMode::Words };
     let limit = arguments.count("limit")?.unwrap_or(DEFAULT_SEARCH_LIMIT);
-    let hits = if is_regex { search::search_regex(index, query, limit)? } else { search::search(index, query, limit)? };
+    let hits = search::search(index, SearchRequest { query, mode, limit })?;
     if hits.is_empty() {
         return Ok(vec!["Nothing matches. Try other words, or a pattern with regex=true.".to_owned()]);
     }
