@@ -149,8 +149,9 @@ fn is_named_as_test(name: &str) -> bool {
 /// Whether a path holds made-up data for a test or a demonstration, by a word in its name or in a folder's.
 fn is_fixture(path: &str) -> bool {
     // `com/example` is the package of a great many real applications.
-    let path = path.replace("com/example/", "");
-    path.split(['/', '.', '_', '-']).any(|word| is_one_of(word, FIXTURE_WORDS))
+    let path = if path.contains("com/example/") { &path.replace("com/example/", "") } else { path };
+    let mut words = path.as_bytes().split(|byte| matches!(byte, b'/' | b'.' | b'_' | b'-'));
+    words.any(|word| is_one_of(word, FIXTURE_WORDS))
 }
 
 /// Whether a path holds an application's messages in some human language.
@@ -191,12 +192,12 @@ fn is_root_readme(path: &str) -> bool {
 
 /// Whether any folder above the file has one of these names, in any case.
 fn is_in_folder(path: &str, folder_names: &[&str]) -> bool {
-    folder_of(path).split('/').any(|folder| is_one_of(folder, folder_names))
+    folder_of(path).as_bytes().split(|&byte| byte == b'/').any(|folder| is_one_of(folder, folder_names))
 }
 
 /// Case is ignored.
-fn is_one_of(word: &str, known_words: &[&str]) -> bool {
-    known_words.iter().any(|known| known.eq_ignore_ascii_case(word))
+fn is_one_of(word: &[u8], known_words: &[&str]) -> bool {
+    known_words.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(word))
 }
 
 fn ends_with_any(text: &str, endings: &[&str]) -> bool {

@@ -483,3 +483,16 @@ fn a_key_that_is_written_as_one_string_a_line_is_hidden_to_its_end() {
     let public = format!("JWT_PUBLIC_KEY = '{}'\n", random(64));
     assert_eq!(redacted("settings.py", &public), public);
 }
+
+/// The searches read several bytes at a time, and so have edges that a secret can fall across.
+#[test]
+fn a_secret_is_found_at_any_offset_and_at_the_very_end() {
+    let encoded = BASE64_STANDARD.encode(format!("me:{}", random(15)));
+    for offset in 0..140 {
+        let indent = " ".repeat(offset);
+        check("a.txt", &format!("{indent}§"), &format!("hf_{}", random(34)), "huggingface-token");
+        check("a.txt", &format!("{indent}§"), &encoded, "encoded-secret");
+        check("a.ini", &format!("{indent}db_pw=§"), "hunter2", "password");
+        check("a.sh", &format!("{indent}echo § | pw"), &random(24), "password");
+    }
+}

@@ -6,11 +6,10 @@ use base64::Engine;
 use base64::alphabet::STANDARD;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
+use super::base64_runs::{SHORTEST_RUN, is_base64, next_run};
 use super::lines::{line_around, lines_below, unquoted};
 use super::{Secret, private_key, randomness};
 
-/// A shorter run cannot hold both a telling word and a credential.
-const SHORTEST_RUN: usize = 24;
 /// Tools wrap base64 at 64 or 76 columns. A run this long may go on in the next line.
 const WRAPPED_RUN: usize = 60;
 
@@ -82,18 +81,6 @@ fn decode(encoded: &str) -> Option<Vec<u8>> {
     DECODER.decode(encoded.trim_end_matches('=')).ok()
 }
 
-/// The next long run of base64 at or after this position, with its padding.
-///
-/// Each window is read from its end, as in Boyer-Moore, so that ordinary text is mostly skipped.
-fn next_run(bytes: &[u8], mut start: usize) -> Option<Range<usize>> {
-    while let Some(outside) = bytes.get(start..start + SHORTEST_RUN)?.iter().rposition(|&byte| !is_base64(byte)) {
-        start += outside + 1;
-    }
-    let length = bytes[start..].iter().take_while(|&&byte| is_base64(byte)).count();
-    let padding = bytes[start + length..].iter().take(2).take_while(|&&byte| byte == b'=').count();
-    Some(start..start + length + padding)
-}
-
 /// The run, and the lines under it that go on with it.
 fn with_wrapped_lines(text: &str, run: Range<usize>) -> Vec<Range<usize>> {
     let mut lines = vec![run.clone()];
@@ -115,19 +102,4 @@ fn with_wrapped_lines(text: &str, run: Range<usize>) -> Vec<Range<usize>> {
 /// Whether a whole text is base64 with its padding, in the standard alphabet or in the one for addresses.
 pub(super) fn is_any_base64(text: &str) -> bool {
     text.bytes().all(|byte| is_base64(byte) || b"-_=".contains(&byte))
-}
-
-pub(super) fn is_base64(byte: u8) -> bool {
-    /// A table spares the search for runs the branches that it could not predict.
-    const IS_BASE64: [bool; 256] = {
-        let mut table = [false; 256];
-        let mut byte = 0;
-        while byte < table.len() {
-            table[byte] = matches!(byte as u8, b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'+' | b'/');
-            byte += 1;
-        }
-        table
-    };
-
-    IS_BASE64[usize::from(byte)]
 }

@@ -4,10 +4,15 @@ use std::ops::Range;
 
 /// The line that holds this position, without its newline.
 pub(super) fn line_around(text: &str, position: usize) -> Range<usize> {
-    let bytes = text.as_bytes();
-    let start = memchr::memrchr(b'\n', &bytes[..position]).map_or(0, |newline| newline + 1);
-    let end = memchr::memchr(b'\n', &bytes[position..]).map_or(text.len(), |newline| position + newline);
-    start..end
+    start_of_line(text, position)..end_of_line(text, position)
+}
+
+fn start_of_line(text: &str, position: usize) -> usize {
+    memchr::memrchr(b'\n', &text.as_bytes()[..position]).map_or(0, |newline| newline + 1)
+}
+
+fn end_of_line(text: &str, position: usize) -> usize {
+    memchr::memchr(b'\n', &text.as_bytes()[position..]).map_or(text.len(), |newline| position + newline)
 }
 
 /// The lines after this one, nearest first.
@@ -17,7 +22,7 @@ pub(super) fn lines_below<'a>(text: &'a str, line: &Range<usize>) -> impl Iterat
         if end + 1 >= text.len() {
             return None;
         }
-        let next = line_around(text, end + 1);
+        let next = end + 1..end_of_line(text, end + 1);
         end = next.end;
         Some(next)
     })
@@ -27,15 +32,15 @@ pub(super) fn lines_below<'a>(text: &'a str, line: &Range<usize>) -> impl Iterat
 pub(super) fn lines_above<'a>(text: &'a str, line: &Range<usize>) -> impl Iterator<Item = Range<usize>> + use<'a> {
     let mut start = line.start;
     std::iter::from_fn(move || {
-        let previous = line_around(text, start.checked_sub(1)?);
-        start = previous.start;
-        Some(previous)
+        let end = start.checked_sub(1)?;
+        start = start_of_line(text, end);
+        Some(start..end)
     })
 }
 
 /// The width of a line's indentation. The dash of a YAML list's item is part of it.
 pub(super) fn indent_of(line: &str) -> usize {
-    let spaces = line.len() - line.trim_start_matches([' ', '\t']).len();
+    let spaces = line.bytes().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
     if line[spaces..].starts_with("- ") { spaces + 2 } else { spaces }
 }
 

@@ -10,6 +10,7 @@
 //! `<password>` or `${TOKEN}`. A *sign* is a punctuation character. `context` defines *telling* words.
 
 mod address;
+mod base64_runs;
 mod clues;
 mod context;
 mod encoded;
@@ -97,9 +98,7 @@ fn find_secrets(text: &str, file: FileKind, depth: usize) -> Vec<Secret> {
     let mut secrets = Vec::new();
     let mut telling_words = Vec::new();
     let mut web_key_end = 0;
-    let mut position = 0;
-    while let Some(FoundClue { clue, range }) = clues::next_clue(text, position) {
-        position = range.end;
+    for FoundClue { clue, range } in clues::find(text) {
         match clue {
             Clue::Token(shape) => add(shape.token_at(text, range), &mut secrets),
             Clue::PrivateKeyHeader => private_key::find_after_header(text, range.end, &mut secrets),

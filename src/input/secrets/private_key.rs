@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::encoded::{is_any_base64, is_base64};
+use super::base64_runs::is_base64;
+use super::encoded::is_any_base64;
 use super::{Secret, randomness};
 
 pub(super) const KIND: &str = "private-key";

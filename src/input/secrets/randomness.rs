@@ -56,9 +56,6 @@ const CLASS_BITS: [[f32; 5]; 6] = [
     [1.5, 2.5, 4.0, 3.0, 3.0], // After another sign
 ];
 
-/// The signs that join the words of names, paths and sentences.
-const JOINERS: &[u8] = b"_-./: ";
-
 /// Generators seldom draw from the letters of one case alone, and words of other languages than English can look as if
 /// they had. Such a string needs this many more bits.
 const ONE_CASE_HANDICAP: f32 = 16.0;
@@ -83,7 +80,7 @@ impl Class {
             b'A'..=b'Z' if before.is_capital() => Self::FurtherCapital,
             b'A'..=b'Z' => Self::FirstCapital,
             b'0'..=b'9' => Self::Digit,
-            _ if JOINERS.contains(&byte) => Self::Joiner,
+            _ if is_joiner(byte) => Self::Joiner,
             _ => Self::Sign,
         }
     }
@@ -101,6 +98,11 @@ impl Class {
             Self::Sign => 4,
         }
     }
+}
+
+/// Whether this is one of the signs that join the words of names, paths and sentences.
+fn is_joiner(byte: u8) -> bool {
+    matches!(byte, b'_' | b'-' | b'.' | b'/' | b':' | b' ')
 }
 
 /// The evidence, in bits, that some part of the text was drawn at random. Names score near zero, and a random
@@ -145,7 +147,7 @@ fn next_character(bytes: &[u8]) -> Option<(u8, &[u8])> {
 
 /// The first character is not looked at, so that `Passwort` counts as `passwort` does. Nor are joiners and `=`.
 fn has_only_letters_of_one_case(sample: &[u8]) -> bool {
-    let mut others = sample[1.min(sample.len())..].iter().filter(|byte| !JOINERS.contains(byte) && **byte != b'=');
+    let mut others = sample[1.min(sample.len())..].iter().filter(|&&byte| !is_joiner(byte) && byte != b'=');
     others.clone().all(u8::is_ascii_lowercase) || others.all(u8::is_ascii_uppercase)
 }
 
@@ -180,7 +182,7 @@ fn alphabet_size(sample: &[u8]) -> f32 {
     if sample.iter().any(u8::is_ascii_digit) {
         size += 10.0;
     }
-    if sample.iter().any(|byte| byte.is_ascii_punctuation() && !JOINERS.contains(byte) && !b"+=".contains(byte)) {
+    if sample.iter().any(|&byte| byte.is_ascii_punctuation() && !is_joiner(byte) && !matches!(byte, b'+' | b'=')) {
         size += 24.0;
     }
     size
@@ -194,7 +196,7 @@ fn is_list_of_abbreviations(sample: &[u8]) -> bool {
     let mut count = 0;
     let mut first_length = None;
     let mut has_uneven_parts = false;
-    for part in sample.split(|byte| JOINERS.contains(byte)) {
+    for part in sample.split(|&byte| is_joiner(byte)) {
         let letters = part.iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
         let is_abbreviation =
             part[letters..].iter().all(u8::is_ascii_digit) && has_only_letters_of_one_case(&part[..letters]);
@@ -209,11 +211,17 @@ fn is_list_of_abbreviations(sample: &[u8]) -> bool {
 
 /// Whether the string has too few distinct characters to be random, as `xxxxxxxx` and `a1a1a1a1` do.
 pub(super) fn is_repetitive(sample: &[u8]) -> bool {
+    let enough = (sample.len() / 2).min(8);
     let mut seen = [false; 256];
+    let mut distinct = 0;
     for &byte in sample {
+        distinct += usize::from(!seen[usize::from(byte)]);
         seen[usize::from(byte)] = true;
+        if distinct >= enough {
+            break;
+        }
     }
-    seen.iter().filter(|&&is_seen| is_seen).count() < (sample.len() / 2).min(8)
+    distinct < enough
 }
 
 /// Whether the string mostly counts upwards, as an alphabet does.
@@ -223,8 +231,9 @@ pub(super) fn is_sequence(sample: &[u8]) -> bool {
 }
 
 /// A quick test that most code fails and nearly every random string passes: some run of characters without a space
-/// changes between letters, digits and rare signs far more often than words do.
-pub(super) fn may_hold_random_word(text: &str) -> bool {
+/// changes between letters, digits and rare signs far more often than words do. It gives a position in the first such
+/// run.
+pub(super) fn find_word_that_may_be_random(text: &str) -> Option<usize> {
     const ENOUGH: i32 = 13;
     /// What each kind of character adds to the score. The row is the kind before it, in the same order: a small
     /// letter, a capital, a digit, a sign that password policies ask for, a space, and anything else.
@@ -256,13 +265,13 @@ pub(super) fn may_hold_random_word(text: &str) -> bool {
 
     let mut score = 0;
     let mut kind_before = 4;
-    for byte in text.bytes() {
+    for (position, byte) in text.bytes().enumerate() {
         let kind = usize::from(KINDS[usize::from(byte)]);
         score = (score + i32::from(POINTS[kind_before][kind])).max(0);
         if score >= ENOUGH {
-            return true;
+            return Some(position);
         }
         kind_before = kind;
     }
-    false
+    None
 }

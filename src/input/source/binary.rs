@@ -16,19 +16,20 @@ pub(super) fn is_binary(path: &str, bytes: &[u8]) -> bool {
     control_count * 100 > sample.len() * percent_of_controls_allowed(path, sample)
 }
 
-/// This runs on every file. The sum is a `u16`, which a sample cannot overflow, so that the loop vectorises well.
+/// This runs on every file. Each block is summed in a `u8`, which it cannot overflow, so that the loop vectorises well.
 fn count_controls(sample: &[u8]) -> usize {
-    let mut count: u16 = 0;
-    for &byte in sample {
-        count += u16::from(is_unusual_control(byte));
+    let mut count = 0;
+    for block in sample.chunks(128) {
+        let in_block: u8 = block.iter().map(|&byte| u8::from(is_unusual_control(byte))).sum();
+        count += usize::from(in_block);
     }
-    usize::from(count)
+    count
 }
 
 /// Whether a byte is a control character that text seldom holds. Text does hold those from bell to carriage return,
 /// the end-of-file mark of DOS, and the escape that starts a terminal's colour codes.
 fn is_unusual_control(byte: u8) -> bool {
-    byte < 0x20 && !matches!(byte, 0x07..=0x0D | 0x1A | 0x1B)
+    (byte < 0x20) & !(0x07..=0x0D).contains(&byte) & !(0x1A..=0x1B).contains(&byte)
 }
 
 /// The percentage of a sample that may be unusual control characters before the file counts as binary.

@@ -50,6 +50,10 @@ struct HeaderLine {
 pub(super) fn is_generated(path: &str, text: &str) -> bool {
     let comment_starts = comment_starts(path);
     let head = &text[..text.floor_char_boundary(HEAD_BYTES)];
+    // Every sign of a generated file has this word, so a long licence need not be read line by line.
+    if !head.to_ascii_lowercase().contains("generated") {
+        return false;
+    }
     let mut is_in_block_comment = false;
     let mut previous = HeaderLine::default();
     for line in head.lines().map(str::trim).filter(|line| !line.is_empty()) {

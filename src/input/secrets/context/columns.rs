@@ -55,7 +55,9 @@ pub(super) fn find_under_heads(text: &str, line: &Range<usize>, file: FileKind, 
 /// The inside of the brackets in `INSERT INTO table (…)` or `COPY table (…)`.
 fn sql_column_list(text: &str, line: &Range<usize>) -> Option<Range<usize>> {
     let content = &text[line.clone()];
-    let keyword = ["INTO ", "into ", "COPY "].iter().find_map(|keyword| content.find(keyword))?;
+    // Nearly no line has a keyword, and `contains` says so much sooner than `find` does.
+    let keyword = ["INTO ", "into ", "COPY "].into_iter().find(|keyword| content.contains(keyword))?;
+    let keyword = content.find(keyword)?;
     let start = keyword + content[keyword..].find('(')? + 1;
     let start = line.start + start;
     let length = text[start..].bytes().take(LONGEST_HEADER).position(|byte| byte == b')')?;

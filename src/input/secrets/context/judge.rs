@@ -179,7 +179,7 @@ pub(super) fn is_random_enough(content: &str, spelling: Spelling, governor: Gove
         return false;
     }
     if spelling == Spelling::Identifier {
-        return governor.is_given_to_credential() && value::is_unlike_code(content, EVIDENCE_IN_CODE);
+        return governor.is_given_to_credential() && is_unlike_name(content);
     }
     if value::is_guid(content) {
         return governor.is_given_to_credential() && governor.meaning != Meaning::AboutPassword;
@@ -195,6 +195,11 @@ pub(super) fn is_random_enough(content: &str, spelling: Spelling, governor: Gove
         return content.len() >= shortest && randomness::evidence(content) >= EVIDENCE_WHEN_NAMED;
     }
     is_credential_with_little_help(content, spelling, governor)
+}
+
+/// Whether a word without quotes in code is too random to be a name or a number. A short one is never taken for random.
+pub(super) fn is_unlike_name(word: &str) -> bool {
+    word.len() >= value::SHORTEST_RANDOM && value::is_unlike_code(word, EVIDENCE_IN_CODE)
 }
 
 /// Digests and commits are hexadecimal too, so such a value needs a name that is surer than a hint.

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use crate::input::secrets::encoded::is_base64;
+use crate::input::secrets::base64_runs::is_base64;
 use crate::input::secrets::randomness;
 
 /// Strings inside strings are read to this depth.
@@ -148,7 +148,7 @@ struct StringAt {
 /// The string that starts here and ends on the same line, if there is one.
 fn string_at(before: &str, rest: &str) -> Option<StringAt> {
     // A string may have a prefix of up to two characters, as in `rb"…"`, `L"…"` and `@"…"`.
-    let prefix = rest.bytes().take(3).position(|byte| !b"bBfrRuL@".contains(&byte))?;
+    let prefix = rest.bytes().take(3).position(|byte| !is_string_prefix(byte))?;
     let quoted = &rest[prefix..];
     if !quoted.starts_with(['"', '\'', '`', '\\']) {
         return None;
@@ -163,6 +163,10 @@ fn string_at(before: &str, rest: &str) -> Option<StringAt> {
     let length = end + quote.len();
     let is_apostrophe = quote == "'" && rest[length..].starts_with(|next: char| next.is_ascii_alphanumeric());
     if is_apostrophe { None } else { Some(StringAt { inside: start..end, length }) }
+}
+
+fn is_string_prefix(byte: u8) -> bool {
+    matches!(byte, b'b' | b'B' | b'f' | b'r' | b'R' | b'u' | b'L' | b'@')
 }
 
 /// The position of the first quote of this kind that no backslash escapes.

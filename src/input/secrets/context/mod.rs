@@ -18,7 +18,7 @@ mod wrapped;
 
 use std::ops::Range;
 
-use self::lexer::PossibleValue;
+use self::lexer::{PossibleValue, Spelling};
 use self::neighbours::Neighbours;
 use super::lines::{indent_of, line_around, lines_above, lines_below};
 use super::vocabulary::Meaning;
@@ -43,17 +43,19 @@ pub(super) struct TellingWord {
 pub(super) fn find(text: &str, words: &[TellingWord], file: FileKind, secrets: &mut Vec<Secret>) {
     let mut passages: Vec<Range<usize>> = Vec::new();
     let mut table_end = 0;
+    let mut random_words = RandomWordSearch::default();
     let mut remaining = words;
     while let Some(first) = remaining.first() {
         let line = line_around(text, first.position);
-        let (on_line, rest) = remaining.split_at(remaining.partition_point(|word| word.position <= line.end));
+        let (on_line, rest) = remaining.split_at(remaining.iter().take_while(|word| word.position <= line.end).count());
         remaining = rest;
         let meaning = on_line.iter().map(|word| word.meaning).max().unwrap_or(first.meaning);
         if meaning >= Meaning::Key && line.start >= table_end {
             table_end = columns::find_under_heads(text, &line, file, secrets);
         }
         let range = lines_in_reach(text, &line);
-        if !may_hold_credential(&text[range.clone()], meaning, file) {
+        // These quick tests spare most code from being read closely.
+        if !may_hold_weak_value(&text[range.clone()], meaning, file) && !random_words.finds_one(text, range.clone()) {
             continue;
         }
         match passages.last_mut() {
@@ -74,22 +76,49 @@ fn lines_in_reach(text: &str, line: &Range<usize>) -> Range<usize> {
     let opens_block = content.ends_with([':', '{', '[', '(', '|', '>', '-', '\\', ',', '='])
         && !content.ends_with("):")
         && !content.ends_with(") {");
+    let indent = indent_of(content);
     let mut end = line.end;
     for (count, below) in lines_below(text, line).take(MOST_LINES_IN_BLOCK).enumerate() {
-        let is_in_block = opens_block && indent_of(&text[below.clone()]) > indent_of(content);
-        let is_continued = text[..end].ends_with('\\');
-        if count > 0 && !is_in_block && !is_continued {
+        let is_in_block = opens_block && indent_of(&text[below.clone()]) > indent;
+        if count > 0 && !is_in_block && !text[..end].ends_with('\\') {
             break;
         }
         end = below.end;
+        if !opens_block && !text[..end].ends_with('\\') {
+            // The next line is out of reach whatever it holds, so its end need not be looked for.
+            break;
+        }
     }
     start..end
 }
 
-/// A quick test that spares most code from being read closely.
-fn may_hold_credential(passage: &str, meaning: Meaning, file: FileKind) -> bool {
-    let has_values = !file.is_code || memchr::memchr3(b'"', b'\'', b'`', passage.as_bytes()).is_some();
-    (has_values && may_hold_weak_password(meaning, file)) || randomness::may_hold_random_word(passage)
+/// Searches whole lines for a word that may be random. The lines in reach of one telling word are mostly in reach of
+/// the next too, so it remembers what it has read. No search may start before the last one did.
+#[derive(Default)]
+struct RandomWordSearch {
+    /// There is no such word from the start of the last search to here.
+    read_until: usize,
+    is_at_word: bool,
+}
+
+impl RandomWordSearch {
+    fn finds_one(&mut self, text: &str, lines: Range<usize>) -> bool {
+        if self.read_until < lines.start {
+            *self = Self { read_until: lines.start, is_at_word: false };
+        }
+        if !self.is_at_word && self.read_until < lines.end {
+            let found = randomness::find_word_that_may_be_random(&text[self.read_until..lines.end]);
+            self.is_at_word = found.is_some();
+            self.read_until = found.map_or(lines.end, |offset| self.read_until + offset);
+        }
+        self.is_at_word && self.read_until < lines.end
+    }
+}
+
+/// Whether some lines may hold a credential that is not random. In code, it would have to be in quotes.
+fn may_hold_weak_value(lines: &str, meaning: Meaning, file: FileKind) -> bool {
+    may_hold_weak_password(meaning, file)
+        && (!file.is_code || memchr::memchr3(b'"', b'\'', b'`', lines.as_bytes()).is_some())
 }
 
 /// Whether a value near a word of this meaning may be a credential even if it is not random.
@@ -120,8 +149,12 @@ fn find_in_passage(
         if value.range.end <= judged_until || value.range.len() < SHORTEST_CREDENTIAL {
             continue;
         }
-        let Some(nearby_meaning) = most_telling_nearby(words, value) else { continue };
         let content = &text[value.range.clone()];
+        // Most values are names in code, which need no more than this look.
+        if value.spelling == Spelling::Identifier && !judge::is_unlike_name(content) {
+            continue;
+        }
+        let Some(nearby_meaning) = most_telling_nearby(words, value) else { continue };
         if value::is_public(content) {
             judged_until = value.range.end;
             continue;

@@ -11,12 +11,15 @@ pub(super) use self::stand_in::is_stand_in;
 pub(super) use self::structure::{has_signs_of_code, has_structure};
 use super::randomness;
 
+/// A value with fewer bytes is never taken to be random.
+pub(super) const SHORTEST_RANDOM: usize = 8;
+
 /// A quick test that rules out most values. A value that fails it could never be judged random.
 pub(super) fn may_be_random(value: &str) -> bool {
     // Most values are plain words, and a short string of small letters never has evidence enough.
     let is_plain_words =
         value.len() < 32 && value.bytes().all(|byte| byte.is_ascii_lowercase() || b"_-. ".contains(&byte));
-    if value.len() < 8 || is_plain_words {
+    if value.len() < SHORTEST_RANDOM || is_plain_words {
         return false;
     }
     hexadecimal_digits(value).is_some() || is_guid(value) || randomness::evidence(value) >= randomness::LEAST_IN_A_KEY
@@ -53,7 +56,7 @@ pub(super) fn is_guid(value: &str) -> bool {
 
 /// Whether a word without quotes is too random to be a name or a number in code.
 pub(super) fn is_unlike_code(word: &str, least_evidence: f32) -> bool {
-    if word.contains(['_', '.']) || word.starts_with("0x") {
+    if word.bytes().any(|byte| matches!(byte, b'_' | b'.')) || word.starts_with("0x") {
         return false;
     }
     hexadecimal_digits(word).is_some_and(|digits| digits >= 32) || randomness::evidence(word) >= least_evidence
