@@ -1,6 +1,8 @@
 //! Files that are hard to tell, to parse or to trust.
 
-use codebale::{Comments, Index, LANGUAGES, Language, Request, definitions};
+use std::fs;
+
+use codebale::{Comments, Detail, Index, LANGUAGES, Language, Request, definitions};
 
 use super::packed;
 use crate::support::Tree;
@@ -32,6 +34,23 @@ fn a_mask_that_starts_in_a_comment_loses_no_code() {
     let text = "template <class T  // first,\n  MY_ENABLE_IF(x)> void f();\n";
     let shown = packed("a.cc", text, &Request { comments: Comments::None, ..Request::default() }).concat();
     assert!(shown.contains("MY_ENABLE_IF(x)> void f();"), "{shown}");
+}
+
+/// The command parses in arenas and the library does not. Each expands its table after some of these files.
+#[test]
+fn broken_code_is_outlined_alike_whatever_was_parsed_before_it() {
+    for name in ["c/sample.c", "python/sample.py", "javascript/sample.js"] {
+        let sample = fs::read_to_string(format!("{}/grammars/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap();
+        let broken = sample.replacen(')', "", 2).replacen('=', "= =", 1).repeat(4);
+        let tree = Tree::new("");
+        for number in 0..40 {
+            tree.write(format!("{number}/{name}"), &broken);
+        }
+        let request = Request { detail: Detail::Signatures, ..Request::default() };
+        let index = Index::of(&tree.root).unwrap();
+        let pack = index.pack(&request).unwrap();
+        assert_eq!(tree.stdout(&["pack", "--stdout", "--detail", "signatures"]), pack.text().unwrap());
+    }
 }
 
 #[test]

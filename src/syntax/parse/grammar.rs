@@ -3,10 +3,10 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use regex::bytes::Regex;
 use tree_sitter::Node;
 
 use super::kinds::{KindSet, ParserNames, UnknownName};
+use super::masks::Masks;
 use crate::syntax::rules::{
     AccessRule, DefinitionRule, DirectiveRule, EmbeddedRule, FactRule, ImportRule, LocalRule, Rules,
 };
@@ -72,7 +72,7 @@ pub(super) struct Grammar {
     pub line_comment: &'static str,
     /// By kind id, and last of all the kind of an error.
     kinds: Vec<NodeKind>,
-    masks: Vec<Regex>,
+    masks: Masks,
 }
 
 impl Grammar {
@@ -105,7 +105,7 @@ impl Grammar {
             }
         }
 
-        let masks = rules.masks.iter().map(|mask| Regex::new(mask).expect("a grammar's masks are valid")).collect();
+        let masks = Masks::new(&rules.masks);
         Ok(Self { index: language.index(), parser_language, rules, line_comment: language.line_comment, kinds, masks })
     }
 
@@ -121,16 +121,7 @@ impl Grammar {
 
     /// The text as the parser should see it: with spaces in place of the groups of each mask, so every offset is kept.
     pub fn masked<'a>(&self, text: &'a str) -> Cow<'a, [u8]> {
-        let mut masked = Cow::Borrowed(text.as_bytes());
-        for mask in &self.masks {
-            for captures in mask.captures_iter(text.as_bytes()) {
-                // Group 0 is the whole match.
-                for group in captures.iter().skip(1).flatten() {
-                    masked.to_mut()[group.range()].fill(b' ');
-                }
-            }
-        }
-        masked
+        self.masks.apply(text.as_bytes())
     }
 }
 

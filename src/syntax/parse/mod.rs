@@ -4,14 +4,17 @@
 //! has indexed by the node's kind. A rule points from its node to the parts of it with a `selector`. The remaining
 //! files each record one part of the outline for the walk.
 
+mod arena;
 mod calls;
 mod comment_runs;
 mod decorations;
 mod definitions;
+mod dense_table;
 mod directives;
 mod grammar;
 mod imports;
 mod kinds;
+mod masks;
 mod node;
 mod parser;
 mod scopes;
@@ -20,9 +23,10 @@ mod signatures;
 mod trivia;
 mod walk;
 
+pub use self::arena::set_parser_allocator;
 pub(crate) use self::calls::{CallSpans, ParsedCalls, calls};
 pub(super) use self::kinds::{KindName, KindSet};
+pub use self::parser::Probe;
 pub(super) use self::parser::{ParserFn, PastLimit, parses_cleanly};
-pub use self::parser::{Probe, set_parser_allocator};
 pub(super) use self::selector::Selector;
 pub(super) use self::walk::outline;

@@ -3,12 +3,16 @@
 //! Two kinds of work are counted, each against an allowance that grows with the size of the text: the parser's steps,
 //! and the lexer's reads of the text.
 
-use std::cell::RefCell;
-use std::ffi::c_void;
+use std::mem::ManuallyDrop;
 use std::ops::ControlFlow;
+use std::panic::RefUnwindSafe;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use tree_sitter::{ParseOptions, ParseState, Parser, Range, Tree};
+use tree_sitter::{Node, ParseOptions, ParseState, Parser, Range, Tree};
 
+use super::arena::Arena;
+use super::dense_table;
 use super::grammar::Grammar;
 use super::node::descendants;
 use crate::syntax::{LANGUAGES, Language};
@@ -41,13 +45,40 @@ const MOST_READS_PER_WINDOW: usize = 24;
 /// Every text is allowed this many reads more, whatever its size.
 const SPARE_READS: usize = 8_000;
 
-thread_local! {
-    /// One parser for each language, made on first use. A parser keeps its buffers from file to file.
-    static PARSERS: RefCell<[Option<Parser>; LANGUAGES.len()]> = const { RefCell::new([const { None }; LANGUAGES.len()]) };
+/// An arena holds all that the parser has thrown away, as well as the tree. So a parse that outgrows this starts again
+/// on the heap.
+const MOST_ARENA_BYTES: usize = 32 << 20;
+/// A longer text might well outgrow its arena, and so is parsed on the heap at once.
+const MOST_BYTES_FOR_ARENA: usize = 256 << 10;
+
+/// Expanding a parse table takes as long as it saves on about one byte of text for this many of the table's entries.
+const TABLE_ENTRIES_PER_BYTE: usize = 8;
+
+/// A syntax tree, with the memory that it is in.
+pub(super) enum SyntaxTree {
+    OnHeap(Tree),
+    /// The tree is never dropped, since dropping the arena frees all of it.
+    InArena {
+        tree: ManuallyDrop<Tree>,
+        _arena: Arena,
+    },
+}
+
+// SAFETY: a `Tree` is `Sync`, and nothing uses the arena's cells once the tree is made.
+unsafe impl Sync for SyntaxTree {}
+impl RefUnwindSafe for SyntaxTree {}
+
+impl SyntaxTree {
+    pub fn root_node(&self) -> Node<'_> {
+        match self {
+            Self::OnHeap(tree) => tree.root_node(),
+            Self::InArena { tree, .. } => tree.root_node(),
+        }
+    }
 }
 
 /// Parses a whole text.
-pub(super) fn parse(grammar: &Grammar, text: &[u8]) -> Result<Tree, PastLimit> {
+pub(super) fn parse(grammar: &Grammar, text: &[u8]) -> Result<SyntaxTree, PastLimit> {
     if text.len() > MOST_BYTES || has_noise(text) {
         return Err(PastLimit);
     }
@@ -56,7 +87,7 @@ pub(super) fn parse(grammar: &Grammar, text: &[u8]) -> Result<Tree, PastLimit> {
 
 /// Parses a part of a text that has been parsed as a whole already, as if that part were a file. The nodes have their
 /// positions in the whole text.
-pub(super) fn parse_part(grammar: &Grammar, text: &[u8], part: Range) -> Result<Tree, PastLimit> {
+pub(super) fn parse_part(grammar: &Grammar, text: &[u8], part: Range) -> Result<SyntaxTree, PastLimit> {
     parse_ranges(grammar, text, &[part], part.end_byte - part.start_byte)
 }
 
@@ -65,30 +96,62 @@ fn has_noise(text: &[u8]) -> bool {
 }
 
 /// To tree-sitter, no ranges means the whole text. `size` is the number of bytes to parse.
-fn parse_ranges(grammar: &Grammar, text: &[u8], ranges: &[Range], size: usize) -> Result<Tree, PastLimit> {
-    let mut input = MeteredInput { text, reads_left: size / WINDOW_BYTES * MOST_READS_PER_WINDOW + SPARE_READS };
-    let mut steps = StepAllowance { reports_left: size / BYTES_PER_REPORT + SPARE_REPORTS };
-    let tree = PARSERS.with_borrow_mut(|parsers| {
-        let parser = parsers[grammar.index].get_or_insert_with(|| new_parser(grammar));
-        // A parser that was stopped at a limit would otherwise go on with its old text.
-        parser.reset();
-        parser.set_included_ranges(ranges).ok()?;
-        parser.parse_with_options(
-            &mut |offset, _| input.read(offset),
-            None,
-            Some(ParseOptions::new().progress_callback(&mut |state| steps.spend(state))),
-        )
-    });
-    match tree {
-        Some(tree) if !input.is_exhausted() => Ok(tree),
-        _ => Err(PastLimit),
+fn parse_ranges(grammar: &Grammar, text: &[u8], ranges: &[Range], size: usize) -> Result<SyntaxTree, PastLimit> {
+    let job = ParseJob { language: language_for(grammar, size), text, ranges, size };
+    if size <= MOST_BYTES_FOR_ARENA
+        && let Some(arena) = Arena::new()
+    {
+        let is_too_large = || arena.size() > MOST_ARENA_BYTES;
+        // SAFETY: the job makes its own parser and drops it. It leaves only the tree, which is kept with the arena.
+        match unsafe { arena.enter(|| job.run(is_too_large)) } {
+            Some(tree) => return Ok(SyntaxTree::InArena { tree: ManuallyDrop::new(tree), _arena: arena }),
+            None if is_too_large() => {}
+            None => return Err(PastLimit),
+        }
     }
+    job.run(|| false).map(SyntaxTree::OnHeap).ok_or(PastLimit)
 }
 
-fn new_parser(grammar: &Grammar) -> Parser {
-    let mut parser = Parser::new();
-    parser.set_language(&grammar.parser_language).expect("the grammar's version suits tree-sitter");
-    parser
+/// The language to parse this many more bytes with. Its table is expanded once enough text has been parsed to pay for
+/// that, so a run that reads a few files does not wait for it. The trees are the same either way.
+fn language_for(grammar: &Grammar, size: usize) -> &tree_sitter::Language {
+    static PARSED_BYTES: [AtomicUsize; LANGUAGES.len()] = [const { AtomicUsize::new(0) }; LANGUAGES.len()];
+    static EXPANDED: [OnceLock<tree_sitter::Language>; LANGUAGES.len()] = [const { OnceLock::new() }; LANGUAGES.len()];
+
+    let original = &grammar.parser_language;
+    let threshold = original.parse_state_count() * original.node_kind_count() / TABLE_ENTRIES_PER_BYTE;
+    let bytes_before = PARSED_BYTES[grammar.index].fetch_add(size, Ordering::Relaxed);
+    // Only the thread that crosses the threshold expands the table, and the others go on meanwhile.
+    if bytes_before < threshold && bytes_before + size >= threshold {
+        return EXPANDED[grammar.index].get_or_init(|| dense_table::expanded(original));
+    }
+    EXPANDED[grammar.index].get().unwrap_or(original)
+}
+
+/// What to parse.
+struct ParseJob<'a> {
+    language: &'a tree_sitter::Language,
+    text: &'a [u8],
+    ranges: &'a [Range],
+    size: usize,
+}
+
+impl ParseJob<'_> {
+    /// Gives nothing if the text is past a limit, or if `should_stop` says so on the way.
+    fn run(&self, should_stop: impl Fn() -> bool) -> Option<Tree> {
+        let reads_left = self.size / WINDOW_BYTES * MOST_READS_PER_WINDOW + SPARE_READS;
+        let mut input = MeteredInput { text: self.text, reads_left };
+        let mut steps = StepAllowance { reports_left: self.size / BYTES_PER_REPORT + SPARE_REPORTS };
+        let mut on_progress =
+            |state: &ParseState| if should_stop() { ControlFlow::Break(()) } else { steps.spend(state) };
+
+        let mut parser = Parser::new();
+        parser.set_language(self.language).expect("the grammar's version suits tree-sitter");
+        parser.set_included_ranges(self.ranges).ok()?;
+        let options = ParseOptions::new().progress_callback(&mut on_progress);
+        let tree = parser.parse_with_options(&mut |offset, _| input.read(offset), None, Some(options))?;
+        if input.is_exhausted() { None } else { Some(tree) }
+    }
 }
 
 /// Gives the lexer the text a window at a time, and counts the reads.
@@ -133,7 +196,7 @@ pub(in crate::syntax) fn parses_cleanly(language: &Language, text: &str) -> bool
 }
 
 /// A bare parse, for checking that code parses and for measuring what parsing alone costs.
-pub struct Probe(Tree);
+pub struct Probe(SyntaxTree);
 
 impl Probe {
     /// Gives nothing if the text is past the limits on parsing.
@@ -146,20 +209,4 @@ impl Probe {
     pub fn errors(&self) -> usize {
         descendants(self.0.root_node()).filter(|node| node.is_error() || node.is_missing()).count()
     }
-}
-
-/// Gives the parsers another allocator, which the command line does for speed.
-///
-/// # Safety
-///
-/// The four functions must behave as C's do and belong together. Call this before any other thread starts, and
-/// before anything else in the process has used tree-sitter.
-pub unsafe fn set_parser_allocator(
-    malloc: unsafe extern "C" fn(usize) -> *mut c_void,
-    calloc: unsafe extern "C" fn(usize, usize) -> *mut c_void,
-    realloc: unsafe extern "C" fn(*mut c_void, usize) -> *mut c_void,
-    free: unsafe extern "C" fn(*mut c_void),
-) {
-    // SAFETY: the caller promises what tree-sitter asks.
-    unsafe { tree_sitter::set_allocator(Some(tree_sitter::Allocator { malloc, calloc, realloc, free })) }
 }
