@@ -12,8 +12,8 @@ use regex_automata::util::start;
 use tiktoken_rs::CoreBPE;
 
 use crate::table_format::{
-    DEAD_STATE, LENGTH_SHIFT, MATCHED, MATCHED_SPACES, RANK_SHIFT, ROW_LENGTH, SLOT_COUNT, START_SHIFT, START_STATE,
-    STATE_BITS, Slot, TAG_SHIFT, TokenHash,
+    DEAD_STATE, END_OF_TEXT, LENGTH_SHIFT, MATCHED, MATCHED_SPACES, RANK_SHIFT, RESTARTED, ROW_LENGTH, SLOT_COUNT,
+    START_SHIFT, START_STATE, STATE_BITS, Slot, TAG_SHIFT, TokenHash,
 };
 
 /// The two rules that end both patterns. The first looks ahead, which a DFA cannot do: it leaves the last space of a
@@ -109,14 +109,27 @@ fn transitions(pattern: &str) -> Vec<u16> {
     let mut table = vec![DEAD_STATE; ROW_LENGTH];
     let mut copied_states = 0;
     while let Some(&state) = numbering.states.get(copied_states) {
-        for byte in 0..=u8::MAX {
+        for byte in 0..END_OF_TEXT {
             table.push(transition_to(dfa.next_state(state, byte), &dfa, &mut numbering));
         }
         table.push(transition_to(dfa.next_eoi_state(state), &dfa, &mut numbering));
         copied_states += 1;
     }
     assert!(numbering.states.len() <= usize::from(STATE_BITS), "the states do not fit a transition");
+    add_restarts(&mut table);
     table
+}
+
+/// Makes each transition that ends a pre-token just before its byte go on into the next pre-token. A run of spaces is
+/// left out, since its last space may belong to the next.
+fn add_restarts(table: &mut [u16]) {
+    let start_row = usize::from(START_STATE) * ROW_LENGTH;
+    for position in 0..table.len() {
+        if table[position] == MATCHED | DEAD_STATE {
+            let byte = position % ROW_LENGTH;
+            table[position] = MATCHED | RESTARTED | (table[start_row + byte] & STATE_BITS);
+        }
+    }
 }
 
 /// regex-automata reports a match one byte late, by the state that this byte leads to.

@@ -26,7 +26,7 @@ impl CountMemo {
     }
 
     /// The number of tokens in the pre-token at these bytes of the text. The vocabulary must always be the same.
-    #[inline]
+    #[inline(always)]
     pub fn count_tokens(&mut self, vocabulary: &Vocabulary, text: &[u8], bytes: Range<usize>) -> u32 {
         let pre_token = &text[bytes.clone()];
         let Some(key) = key_of(&text[bytes.start..], pre_token.len()) else {
@@ -40,17 +40,23 @@ impl CountMemo {
     }
 }
 
-/// The first `length` bytes of a text as a number. They are read in one load of 16 bytes, so there is no key for a
-/// pre-token at the very end of a text, nor for a long one.
+/// The first `length` bytes of a text as a number, unless they are too many. They are read in one load of 16 bytes.
 #[inline]
 fn key_of(text: &[u8], length: usize) -> Option<u128> {
-    let window = text.first_chunk::<ENTRY_BYTES>()?;
     if length > LONGEST_PRE_TOKEN {
         return None;
     }
+    let window = match text.first_chunk() {
+        Some(window) => *window,
+        None => {
+            let mut window = [0; ENTRY_BYTES];
+            window[..text.len()].copy_from_slice(text);
+            window
+        }
+    };
     // UTF-8 never holds 0xFF, so padding with it keeps pre-tokens of different lengths apart.
     let padding = u128::MAX << (8 * length);
-    Some((u128::from_le_bytes(*window) | padding) & KEY_MASK)
+    Some((u128::from_le_bytes(window) | padding) & KEY_MASK)
 }
 
 /// Folds the key's halves together, and spreads the result by Fibonacci hashing.

@@ -23,6 +23,9 @@ pub use self::model::Model;
 use self::pre_tokens::PreTokenizer;
 use crate::base::error::Error;
 
+/// The ends of up to this many pre-tokens are found before any of them is counted.
+const PRE_TOKENS_IN_BATCH: usize = 32;
+
 struct Tokenizer {
     pre_tokenizer: PreTokenizer,
     vocabulary: Vocabulary,
@@ -77,11 +80,12 @@ impl Encoding {
         MEMOS.with_borrow_mut(|memos| {
             let memo = &mut memos[self as usize];
             let mut start = 0;
+            let mut ends = [0; PRE_TOKENS_IN_BATCH];
             while start < text.len() {
-                let end = tokenizer.pre_tokenizer.pre_token_end(text, start);
-                let tokens = memo.count_tokens(&tokenizer.vocabulary, text.as_bytes(), start..end);
-                visit(start..end, tokens);
-                start = end;
+                for &end in tokenizer.pre_tokenizer.next_ends(text, start, &mut ends) {
+                    visit(start..end, memo.count_tokens(&tokenizer.vocabulary, text.as_bytes(), start..end));
+                    start = end;
+                }
             }
         });
     }
@@ -126,4 +130,18 @@ pub(crate) fn starts_fresh(rest: &str) -> bool {
         }
     }
     false
+}
+
+/// Whether `before` and `after` have the same tokens when they are joined as they have apart, whatever follows them.
+///
+/// Besides the start of a fresh line, that is so at the end of a word. Only a letter, a combining mark or a contraction
+/// such as `'s` could go on with it.
+pub(crate) fn counts_add_up(before: &str, after: &str) -> bool {
+    match (before.as_bytes().last(), after.as_bytes().first()) {
+        (Some(b'\n'), _) => starts_fresh(after),
+        (Some(last), Some(&next)) if last.is_ascii_alphabetic() => {
+            next.is_ascii() && !next.is_ascii_alphabetic() && next != b'\''
+        }
+        _ => false,
+    }
 }

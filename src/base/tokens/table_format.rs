@@ -57,9 +57,10 @@ impl TokenHash {
     }
 }
 
-/// A row of the automaton has a transition for each byte, and then this one for the end of the text.
-pub const END_OF_TEXT: usize = 256;
-pub const ROW_LENGTH: usize = END_OF_TEXT + 1;
+/// A row of the automaton has a transition for each byte.
+pub const ROW_LENGTH: usize = 256;
+/// UTF-8 never holds this byte, so its transition is the one for the end of the text.
+pub const END_OF_TEXT: u8 = 0xFF;
 /// The state from which no longer match can be reached.
 pub const DEAD_STATE: u16 = 0;
 pub const START_STATE: u16 = 1;
@@ -68,5 +69,8 @@ pub const START_STATE: u16 = 1;
 pub const MATCHED: u16 = 1 << 15;
 /// This is set beside `MATCHED` if that pre-token is a run of spaces.
 pub const MATCHED_SPACES: u16 = 1 << 14;
+/// This is set beside `MATCHED` if the byte is known to start the next pre-token. The next state is then that of the
+/// next pre-token after this byte, and not the dead state.
+pub const RESTARTED: u16 = 1 << 13;
 /// The remaining bits are the next state.
-pub const STATE_BITS: u16 = MATCHED_SPACES - 1;
+pub const STATE_BITS: u16 = RESTARTED - 1;
