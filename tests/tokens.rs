@@ -1,9 +1,9 @@
 //! The counter agrees with tiktoken.
 
-use codebale::{Encoding, Model};
+use codebale::{Encoding, Format, Index, Model, Options, Request, Scope};
 use proptest::prelude::*;
 
-use crate::support::{reference_count, seeded};
+use crate::support::{Tree, reference_count, seeded};
 
 /// Text made of the things that the patterns tell apart.
 fn text() -> impl Strategy<Value = String> {
@@ -26,6 +26,28 @@ proptest! {
     fn counts_equal_tiktokens(text in text()) {
         for encoding in [Encoding::O200k, Encoding::Cl100k] {
             prop_assert_eq!(encoding.count(&text), reference_count(encoding, &text));
+        }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(60))]
+
+    #[test]
+    fn a_chunk_of_numbered_or_escaped_rows_is_counted_exactly(lines in prop::collection::vec(text(), 1..12)) {
+        let tree = Tree::new("");
+        // The last lines start with each kind of character that could join the escaped newline before them.
+        tree.write("a.txt", lines.join("\n").replace('\0', "\x01") + "\nx\ns\nX\n's\né\n\u{301}\n/\n\"\n\x08\x0c\n");
+        for encoding in [Encoding::O200k, Encoding::Cl100k] {
+            let index = Index::new(Options { encoding, scope: Scope { paths: vec![tree.root.clone()], ..Scope::default() }, ..Options::default() }).unwrap();
+            for (format, line_numbers) in [(Format::Json, false), (Format::Json, true), (Format::Markdown, true)] {
+                let pack = index.pack(&Request { format, line_numbers, ..Request::default() }).unwrap();
+                for (entry, text) in pack.manifest().chunks.iter().zip(pack.chunks()) {
+                    let text = text.unwrap();
+                    prop_assert_eq!(entry.tokens, reference_count(encoding, &text));
+                    prop_assert!(format != Format::Json || serde_json::from_str::<serde_json::Value>(&text).is_ok());
+                }
+            }
         }
     }
 }

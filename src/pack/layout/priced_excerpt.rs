@@ -67,6 +67,14 @@ impl PricedExcerpt {
         self.is_verbatim
     }
 
+    /// Whether the price of each of these lines is its exact count as a row that no edit has touched.
+    pub fn has_counted_each_line(&self, lines: LineSpan) -> bool {
+        let edits = &self.excerpt.edits;
+        let first_not_before = edits.partition_point(|edit| edit.lines.end <= lines.start);
+        let is_edited = edits.get(first_not_before).is_some_and(|edit| edit.lines.start < lines.end);
+        !self.is_verbatim && !is_edited
+    }
+
     /// Prices every row again by counting it as it will be written.
     pub fn count_each_row(&mut self, index: &TreeIndex, prices: &dyn Prices) -> Result<()> {
         self.is_verbatim = false;
@@ -143,18 +151,19 @@ impl PricedExcerpt {
 
     /// Corrects the tokens of the lines that are not shown as they are in the file, and notes the edited rows.
     fn count_rows(&mut self, text: &Text, prices: &dyn Prices, line_tokens: &mut [u32]) {
+        let mut buffer = String::new();
         for row in rows(text, &self.excerpt.edits, self.excerpt.outline().lines()) {
             match row {
                 Row::Verbatim(_) if self.is_verbatim => {}
                 Row::Verbatim(lines) => {
                     for line in lines.start..lines.end {
-                        line_tokens[line as usize] = prices.row(line, text.lines_at(LineSpan::line(line)));
+                        line_tokens[line as usize] = prices.row(line, text.lines_at(LineSpan::line(line)), &mut buffer);
                     }
                 }
                 Row::Edited(lines, edited) => {
                     line_tokens[lines.range()].fill(0);
                     if !edited.is_empty() {
-                        line_tokens[lines.start as usize] = prices.row(lines.start, &edited);
+                        line_tokens[lines.start as usize] = prices.row(lines.start, &edited, &mut buffer);
                         self.edited_rows.push(lines);
                     }
                 }

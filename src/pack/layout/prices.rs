@@ -22,8 +22,9 @@ pub(crate) trait Prices: Sync {
     /// Whether a line costs as much in a chunk as it does in its file, so that the outline's counts can be used.
     fn is_verbatim(&self) -> bool;
 
-    /// A row of code that starts on this line, with its number and its escapes.
-    fn row(&self, line: u32, text: &str) -> u32;
+    /// A row of code that starts on this line, with its number and its escapes. This price is an exact count.
+    /// The row is written in `buffer` to be counted, so that a file's rows need not each have a string.
+    fn row(&self, line: u32, text: &str, buffer: &mut String) -> u32;
 
     /// All that surrounds the code of a part with this frame and a gap on each side.
     fn frame_with_gaps(&self, part_frame: u32) -> u32 {

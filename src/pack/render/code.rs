@@ -4,8 +4,9 @@ use std::borrow::Cow;
 
 use super::counted_text::CountedText;
 use super::gap::{GapWhereabouts, chunk_numbers_to_name, gap_mark, mark_indent, missing_lines};
-use super::line_numbers::numbered;
+use super::line_numbers::push_line_number;
 use super::notation::Notation;
+use crate::base::id::Id;
 use crate::base::span::{ByteSpan, LineSpan};
 use crate::base::text::Text;
 use crate::pack::layout::{ChunkPlan, Part};
@@ -19,8 +20,15 @@ pub(super) struct CodeStyle {
 }
 
 impl CodeStyle {
-    pub fn number_if_asked(self, line: u32, row: &str) -> Cow<'_, str> {
-        if self.line_numbers { numbered(line, row) } else { row.into() }
+    /// A row that starts on this line, with its number and its escapes. It is written in `buffer`, which can serve many
+    /// rows in turn.
+    pub fn styled<'a>(self, line: u32, row: &str, buffer: &'a mut String) -> &'a str {
+        buffer.clear();
+        if self.line_numbers {
+            push_line_number(buffer, line, row);
+        }
+        self.notation.push_escaped(buffer, row);
+        buffer
     }
 }
 
@@ -127,6 +135,16 @@ impl CodeWriter<'_> {
     }
 
     fn write_unedited(&mut self, lines: LineSpan) {
+        let priced = &self.plan.excerpts[self.part.excerpt.index()];
+        if priced.has_counted_each_line(lines) {
+            let mut buffer = String::new();
+            for line in lines.start..lines.end {
+                let span = LineSpan::line(line);
+                let row = self.style.styled(line, self.text.lines_at(span), &mut buffer);
+                self.out.push_row(row, priced.tokens(span) as usize);
+            }
+            return;
+        }
         if self.style.line_numbers {
             for line in lines.start..lines.end {
                 self.write_row(line, self.text.lines_at(LineSpan::line(line)));
@@ -141,7 +159,7 @@ impl CodeWriter<'_> {
     }
 
     fn write_row(&mut self, line: u32, row: &str) {
-        self.write_escaped(&self.style.number_if_asked(line, row));
+        self.out.push(self.style.styled(line, row, &mut String::new()));
     }
 
     fn write_escaped(&mut self, code: &str) {

@@ -3,10 +3,13 @@
 //! Most lines start fresh, which means that no token can run from the line before into them. Token counts add up across
 //! such a start. So when lines are copied from a file, all that lies between the first fresh start and the last has
 //! the count that the outline holds, and only the text at each end is tokenised.
+//!
+//! Lines that get numbers or escapes have other counts than the outline's. The layout has counted each of those as a
+//! row, and most rows add up in the same way.
 
 use crate::base::span::LineSpan;
 use crate::base::text::Text;
-use crate::base::tokens::{Encoding, starts_fresh};
+use crate::base::tokens::{Encoding, counts_add_up, starts_fresh};
 use crate::syntax::Outline;
 
 /// About half of a full chunk under the default limit, so that the text seldom has to grow more than once.
@@ -18,16 +21,31 @@ pub(super) struct CountedText {
     /// How much of the text has been counted. No token runs on past this byte.
     counted_bytes: usize,
     counted_tokens: usize,
+    /// The tokens of the rest of the text, if that is one row whose count is known. What comes next may still join it.
+    last_row_tokens: Option<usize>,
 }
 
 impl CountedText {
     pub fn new(encoding: Encoding) -> Self {
-        Self { encoding, text: String::with_capacity(INITIAL_CAPACITY), counted_bytes: 0, counted_tokens: 0 }
+        let text = String::with_capacity(INITIAL_CAPACITY);
+        Self { encoding, text, counted_bytes: 0, counted_tokens: 0, last_row_tokens: None }
     }
 
     /// Adds text that will have to be tokenised.
     pub fn push(&mut self, text: &str) {
         self.text.push_str(text);
+        self.last_row_tokens = None;
+    }
+
+    /// Adds a row that has this many tokens by itself.
+    pub fn push_row(&mut self, row: &str, tokens: usize) {
+        if !counts_add_up(&self.text, row) {
+            return self.push(row);
+        }
+        self.counted_tokens = self.tokens();
+        self.counted_bytes = self.text.len();
+        self.text.push_str(row);
+        self.last_row_tokens = Some(tokens);
     }
 
     /// Adds lines as they are in a file, with the count that its outline has for them.
@@ -45,7 +63,8 @@ impl CountedText {
 
     /// The exact count of all the text.
     pub fn tokens(&self) -> usize {
-        self.counted_tokens + self.encoding.count(&self.text[self.counted_bytes..])
+        let rest = &self.text[self.counted_bytes..];
+        self.counted_tokens + self.last_row_tokens.unwrap_or_else(|| self.encoding.count(rest))
     }
 
     pub fn into_string(self) -> String {

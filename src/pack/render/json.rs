@@ -40,8 +40,29 @@ impl Notation for Json {
 
     /// The code as the inside of a string, without the quotes.
     fn escape<'a>(&self, code: &'a str) -> Cow<'a, str> {
-        let quoted = serde_json::to_string(code).expect("any string is valid JSON");
-        quoted[1..quoted.len() - 1].to_owned().into()
+        let mut escaped = String::with_capacity(code.len());
+        self.push_escaped(&mut escaped, code);
+        escaped.into()
+    }
+
+    /// This writes what serde_json would, but without a new string for each row.
+    fn push_escaped(&self, out: &mut String, code: &str) {
+        let mut rest = code;
+        while let Some(position) = rest.bytes().position(|byte| byte < b' ' || byte == b'"' || byte == b'\\') {
+            out.push_str(&rest[..position]);
+            match rest.as_bytes()[position] {
+                b'"' => out.push_str("\\\""),
+                b'\\' => out.push_str("\\\\"),
+                b'\n' => out.push_str("\\n"),
+                b'\t' => out.push_str("\\t"),
+                b'\r' => out.push_str("\\r"),
+                b'\x08' => out.push_str("\\b"),
+                b'\x0c' => out.push_str("\\f"),
+                control => out.push_str(&format!("\\u{control:04x}")),
+            }
+            rest = &rest[position + 1..];
+        }
+        out.push_str(rest);
     }
 
     fn closing(&self, title: &ChunkTitle<'_>) -> String {

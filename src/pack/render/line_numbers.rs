@@ -1,6 +1,5 @@
 //! Writes line numbers as people read them: counted from 1, with both ends of a range included.
 
-use std::borrow::Cow;
 use std::fmt::Write;
 
 use crate::base::span::LineSpan;
@@ -19,13 +18,12 @@ pub(super) fn line_list(spans: &[LineSpan]) -> String {
     list
 }
 
-/// A row with the number of its first line before it. A row that an edit has removed stays empty, and a blank line
-/// gets no trailing space.
-pub(super) fn numbered(line: u32, row: &str) -> Cow<'_, str> {
-    let number = line + 1;
-    match row {
-        "" => row.into(),
-        "\n" => format!("{number}:\n").into(),
-        _ => format!("{number}: {row}").into(),
+/// Writes the number of a row's first line, to go before the row. A row that an edit has removed stays empty, and a
+/// blank line gets no trailing space.
+pub(super) fn push_line_number(out: &mut String, line: u32, row: &str) {
+    if row.is_empty() {
+        return;
     }
+    out.push_str(itoa::Buffer::new().format(line + 1));
+    out.push_str(if row == "\n" { ":" } else { ": " });
 }

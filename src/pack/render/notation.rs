@@ -26,6 +26,11 @@ pub(super) trait Notation: Sync {
     /// Code as it must be written inside a part. It is borrowed only if it needs no change.
     fn escape<'a>(&self, code: &'a str) -> Cow<'a, str>;
 
+    /// Adds what [`Notation::escape`] gives to a text.
+    fn push_escaped(&self, out: &mut String, code: &str) {
+        out.push_str(&self.escape(code));
+    }
+
     fn closing(&self, title: &ChunkTitle<'_>) -> String;
 
     /// What makes several chunks one document.

@@ -183,8 +183,7 @@ impl Prices for Renderer {
         !self.line_numbers && self.format != Format::Json
     }
 
-    fn row(&self, line: u32, text: &str) -> u32 {
-        let style = self.code_style();
-        self.count(&style.notation.escape(&style.number_if_asked(line, text)))
+    fn row(&self, line: u32, text: &str, buffer: &mut String) -> u32 {
+        self.count(self.code_style().styled(line, text, buffer))
     }
 }
