@@ -180,6 +180,7 @@ fn shown_tools(excerpt: &Excerpt) -> Vec<ToolPosition> {
         }
     }
     tools.sort_unstable();
+    tools.shrink_to_fit();
     tools
 }
 
