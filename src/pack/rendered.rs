@@ -21,6 +21,8 @@ use crate::index::{EdgeKind, Graph, NumberedEdge, TreeIndex};
 /// A pack keeps about this many bytes of its chunks' text in memory. The other chunks are rendered again when they are
 /// asked for.
 const MOST_KEPT_BYTES: usize = 48 << 20;
+/// A pack of more chunks than this keeps none, since those that it has room for would save little of its time.
+const MOST_CHUNKS_TO_KEEP_ANY: usize = 8_000;
 
 /// All the chunks of one run.
 pub struct RenderedPack<'a> {
@@ -169,21 +171,22 @@ impl RenderedPack<'_> {
 
 /// Renders all the chunks of a plan in parallel, and gives them in order.
 pub(super) fn render_all(index: &TreeIndex, plan: &ChunkPlan, renderer: &Renderer) -> Result<Vec<RenderedChunk>> {
+    let room = if plan.chunks.len() > MOST_CHUNKS_TO_KEEP_ANY { 0 } else { MOST_KEPT_BYTES };
     let rendered_bytes = AtomicUsize::new(0);
     let mut chunks: Vec<(ChunkId, RenderedChunk)> = plan
         .rendering_order()
         .into_par_iter()
-        .map(|id| Ok((id, keep_if_room(renderer.render(index, plan, id)?, &rendered_bytes))))
+        .map(|id| Ok((id, keep_if_room(renderer.render(index, plan, id)?, &rendered_bytes, room))))
         .collect::<Result<_>>()?;
     chunks.sort_unstable_by_key(|(id, _)| *id);
     Ok(chunks.into_iter().map(|(_, chunk)| chunk).collect())
 }
 
 /// Which texts are kept depends on the order in which threads finish, but no output depends on that.
-fn keep_if_room(chunk: ChunkText, rendered_bytes: &AtomicUsize) -> RenderedChunk {
+fn keep_if_room(chunk: ChunkText, rendered_bytes: &AtomicUsize, room: usize) -> RenderedChunk {
     let ChunkText { text, tokens, listed_uses } = chunk;
     let hash = fingerprint(text.as_bytes());
     let bytes_before = rendered_bytes.fetch_add(text.len(), Ordering::Relaxed);
-    let text = if bytes_before < MOST_KEPT_BYTES { Some(text) } else { None };
+    let text = if bytes_before < room { Some(text) } else { None };
     RenderedChunk { text, tokens, hash, listed_uses }
 }

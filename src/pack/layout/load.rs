@@ -2,6 +2,7 @@
 
 use std::iter::Sum;
 use std::ops::{Add, AddAssign, SubAssign};
+use std::sync::Arc;
 
 use super::Prices;
 
@@ -105,8 +106,8 @@ pub(super) struct SharedLoad<K> {
 /// A set of shared loads, with their total.
 #[derive(Clone)]
 pub(super) struct SharedLoads<K> {
-    /// Sorted by key, with each key once.
-    members: Vec<SharedLoad<K>>,
+    /// Sorted by key, with each key once. Copies of the set share the list, since the layout keeps several of each.
+    members: Arc<[SharedLoad<K>]>,
     total: Load,
 }
 
@@ -116,7 +117,7 @@ impl<K: Ord + Copy> SharedLoads<K> {
         members.sort_by(|a, b| a.key.cmp(&b.key).then(b.load.tokens.cmp(&a.load.tokens)));
         members.dedup_by_key(|member| member.key);
         let total = members.iter().map(|member| member.load).sum();
-        Self { members, total }
+        Self { members: members.into(), total }
     }
 
     pub fn total(&self) -> Load {
@@ -137,9 +138,7 @@ impl<K: Ord + Copy> SharedLoads<K> {
         if other.members.is_empty() {
             return;
         }
-        let mut members = std::mem::take(&mut self.members);
-        members.extend(other.members);
-        *self = Self::new(members);
+        *self = Self::new([&self.members[..], &other.members[..]].concat());
     }
 
     /// The total of the members whose keys the other set lacks.
