@@ -23,6 +23,10 @@ pub enum Error {
     #[error("{0} changed while it was being packed")]
     Changed(String),
 
+    /// Whoever asked for the work no longer wants it.
+    #[error("the work was cancelled")]
+    Cancelled,
+
     /// The paths or patterns of a scope make no sense together.
     #[error("{0}")]
     InvalidScope(String),

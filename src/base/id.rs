@@ -55,7 +55,9 @@ id_type!(
 );
 
 /// A definition anywhere in the tree.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize,
+)]
 pub struct DefinitionId {
     pub file: FileId,
     pub local: LocalId,

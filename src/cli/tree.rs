@@ -11,7 +11,7 @@ use super::terminal;
 use crate::base::error::Error;
 use crate::base::tokens::{Encoding, Model};
 use crate::index::cache::default_cache_dir;
-use crate::index::{Options, TreeIndex};
+use crate::index::{Expected, Options, TreeIndex};
 use crate::input::source::{Reading, encoding_for};
 use crate::input::walk::{Scope, SkipReason, split_patterns};
 
@@ -74,7 +74,7 @@ impl Args {
             reading: Reading { encoding: self.source_encoding, keep_secrets: self.no_redact, keep: self.keep.clone() },
             encoding,
             cache: if self.no_cache { None } else { default_cache_dir() },
-            progress: terminal::progress("Parsing"),
+            progress: terminal::progress("Indexing"),
         })
     }
 
@@ -84,11 +84,6 @@ impl Args {
             Some(path) => self.options(vec![path.to_owned()]),
             None => self.options(Vec::new()),
         }
-    }
-
-    /// Opens the index for a command that takes at most one path.
-    pub fn index(&self, path: Option<&Path>) -> Result<&'static mut TreeIndex> {
-        open(self.options_for_path(path)?)
     }
 
     fn with_paths_from_stdin(&self, mut paths: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
@@ -163,22 +158,20 @@ fn redirected_outputs() -> Vec<PathBuf> {
     files
 }
 
-/// Opens the index, and prints its warnings.
-pub fn open(options: Options) -> Result<&'static mut TreeIndex> {
-    let index = leaked_index(options)?;
-    terminal::warn_of(index.warnings());
-    Ok(index)
-}
-
-/// As [`open`], for a command that may show only some of the files. It prints only the warnings of the walk, and leaves
-/// those about what files hold to the command, which knows which files it shows.
-pub fn open_for_selection(options: Options) -> Result<&'static mut TreeIndex> {
-    let index = leaked_index(options)?;
-    terminal::warn_of(&index.listing_warnings());
-    Ok(index)
-}
-
+/// Opens the index, and prints the warnings of the walk. Those about what files hold are left to the command, which
+/// knows which files it shows.
+///
 /// The index is never dropped, since the end of the process frees it far faster.
-fn leaked_index(options: Options) -> Result<&'static mut TreeIndex> {
-    Ok(Box::leak(Box::new(TreeIndex::new(options)?)))
+pub fn open(options: Options, expected: Expected) -> Result<&'static mut TreeIndex> {
+    let index = Box::leak(Box::new(TreeIndex::new(options, expected)?));
+    terminal::warn_of(index.listing_warnings());
+    Ok(index)
+}
+
+/// As [`open`], for a command that parses every file. It prints every warning.
+pub fn open_and_parse(options: Options) -> Result<&'static mut TreeIndex> {
+    let index = open(options, Expected::WholeTree)?;
+    index.retrying_if_files_change(TreeIndex::load_all_outlines)?;
+    terminal::warn_of(&index.file_warnings(index.file_ids()));
+    Ok(index)
 }

@@ -8,6 +8,7 @@
 use rayon::prelude::*;
 
 use super::{MethodsByName, TreeIndex};
+use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId, Id, with_ids};
 use crate::input::role::Role;
 use crate::syntax::{Definition, Kind, Outline};
@@ -50,10 +51,8 @@ struct Transition {
 }
 
 /// A score for each definition of each file. If `near` names any files, it is importance as seen from those.
-pub(super) fn importance(index: &TreeIndex, near: &[FileId]) -> Vec<Vec<f32>> {
-    // The links are made before the parallel loop, so that its threads do not each make them.
-    index.links();
-    let methods = index.methods();
+pub(super) fn importance(index: &TreeIndex, near: &[FileId]) -> Result<Vec<Vec<f32>>> {
+    let methods = MethodsByName::of_whole_tree(index)?;
     let uses_by_file: Vec<Vec<WeightedUse>> =
         index.par_file_ids().map(|file| uses_in_file(index, &methods, file)).collect();
 
@@ -74,12 +73,12 @@ pub(super) fn importance(index: &TreeIndex, near: &[FileId]) -> Vec<Vec<f32>> {
             *score *= size_factor(outline, definition) * file_factor * visibility_factor(outline, definition);
         }
     }
-    scores
+    Ok(scores)
 }
 
 /// The definitions that a file uses, in order. Each is there once, with the greatest weight of its uses.
 fn uses_in_file(index: &TreeIndex, methods: &MethodsByName<'_>, file: FileId) -> Vec<WeightedUse> {
-    let links = index.links();
+    let links = methods.links;
     let mut uses = Vec::new();
     for symbol in index.outline(file).symbol_ids() {
         if let Some(definition) = links.definition_of(file, symbol) {

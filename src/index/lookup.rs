@@ -2,10 +2,9 @@
 
 use std::path::{MAIN_SEPARATOR, Path};
 
-use rayon::prelude::*;
-
 use super::TreeIndex;
 use super::suggestions::closest_names;
+use super::words::Evidence;
 use crate::base::error::{Error, Result};
 use crate::base::id::{DefinitionId, FileId};
 use crate::base::paths::folders_above;
@@ -14,6 +13,9 @@ use crate::syntax::{Definition, Kind};
 
 /// What people put between the parts of a qualified name.
 const SEPARATORS: [char; 5] = ['.', ':', '/', '\\', '#'];
+
+/// A search parses at most this many files to find the definitions of a query that is a name.
+const MOST_FILES_FOR_SEARCH: usize = 200;
 
 /// What a target turned out to name. The list is never empty.
 pub(crate) enum LookupResult {
@@ -39,7 +41,7 @@ pub(super) fn look_up(index: &TreeIndex, target: &str) -> Result<LookupResult> {
         return Ok(LookupResult::Files(by_ending));
     }
 
-    let definitions = definitions_named(index, target);
+    let definitions = definitions_named(index, target, &files_that_may_define(index, target)?)?;
     if !definitions.is_empty() {
         return Ok(LookupResult::Definitions(definitions));
     }
@@ -56,15 +58,15 @@ pub(super) fn look_up(index: &TreeIndex, target: &str) -> Result<LookupResult> {
             return Ok(LookupResult::Files(modules));
         }
     }
-    Err(not_found(index, target, &path))
+    Err(not_found(index, target, &path)?)
 }
 
-fn not_found(index: &TreeIndex, target: &str, path: &str) -> Error {
+fn not_found(index: &TreeIndex, target: &str, path: &str) -> Result<Error> {
     if let Some(reason) = index.why_skipped(path) {
-        return Error::SkippedTarget { target: target.to_owned(), reason: reason.to_string() };
+        return Ok(Error::SkippedTarget { target: target.to_owned(), reason: reason.to_string() });
     }
     let unqualified = segments(target).next_back().unwrap_or(target);
-    Error::UnknownTarget { target: target.to_owned(), suggestions: closest_names(index, target, unqualified) }
+    Ok(Error::UnknownTarget { target: target.to_owned(), suggestions: closest_names(index, target, unqualified)? })
 }
 
 /// A path as the index spells it, whether it was typed from the root, from the current folder or in full.
@@ -111,13 +113,48 @@ fn module_ends_with(path: &str, dotted_name: &str) -> bool {
     true
 }
 
-/// The definitions that a name means, with or without its module's or class's before it. The likeliest come first.
-pub(super) fn definitions_named(index: &TreeIndex, target: &str) -> Vec<DefinitionId> {
-    let mut found = matching_definitions(index, target);
+/// As [`definitions_named`], but if very many files mention the name, only those are parsed that seem to define it.
+pub(super) fn likeliest_definitions_named(index: &TreeIndex, target: &str) -> Result<Vec<DefinitionId>> {
+    let mut files = files_that_may_define(index, target)?;
+    if files.len() > MOST_FILES_FOR_SEARCH {
+        let declaring = index.names()?.narrow(index, &files, target, Evidence::Declaration);
+        if !declaring.is_empty() {
+            files = declaring;
+        }
+        files.sort_by_key(|&file| index.file(file).role() == Role::Test);
+        files.truncate(MOST_FILES_FOR_SEARCH);
+        files.sort_unstable();
+    }
+    definitions_named(index, target, &files)
+}
+
+/// Whether any file has a definition with exactly this name.
+pub(super) fn is_defined(index: &TreeIndex, name: &str) -> Result<bool> {
+    let files = index.names()?.files_with(index, name, Evidence::Mention);
+    Ok(files.into_iter().any(|file| definition_ids(index, file).any(|id| index.definition_name(id) == name)))
+}
+
+/// The files in which each segment of a target stands, either in the text or in the path.
+fn files_that_may_define(index: &TreeIndex, target: &str) -> Result<Vec<FileId>> {
+    let names = index.names()?;
+    let mut last_first = segments(target).rev();
+    let mut files = names.files_with(index, last_first.next().unwrap_or_default(), Evidence::Mention);
+    for qualifier in last_first {
+        let mentioning = names.narrow(index, &files, qualifier, Evidence::Mention);
+        files.retain(|file| mentioning.binary_search(file).is_ok() || index.file(*file).path().contains(qualifier));
+    }
+    Ok(files)
+}
+
+/// The definitions in these files that a name means, with or without its module's or class's before it. The likeliest
+/// come first.
+fn definitions_named(index: &TreeIndex, target: &str, files: &[FileId]) -> Result<Vec<DefinitionId>> {
+    index.load_outlines(files.iter().copied())?;
+    let mut found = matching_definitions(index, target, files);
     // People write `run()` or `run:` for `run`. That is tried second, since `operator()` is a name as it stands.
     let without_punctuation = target.trim_end_matches("()").trim_end_matches(['.', ':']);
     if found.is_empty() && without_punctuation != target {
-        found = matching_definitions(index, without_punctuation);
+        found = matching_definitions(index, without_punctuation, files);
     }
 
     // `log::info` means a function of that very name, where there is one, and not `info` in the module `log`.
@@ -128,7 +165,7 @@ pub(super) fn definitions_named(index: &TreeIndex, target: &str) -> Vec<Definiti
     found.retain(|&id| Some(MatchTier::of(index.definition(id))) == best_tier);
 
     found.sort_by_key(|&id| ListingOrder::of(index, id));
-    found
+    Ok(found)
 }
 
 /// Among definitions of one name, only those of the first tier that has any are taken to be meant.
@@ -168,9 +205,12 @@ impl ListingOrder {
     }
 }
 
-fn matching_definitions(index: &TreeIndex, target: &str) -> Vec<DefinitionId> {
-    let all = index.par_file_ids().flat_map_iter(|file| index.definition_ids_in(file));
-    all.filter(|&id| is_named_by(index, id, target)).collect()
+fn matching_definitions(index: &TreeIndex, target: &str, files: &[FileId]) -> Vec<DefinitionId> {
+    files.iter().flat_map(|&file| definition_ids(index, file)).filter(|&id| is_named_by(index, id, target)).collect()
+}
+
+fn definition_ids(index: &TreeIndex, file: FileId) -> impl Iterator<Item = DefinitionId> {
+    index.outline(file).definitions_with_ids().map(move |(local, _)| DefinitionId { file, local })
 }
 
 /// Whether `target` is the definition's name, after any qualifiers. The qualifiers must be a subsequence of the names

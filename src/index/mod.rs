@@ -1,93 +1,149 @@
-//! The index of a tree: every file's outline, and what is worked out from all of them together.
+//! The index of a tree, which does only the work that each question needs.
 //!
-//! [`TreeIndex`] parses each file when it is built (`build`), unless the `cache` has its outline. The `links` from
-//! names to definitions and the index of `words` are made when they are first asked for. The other modules answer
-//! questions about a built index.
+//! Opening a [`TreeIndex`] lists the files and takes a `survey` of each, and parses nothing. A `file` makes its outline
+//! when something asks for it. The index of `words` says which files are worth that for a name or a query, and `links`
+//! resolves a name when something asks what it means. The `cache` keeps surveys, outlines and words between runs.
+//!
+//! Every answer is a function of the tree alone. None may depend on which files happen to have been parsed.
 
 mod build;
 pub mod cache;
+mod cancellation;
 mod file;
+mod file_set;
 mod graph;
 mod importance;
 mod links;
 mod lookup;
 mod methods;
 mod options;
+mod overview;
+mod parallel;
 mod project;
-mod record;
 mod resolve;
 mod scopes;
 mod suggestions;
+mod survey;
 mod text_cache;
 mod unindexed;
 mod uses;
 pub mod words;
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use self::build::TreeSnapshot;
-use self::cache::{Cache, Derived};
+use self::build::SurveyedListing;
+pub use self::cancellation::Cancellation;
+use self::file::FileLoader;
 pub(crate) use self::file::IndexedFile;
+pub use self::file_set::FileSet;
 pub(crate) use self::graph::NumberedEdge;
 pub use self::graph::{Edge, EdgeKind, Graph, Node};
 pub(crate) use self::links::Links;
 pub(crate) use self::lookup::LookupResult;
 pub(crate) use self::methods::MethodsByName;
-pub use self::options::{Options, Progress};
-use self::text_cache::TextCache;
-use self::unindexed::UnindexedFiles;
+pub use self::options::{Expected, Options, Progress};
+pub(crate) use self::overview::Overview;
+use self::parallel::ProgressCounter;
 pub(crate) use self::uses::Use;
-use self::words::WordIndex;
 use crate::base::error::{Error, Result};
-use crate::base::id::{DefinitionId, FileId, Id, LocalId};
-use crate::base::paths::folders_above;
+use crate::base::id::{DefinitionId, FileId};
 use crate::base::span::LineSpan;
-use crate::base::text::Text;
 use crate::base::tokens::Encoding;
 use crate::base::warning::Warning;
-use crate::input::walk::{self, SkipReason, Skipped};
-use crate::syntax::{Definition, Outline};
+use crate::input::walk::{self, FileListing};
 
 /// How many times to index again when files change during a run, before giving up.
 const MAX_RETRIES: usize = 3;
 
-/// A parsed tree, from which any number of packs, maps and searches can be made.
+/// A tree from which any number of packs, maps and searches can be made. It derefs to its [`FileSet`].
 pub struct TreeIndex {
     pub(crate) options: Options,
-    root: PathBuf,
-    /// Sorted by path. A [`FileId`] is a position in this list.
-    pub(crate) files: Vec<Arc<IndexedFile>>,
-    /// What the walk left out, and the files that were left out for their content. Sorted by path.
-    skipped: Vec<Skipped>,
-    warnings: Vec<Warning>,
-    snapshot: TreeSnapshot,
-    unindexed: UnindexedFiles,
-    cache: Cache,
-    text_cache: TextCache,
-    links: OnceLock<Links>,
-    word_index: OnceLock<WordIndex>,
+    expected: Expected,
+    surveyed: SurveyedListing,
+    file_set: Arc<FileSet>,
+    links_on_demand: OnceLock<Links>,
+    links_of_whole_tree: OnceLock<Links>,
+    overview: OnceLock<Overview>,
+}
+
+impl Deref for TreeIndex {
+    type Target = FileSet;
+
+    #[inline]
+    fn deref(&self) -> &FileSet {
+        &self.file_set
+    }
 }
 
 impl TreeIndex {
-    /// Lists the files and parses them in parallel.
-    pub fn new(options: Options) -> Result<Self> {
-        let listing = walk::walk(&options.scope)?;
-        build::build_index(listing, options, &TreeSnapshot::default())
+    /// Lists the files, and reads those that the cache does not know.
+    pub fn new(options: Options, expected: Expected) -> Result<Self> {
+        let listing = Arc::new(walk::walk(&options.scope)?);
+        Self::from_listing(options, listing, expected)
     }
 
-    /// Brings the index up to date with the tree, and says whether it had to look at any file again.
+    /// As [`TreeIndex::new`], for a listing of the options' scope that the caller has made.
+    pub fn from_listing(options: Options, listing: Arc<FileListing>, expected: Expected) -> Result<Self> {
+        let loader = Arc::new(FileLoader::new(&options, &listing.root));
+        let (surveyed, fresh_names) = SurveyedListing::new(listing, &loader, &options, expected, None);
+        let files = FileSet::new(&surveyed, loader, &options, None)?;
+        if expected == Expected::Task {
+            // If a file has changed already, that is found again when the names are needed, and can then be retried.
+            let _ = files.names_from(fresh_names);
+        }
+        Ok(Self::of_files(options, expected, surveyed, files))
+    }
+
+    fn of_files(options: Options, expected: Expected, surveyed: SurveyedListing, files: FileSet) -> Self {
+        Self {
+            options,
+            expected,
+            surveyed,
+            file_set: Arc::new(files),
+            links_on_demand: OnceLock::new(),
+            links_of_whole_tree: OnceLock::new(),
+            overview: OnceLock::new(),
+        }
+    }
+
+    /// Brings the index up to date with the tree, and says whether anything had changed.
     pub fn refresh(&mut self) -> Result<bool> {
-        let listing = walk::walk(&self.options.scope)?;
-        if listing.root == self.root && self.snapshot.matches(&listing) && self.unindexed.are_unchanged(self) {
+        self.refresh_to(Arc::new(walk::walk(&self.options.scope)?))
+    }
+
+    /// As [`TreeIndex::refresh`], for a listing that the caller has made. It takes next to no time if that is the very
+    /// listing which the index was last given.
+    pub fn refresh_to(&mut self, listing: Arc<FileListing>) -> Result<bool> {
+        // An empty outline stands in for a file that had changed, so nothing that is in memory can be trusted then.
+        if listing.root != self.root() || self.check_unchanged().is_err() {
+            let mut index = Self::from_listing(self.options.clone(), listing, self.expected)?;
+            index.set_cancellation(self.cancellation.clone());
+            *self = index;
+            return Ok(true);
+        }
+        let has_same_manifests = self.unindexed.are_unchanged(self);
+        if has_same_manifests && Arc::ptr_eq(&listing, &self.surveyed.listing) && self.surveyed.is_settled() {
             return Ok(false);
         }
-        *self = build::build_index(listing, self.options.clone(), &self.snapshot)?;
+        // The few files that were edited are likely to be parsed soon, so their texts are kept.
+        let (surveyed, _) =
+            SurveyedListing::new(listing, &self.loader, &self.options, Expected::WholeTree, Some(&self.surveyed));
+        if has_same_manifests && surveyed.is_same_as(&self.surveyed) {
+            self.surveyed = surveyed;
+            return Ok(false);
+        }
+        let files = FileSet::new(&surveyed, Arc::clone(&self.loader), &self.options, Some(&self.file_set))?;
+        *self = Self::of_files(self.options.clone(), self.expected, surveyed, files);
         Ok(true)
+    }
+
+    /// Lets another thread stop this index's work. It must be called before the index is first asked anything.
+    pub fn set_cancellation(&mut self, cancellation: Cancellation) {
+        Arc::get_mut(&mut self.file_set).expect("only the links share the files").cancellation = cancellation;
     }
 
     /// Runs `work`, and if a file changes meanwhile, runs it again on a refreshed index.
@@ -102,152 +158,114 @@ impl TreeIndex {
         work(self)
     }
 
-    // The tree as a whole.
-
-    /// The folder that all paths are relative to.
-    pub fn root(&self) -> &Path {
-        &self.root
+    /// Gives out what some work gave, unless the work went without a file that had changed. An error is held back then
+    /// too, since a name may have been missed only for that reason.
+    pub(crate) fn if_unchanged<T>(&self, outcome: Result<T>) -> Result<T> {
+        self.check_unchanged()?;
+        outcome
     }
+
+    // The tree as a whole.
 
     /// The project's name: from its package manifest, or else the folder that holds all its files.
     pub fn name(&self) -> String {
         project::project_name(self)
     }
 
-    /// The indexed files' paths, in order.
-    pub fn paths(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.files.iter().map(|file| file.path())
-    }
-
-    /// The tokens of all the files' text.
-    pub fn tokens(&self) -> usize {
-        self.files.iter().map(|file| file.outline().tokens(file.outline().lines()) as usize).sum()
-    }
-
     pub(crate) fn encoding(&self) -> Encoding {
         self.options.encoding
     }
 
-    /// What was left out, and why.
-    pub fn skipped(&self) -> &[Skipped] {
-        &self.skipped
+    /// What a person should be told about which files were found.
+    pub fn listing_warnings(&self) -> &[Warning] {
+        &self.surveyed.listing.warnings
     }
 
-    /// Why a path, or a folder above it, was left out.
-    pub(crate) fn why_skipped(&self, path: &str) -> Option<SkipReason> {
-        for candidate in folders_above(path).chain([path]) {
-            if let Ok(position) = self.skipped.binary_search_by(|skip| skip.path.as_str().cmp(candidate)) {
-                return Some(self.skipped[position].reason);
-            }
-        }
-        None
-    }
-
-    /// What a person should be told about the files.
-    pub fn warnings(&self) -> &[Warning] {
-        &self.warnings
-    }
-
-    /// Those of [`TreeIndex::warnings`] that are about which files were found, and not about what one of them holds.
-    pub fn listing_warnings(&self) -> Vec<Warning> {
-        let about_files: BTreeSet<Warning> = self.files.iter().filter_map(|file| file.warning()).collect();
-        self.warnings.iter().filter(|warning| !about_files.contains(*warning)).cloned().collect()
-    }
-
-    /// Those of [`TreeIndex::warnings`] that are about what these files hold, once each.
+    /// What a person should be told about what these files hold, once each. It needs their outlines.
     pub(crate) fn file_warnings(&self, files: impl IntoIterator<Item = FileId>) -> Vec<Warning> {
         let distinct: BTreeSet<FileId> = files.into_iter().collect();
         distinct.into_iter().filter_map(|file| self.file(file).warning()).collect()
     }
 
-    // Files and definitions, by their ids.
-
-    pub(crate) fn file_count(&self) -> usize {
-        self.files.len()
+    /// The warnings of the walk, and then those of every file.
+    pub fn all_warnings(&self) -> Vec<Warning> {
+        // A file that has changed gives no warning, and the next call that can fail reports the change.
+        let _ = self.load_all_outlines();
+        [self.listing_warnings(), &self.file_warnings(self.file_ids())].concat()
     }
 
-    /// The files' ids, in the order of their paths.
-    pub(crate) fn file_ids(&self) -> impl DoubleEndedIterator<Item = FileId> + ExactSizeIterator + Clone + use<> {
-        FileId::all(self.files.len())
+    /// Gets these files' outlines in parallel. Asking for them one by one gives the same, on one thread.
+    pub(crate) fn load_outlines(&self, files: impl IntoIterator<Item = FileId>) -> Result<()> {
+        self.load_outlines_reporting_to(None, files)
     }
 
-    pub(crate) fn par_file_ids(&self) -> impl IndexedParallelIterator<Item = FileId> + use<> {
-        (0..self.files.len()).into_par_iter().map(FileId::new)
+    pub(crate) fn load_all_outlines(&self) -> Result<()> {
+        self.load_outlines_reporting_to(self.options.progress.as_ref(), self.file_ids())
     }
 
-    /// The file that has exactly this path.
-    pub(crate) fn find(&self, path: &str) -> Option<FileId> {
-        let position = self.files.binary_search_by(|file| file.path().cmp(path)).ok()?;
-        Some(FileId::new(position))
+    fn load_outlines_reporting_to(
+        &self,
+        progress: Option<&Progress>,
+        files: impl IntoIterator<Item = FileId>,
+    ) -> Result<()> {
+        let mut missing: Vec<FileId> = files.into_iter().filter(|&id| !self.file(id).has_outline_in_memory()).collect();
+        missing.sort_unstable();
+        missing.dedup();
+        let progress = ProgressCounter::new(progress, missing.len());
+        self.map_files(&missing, |file| {
+            self.outline(file);
+            progress.count_one();
+            Ok(())
+        })?;
+        self.check_unchanged()
     }
 
-    pub(crate) fn file(&self, id: FileId) -> &Arc<IndexedFile> {
-        &self.files[id.index()]
-    }
+    // What is made on first use. Each value is made outside `get_or_init`, for the reason that `FileSet` gives.
 
-    pub(crate) fn outline(&self, id: FileId) -> &Outline {
-        self.file(id).outline()
-    }
-
-    /// A file's text as it was indexed. It may have to be read again, which fails if the file has changed.
-    pub(crate) fn text(&self, file: &IndexedFile) -> Result<Arc<Text>> {
-        file.text(&self.options.reading, &self.text_cache)
-    }
-
-    /// Every definition, in the order of the tree.
-    pub(crate) fn definition_ids(&self) -> impl Iterator<Item = DefinitionId> {
-        self.file_ids().flat_map(|file| self.definition_ids_in(file))
-    }
-
-    fn definition_ids_in(&self, file: FileId) -> impl Iterator<Item = DefinitionId> {
-        LocalId::all(self.outline(file).definitions.len()).map(move |local| DefinitionId { file, local })
-    }
-
-    pub(crate) fn definition(&self, id: DefinitionId) -> &Definition {
-        self.outline(id.file).definition(id.local)
-    }
-
-    fn definition_name(&self, id: DefinitionId) -> &str {
-        self.outline(id.file).str(self.definition(id).name)
-    }
-
-    // What is made on first use. Each value is made outside `get_or_init`, which holds a lock: while this thread waits
-    // for its parallel work, rayon may give it another task that wants the same value, and that would be a deadlock.
-
-    /// What each file's names and imports resolve to.
-    pub(crate) fn links(&self) -> &Links {
-        if let Some(links) = self.links.get() {
-            return links;
+    /// What names and imports resolve to, for a task. Each is resolved when it is asked for.
+    pub(crate) fn links_on_demand(&self) -> Result<&Links> {
+        if let Some(links) = self.links_on_demand.get() {
+            return Ok(links);
         }
-        let links = Links::new(self);
-        self.links.get_or_init(|| links)
+        let links = Links::on_demand(Arc::clone(&self.file_set))?;
+        Ok(self.links_on_demand.get_or_init(|| links))
     }
 
-    /// Which terms each file holds. Making it reads the files, which fails if one has changed.
-    pub(crate) fn word_index(&self) -> Result<&WordIndex> {
-        if let Some(word_index) = self.word_index.get() {
-            return Ok(word_index);
+    /// What every name and import of the tree resolves to. It parses every file.
+    pub(crate) fn links_of_whole_tree(&self) -> Result<&Links> {
+        if let Some(links) = self.links_of_whole_tree.get() {
+            return Ok(links);
         }
-        let word_index = WordIndex::new(self)?;
-        Ok(self.word_index.get_or_init(|| word_index))
+        self.load_all_outlines()?;
+        let links = Links::of_whole_tree(self)?;
+        Ok(self.links_of_whole_tree.get_or_init(|| links))
+    }
+
+    /// The files' sizes in tokens, and the most important definitions. Unless the cache has it, it parses every file.
+    pub(crate) fn overview(&self) -> Result<&Overview> {
+        if let Some(overview) = self.overview.get() {
+            return Ok(overview);
+        }
+        let overview = Overview::of(self)?;
+        Ok(self.overview.get_or_init(|| overview))
     }
 
     // Questions that other modules answer. Each is described where it is answered.
-
-    pub(crate) fn derived<T: Derived>(&self, files: &[FileId]) -> Result<Vec<Arc<T>>> {
-        cache::derived_values(self, files)
-    }
 
     pub(crate) fn look_up(&self, target: &str) -> Result<LookupResult> {
         lookup::look_up(self, target)
     }
 
-    pub(crate) fn definitions_named(&self, target: &str) -> Vec<DefinitionId> {
-        lookup::definitions_named(self, target)
+    pub(crate) fn likeliest_definitions_named(&self, target: &str) -> Result<Vec<DefinitionId>> {
+        lookup::likeliest_definitions_named(self, target)
     }
 
-    pub(crate) fn methods(&self) -> MethodsByName<'_> {
-        MethodsByName::new(self)
+    pub(crate) fn is_defined(&self, name: &str) -> Result<bool> {
+        lookup::is_defined(self, name)
+    }
+
+    pub(crate) fn methods(&self) -> Result<MethodsByName<'_>> {
+        MethodsByName::on_demand(self)
     }
 
     pub(crate) fn definitions_used_by(
@@ -264,19 +282,23 @@ impl TreeIndex {
         methods: &MethodsByName<'_>,
         targets: &FxHashSet<DefinitionId>,
         removed_names: &FxHashSet<&str>,
-    ) -> Vec<Use> {
+    ) -> Result<Vec<Use>> {
         uses::uses_of(self, methods, targets, removed_names)
     }
 
-    pub(crate) fn importance(&self, near: &[FileId]) -> Vec<Vec<f32>> {
+    pub(crate) fn importance(&self, near: &[FileId]) -> Result<Vec<Vec<f32>>> {
         importance::importance(self, near)
     }
 
-    pub fn file_graph(&self) -> Graph {
+    pub(crate) fn most_important(&self, near: &[FileId], count: usize) -> Result<Vec<DefinitionId>> {
+        overview::most_important(self, near, count)
+    }
+
+    pub fn file_graph(&self) -> Result<Graph> {
         graph::file_graph(self)
     }
 
-    pub fn folder_graph(&self) -> Graph {
+    pub fn folder_graph(&self) -> Result<Graph> {
         graph::folder_graph(self)
     }
 }

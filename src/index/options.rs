@@ -21,11 +21,25 @@ pub struct Options {
     pub encoding: Encoding,
     /// Where to keep work between runs, such as [`default_cache_dir`](crate::default_cache_dir).
     pub cache: Option<PathBuf>,
-    /// Called as files are done.
+    /// Called as files are read, and again as they are parsed if all of them have to be.
     pub progress: Option<Progress>,
 }
 
+/// What an index is first going to be asked for. It changes no result, only when the work is done.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Expected {
+    /// A task or a search, which needs the word index. That is made while each new file is read for the first time.
+    Task,
+    /// Something that needs every file's outline. The texts stay in memory for the parser, as far as there is room.
+    WholeTree,
+}
+
 impl Options {
+    /// Whether a file that is not in the index is most likely gone, and was not just left out of this one run.
+    pub(super) fn covers_whole_root(&self) -> bool {
+        self.scope.is_one_folder() && self.scope.include.is_empty()
+    }
+
     /// A file's outline can be used again only under options that have the same key.
     pub(crate) fn parsing_key(&self) -> String {
         format!("{} {:?}", self.encoding, self.reading)

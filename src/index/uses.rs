@@ -2,10 +2,13 @@
 //!
 //! A symbol means the definition that it resolved to. If it did not resolve, [`MethodsByName`] guesses by its name.
 
-use rayon::prelude::*;
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::words::Evidence;
 use super::{Links, MethodsByName, TreeIndex};
+use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId, SymbolId};
 use crate::base::span::{LineSpan, StringSpan};
 
@@ -30,7 +33,7 @@ pub(super) fn definitions_used_by(
     let mut used = Vec::new();
     let mut seen = FxHashSet::default();
     for symbol in index.outline(file).mentions(lines) {
-        let Some(definition) = only_meaning(index, methods, file, symbol) else { continue };
+        let Some(definition) = only_meaning(methods, file, symbol) else { continue };
         let is_within_lines = definition.file == file && lines.contains(index.definition(definition).name_line);
         if !is_within_lines && seen.insert(definition) {
             used.push(definition);
@@ -40,13 +43,8 @@ pub(super) fn definitions_used_by(
 }
 
 /// The definition that a symbol means, if it can mean only one.
-fn only_meaning(
-    index: &TreeIndex,
-    methods: &MethodsByName<'_>,
-    file: FileId,
-    symbol: SymbolId,
-) -> Option<DefinitionId> {
-    if let Some(resolved) = index.links().definition_of(file, symbol) {
+fn only_meaning(methods: &MethodsByName<'_>, file: FileId, symbol: SymbolId) -> Option<DefinitionId> {
+    if let Some(resolved) = methods.links.definition_of(file, symbol) {
         return Some(resolved);
     }
     match methods.guess(file, symbol)[..] {
@@ -62,12 +60,43 @@ pub(super) fn uses_of(
     methods: &MethodsByName<'_>,
     targets: &FxHashSet<DefinitionId>,
     removed_names: &FxHashSet<&str>,
-) -> Vec<Use> {
-    // The links are made before the parallel loop, so that its threads do not each make them.
-    let links = index.links();
-    let target_names = targets.iter().map(|&id| index.definition_name(id)).collect();
-    let finder = UseFinder { index, links, methods, targets, target_names, removed_names };
-    index.par_file_ids().flat_map_iter(|file| finder.uses_in(file)).collect()
+) -> Result<Vec<Use>> {
+    let target_names: FxHashSet<&str> = targets.iter().map(|&id| index.definition_name(id)).collect();
+    let mut spellings: FxHashSet<&str> = target_names.union(removed_names).copied().collect();
+    let files = files_mentioning(index, &mut spellings)?;
+    let finder = UseFinder { index, links: methods.links, methods, targets, target_names, removed_names, spellings };
+    Ok(index.map_files(&files, |file| Ok(finder.uses_in(file)))?.into_iter().flatten().collect())
+}
+
+/// The files of code that mention any of some names, in order. The other names that those files import them under are
+/// added to the names, and the files that mention these are searched too.
+fn files_mentioning<'a>(index: &'a TreeIndex, spellings: &mut FxHashSet<&'a str>) -> Result<Vec<FileId>> {
+    let names = index.names()?;
+    let mut found = BTreeSet::new();
+    let mut unsearched: Vec<&str> = spellings.iter().copied().collect();
+    while !unsearched.is_empty() {
+        let mut files: Vec<FileId> =
+            unsearched.drain(..).flat_map(|name| names.files_with(index, name, Evidence::Mention)).collect();
+        files.retain(|&file| index.file(file).language().is_some() && found.insert(file));
+        index.load_outlines(files.iter().copied())?;
+        for file in files {
+            let outline = index.outline(file);
+            for import in outline.imports.iter().filter(|import| !import.binding.is_empty()) {
+                if spellings.contains(outline.str(import.name)) && spellings.insert(outline.str(import.binding)) {
+                    unsearched.push(outline.str(import.binding));
+                }
+            }
+            for clause in outline.facts("renamed") {
+                if let Some((own, exported)) = clause.text.split_once(" as ")
+                    && spellings.contains(own.trim())
+                    && spellings.insert(exported.trim())
+                {
+                    unsearched.push(exported.trim());
+                }
+            }
+        }
+    }
+    Ok(found.into_iter().collect())
 }
 
 /// How a symbol is known to be a use.
@@ -84,6 +113,8 @@ struct UseFinder<'a> {
     targets: &'a FxHashSet<DefinitionId>,
     target_names: FxHashSet<&'a str>,
     removed_names: &'a FxHashSet<&'a str>,
+    /// The names that a use can be written with.
+    spellings: FxHashSet<&'a str>,
 }
 
 impl UseFinder<'_> {
@@ -113,11 +144,14 @@ impl UseFinder<'_> {
 
     /// Why a symbol counts as a use, if it does.
     fn evidence(&self, file: FileId, symbol: SymbolId) -> Option<UseEvidence> {
+        let outline = self.index.outline(file);
+        let name = outline.str(outline.symbol(symbol).name);
+        if !self.spellings.contains(name) {
+            return None;
+        }
         if let Some(resolved) = self.links.definition_of(file, symbol) {
             return if self.targets.contains(&resolved) { Some(UseEvidence::Resolved) } else { None };
         }
-        let outline = self.index.outline(file);
-        let name = outline.str(outline.symbol(symbol).name);
         if self.removed_names.contains(name) {
             return Some(UseEvidence::SameName);
         }

@@ -53,13 +53,7 @@ pub(super) fn manifest(
 /// There are none to record unless the pack is of one folder that will still be there. That rules out several paths, a
 /// single file, paths from a list, and the temporary clone of `--remote`.
 pub(super) fn scope_of_whole_pack(index: &TreeIndex, request: &Request) -> Option<ScopeEntry> {
-    let scope = &index.options.scope;
-    let is_one_folder = match scope.paths.as_slice() {
-        [] => true,
-        [path] => path.is_dir(),
-        _ => false,
-    };
-    if !is_one_folder || scope.listed || request.remote.is_some() {
+    if !index.options.scope.is_one_folder() || request.remote.is_some() {
         return None;
     }
     Some(ScopeEntry::of(&index.options))
@@ -96,7 +90,7 @@ fn part_entry(index: &TreeIndex, excerpt: &Excerpt, part: &Part) -> Result<PartE
         lines: part.owned.iter().map(|span| span.numbers()).collect(),
         bytes: offsets_in_line(index, excerpt, part)?,
         detail: excerpt.detail,
-        hash: if file.is_on_disk() { Some(hex(file.fingerprint)) } else { None },
+        hash: if file.is_on_disk() { Some(hex(file.fingerprint())) } else { None },
         is_whole: part.is_whole(excerpt),
     })
 }
@@ -124,7 +118,7 @@ fn dropped_comments(plan: &ChunkPlan) -> Vec<Dropped> {
 fn redacted_secrets(plan: &ChunkPlan) -> Vec<Redacted> {
     let mut redacted = Vec::new();
     for excerpt in plan.plain_excerpts() {
-        for redaction in &excerpt.file.content.redactions {
+        for redaction in &excerpt.file.survey.redactions {
             // A redaction's line is counted from 1, as the manifest's are.
             if excerpt.shows(LineSpan::line(redaction.line - 1)) {
                 let path = excerpt.file.path().to_owned();

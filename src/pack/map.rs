@@ -5,9 +5,9 @@
 
 use crate::base::error::{Error, Limit, Result};
 use crate::base::id::{DefinitionId, FileId};
-use crate::index::{LookupResult, TreeIndex};
+use crate::index::{LookupResult, Overview, TreeIndex};
+use crate::pack::render;
 use crate::pack::request::{Interface, MapRequest, Request};
-use crate::pack::{render, select};
 use crate::search;
 
 /// The budget of a map unless the request has one.
@@ -22,6 +22,8 @@ const BEST_MATCHES: usize = 12;
 const LARGEST_SIGNATURE_PERCENT: usize = 25;
 /// No signature takes fewer tokens than this, which bounds how many a budget can hold.
 const FEWEST_SIGNATURE_TOKENS: usize = 3;
+/// This many more definitions are ranked than a budget can hold, since some will be too large to show.
+const SPARE_SIGNATURES: usize = 300;
 
 /// The most important files and their signatures, as seen from the request's query and focus if it has them.
 pub fn map(index: &TreeIndex, request: &MapRequest) -> Result<String> {
@@ -30,12 +32,19 @@ pub fn map(index: &TreeIndex, request: &MapRequest) -> Result<String> {
     let given = request.budget.unwrap_or(MAP_BUDGET);
     let budget = scale.counted(given);
 
-    let mut ranked = ranked_definitions(index, request)?;
+    let most_signatures = budget / FEWEST_SIGNATURE_TOKENS;
+    let mut ranked = ranked_definitions(index, request, most_signatures + SPARE_SIGNATURES)?;
     let largest_signature = budget * LARGEST_SIGNATURE_PERCENT / 100;
     ranked.retain(|&id| index.definition(id).signature_tokens as usize <= largest_signature);
-    ranked.truncate(budget / FEWEST_SIGNATURE_TOKENS);
+    ranked.truncate(most_signatures);
 
-    let fitter = MapFitter { index, project: &index.name(), ranked: &ranked, interface: request.interface };
+    let fitter = MapFitter {
+        index,
+        overview: index.overview()?,
+        project: &index.name(),
+        ranked: &ranked,
+        interface: request.interface,
+    };
     let map = fitter.fit(budget);
     if map.tokens > budget {
         return Err(Error::LimitTooSmall { limit: Limit::Budget, given, smallest: scale.uncounted(map.tokens) });
@@ -44,7 +53,7 @@ pub fn map(index: &TreeIndex, request: &MapRequest) -> Result<String> {
 }
 
 /// The definitions that the focus names, then the query's best matches, and then the most important as seen from there.
-fn ranked_definitions(index: &TreeIndex, request: &MapRequest) -> Result<Vec<DefinitionId>> {
+fn ranked_definitions(index: &TreeIndex, request: &MapRequest, count: usize) -> Result<Vec<DefinitionId>> {
     let mut ranked: Vec<DefinitionId> = Vec::new();
     let mut near: Vec<FileId> = Vec::new();
     for target in &request.focus {
@@ -57,7 +66,7 @@ fn ranked_definitions(index: &TreeIndex, request: &MapRequest) -> Result<Vec<Def
         ranked.extend(best_matches(index, query)?);
     }
     near.extend(ranked.iter().map(|id| id.file));
-    ranked.extend(select::most_important(index, &near));
+    ranked.extend(index.most_important(&near, count)?);
     Ok(ranked)
 }
 
@@ -71,12 +80,14 @@ fn best_matches(index: &TreeIndex, query: &str) -> Result<Vec<DefinitionId>> {
             break;
         }
     }
+    index.load_outlines(best.iter().map(|id| id.file))?;
     Ok(best)
 }
 
 /// Renders maps of the same ranking at different sizes.
 struct MapFitter<'a> {
     index: &'a TreeIndex,
+    overview: &'a Overview,
     project: &'a str,
     ranked: &'a [DefinitionId],
     interface: Interface,
@@ -109,7 +120,14 @@ impl MapFitter<'_> {
     }
 
     fn render(&self, signature_count: usize, summary_room: usize) -> CountedMap {
-        let text = render::map(self.index, self.project, &self.ranked[..signature_count], summary_room, self.interface);
+        let text = render::map(
+            self.index,
+            self.overview,
+            self.project,
+            &self.ranked[..signature_count],
+            summary_room,
+            self.interface,
+        );
         CountedMap { tokens: self.index.encoding().count(&text), text }
     }
 }

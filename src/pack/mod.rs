@@ -51,11 +51,11 @@ const LICENCE_ROOM_DIVISOR: u32 = 3;
 pub fn pack<'a>(index: &'a TreeIndex, request: &Request) -> Result<RenderedPack<'a>> {
     let PreparedRequest { request, warnings } = prepare(index, request)?;
     let pack = if request.task.is_empty() {
-        pack_tree(index, &request)?
+        pack_tree(index, &request)
     } else {
-        pack_candidates(index, &request, CandidateList::for_task(index, &request.task)?)?
+        CandidateList::for_task(index, &request.task).and_then(|list| pack_candidates(index, &request, list))
     };
-    Ok(pack.with_warnings_first(warnings))
+    Ok(index.if_unchanged(pack)?.with_warnings_first(warnings))
 }
 
 /// Packs the next turn of a conversation, and gives the conversation as it will be once the pack is sent.
@@ -66,25 +66,30 @@ pub fn pack_turn<'a>(
 ) -> Result<(RenderedPack<'a>, Conversation)> {
     let PreparedRequest { request, warnings } = prepare(index, request)?;
     let pack = if conversation.turn() == 0 && request.task.is_empty() {
-        pack_tree(index, &request)?
+        pack_tree(index, &request)
     } else {
-        let unsent = conversation.narrow(index, CandidateList::for_task(index, &request.task)?)?;
-        pack_candidates(index, &request, unsent)?
+        pack_unsent(index, &request, conversation)
     };
-    let next = conversation.after(index, pack.plan.plain_excerpts())?;
+    let pack = index.if_unchanged(pack)?;
+    let next = index.if_unchanged(conversation.after(index, pack.plan.plain_excerpts()))?;
     Ok((pack.with_warnings_first(warnings), next))
+}
+
+fn pack_unsent<'a>(index: &'a TreeIndex, request: &Request, conversation: &Conversation) -> Result<RenderedPack<'a>> {
+    let unsent = conversation.narrow(index, CandidateList::for_task(index, &request.task)?)?;
+    pack_candidates(index, request, unsent)
 }
 
 /// The most important files and their signatures, as seen from the request's query and focus if it has them.
 pub fn map(index: &TreeIndex, request: &MapRequest) -> Result<String> {
     check_encoding(index, request.model.as_ref())?;
-    map::map(index, request)
+    index.if_unchanged(map::map(index, request))
 }
 
 /// The code of each target, which is a symbol, `FILE:A-B` or a file, within the request's budget.
 pub fn read(index: &TreeIndex, targets: &[impl AsRef<str>], request: &ReadRequest) -> Result<Readout> {
     check_encoding(index, request.model.as_ref())?;
-    read::read(index, targets, request)
+    index.if_unchanged(read::read(index, targets, request))
 }
 
 /// Packs as many of a task's candidates as its budget allows.
@@ -104,13 +109,14 @@ fn pack_tree<'a>(index: &'a TreeIndex, request: &Request) -> Result<RenderedPack
         if !is_over_budget {
             return Ok(whole);
         }
-        let candidates = CandidateList::for_tree(index).with_commits(index, request)?;
+        let candidates = CandidateList::for_tree(index)?.with_commits(index, request)?;
         budget::pack_within_budget(index, request, limits, &candidates, request.budget)
     })
 }
 
 fn pack_every_file<'a>(index: &'a TreeIndex, request: &Request, limits: Limits) -> Result<RenderedPack<'a>> {
     let room_for_licences = if request.with_index { limits.tokens as u32 / LICENCE_ROOM_DIVISOR } else { 0 };
+    index.load_all_outlines()?;
     let mut selection = Selection::whole(index);
     selection.add_commits(index, request)?;
     selection.refine(index, request, room_for_licences)?;
@@ -134,6 +140,7 @@ fn pack_selection<'a>(
         excerpts.into_par_iter().map(|excerpt| PricedExcerpt::new(index, excerpt, &renderer)).collect::<Result<_>>()?;
 
     loop {
+        index.check_not_cancelled()?;
         fit::check_room_for_code(request, chunk_limits, &renderer, &excerpts)?;
         let plan = layout::lay_out(index, excerpts, &renderer, arrangement)?;
         let chunks = rendered::render_all(index, &plan, &renderer)?;

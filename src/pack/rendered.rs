@@ -60,7 +60,7 @@ impl RenderedPack<'_> {
         &self.warnings
     }
 
-    /// Those of [`TreeIndex::warnings`] that are about the files in this pack.
+    /// What a person should be told about what the files in this pack hold.
     pub fn file_warnings(&self) -> Vec<Warning> {
         self.index.file_warnings(self.files())
     }
@@ -122,7 +122,7 @@ impl RenderedPack<'_> {
 
     /// Measures this pack beside a raw dump of its files. The dump has them whole, so the two are alike only if the
     /// pack is not a task's, was not cut to a budget, and folds no bodies.
-    pub fn compare(&self) -> Comparison {
+    pub fn compare(&self) -> Result<Comparison> {
         compare::compare(self)
     }
 

@@ -10,11 +10,12 @@ use std::hash::Hash;
 use rustc_hash::FxHashMap;
 
 use super::query::{Query, SegmentChain};
+use crate::base::error::Result;
 use crate::base::id::FileId;
 use crate::base::paths::name_of;
 use crate::base::span::LineSpan;
 use crate::index::TreeIndex;
-use crate::index::words::{FileTerms, Term, TreeUnitId, UnitId, UnitKind, WordIndex, name_term, words};
+use crate::index::words::{FileTerms, Term, TreeUnitId, UnitId, UnitKind, name_term, words};
 
 /// A line number is looked for in this many words after a path, as in `app.py", line 9`.
 const WORDS_SEARCHED_FOR_LINE: usize = 2;
@@ -23,6 +24,8 @@ const WORDS_SEARCHED_FOR_FUNCTION: usize = 5;
 /// A path with at least this many segments before its file's name has to agree with a file in more than that name. So
 /// `/usr/lib/json/decoder.py` does not cite `shop/decoder.py`, but `json/decoder.py` does.
 const FOLDERS_IN_LONG_PATH: usize = 2;
+/// A path that fits more files than this cites no unit, so that they need not all be parsed.
+const MOST_FILES_FOR_FRAME: usize = 16;
 
 /// How surely the query means each file and unit that it cites, up to 1.
 #[derive(Default)]
@@ -39,14 +42,17 @@ struct StackFrame {
 }
 
 impl Citations {
-    pub fn new(index: &TreeIndex, word_index: &WordIndex, query: &Query<'_>) -> Self {
+    pub fn new(index: &TreeIndex, query: &Query<'_>) -> Result<Self> {
         let mut citations = Self::default();
         let mut frames = Vec::new();
         for (mention, closest) in files_by_mention(index, query) {
             let after_path = text_after_path(&query.chains[mention.chain], mention.stem_segment);
             let certainty = 1.0 / closest.files.len() as f32;
+            let may_be_frame = closest.files.len() <= MOST_FILES_FOR_FRAME
+                && (cited_line(after_path).is_some() || cited_function_name(after_path).is_some());
             for file in closest.files {
-                match cited_unit(word_index.file(file), after_path) {
+                let unit = if may_be_frame { cited_unit(index.file(file).terms()?, after_path) } else { None };
+                match unit {
                     Some(unit) => frames.push(StackFrame { unit: TreeUnitId { file, unit }, certainty }),
                     None => keep_greatest(&mut citations.files, file, certainty),
                 }
@@ -63,7 +69,7 @@ impl Citations {
             keep_greatest(&mut citations.files, frame.unit.file, certainty);
             keep_greatest(&mut citations.units, frame.unit, certainty);
         }
-        citations
+        Ok(citations)
     }
 
     pub fn of_file(&self, file: FileId) -> f32 {

@@ -7,7 +7,7 @@ use super::query::Query;
 use super::rank::RankedUnit;
 use crate::base::error::Result;
 use crate::index::TreeIndex;
-use crate::index::words::{Term, WordIndex, name_term, words};
+use crate::index::words::{Term, name_term, words};
 
 /// For each word of a brief query that none of `kept` holds, gives the first of `others` that defines it as a name.
 /// `kept` are the matches that scored well enough to be shown, and `others` are the rest, best first.
@@ -24,14 +24,13 @@ pub(crate) fn definitions_for_unmatched_words(
     if !query.is_brief() {
         return Ok(Vec::new());
     }
-    let word_index = index.word_index()?;
     let mut added = Vec::new();
     for &term in &query.terms {
-        let is_matched = kept.iter().chain(&added).any(|found| holds_term(word_index, found, term));
+        let is_matched = kept.iter().chain(&added).any(|found| holds_term(index, found, term));
         if is_matched {
             continue;
         }
-        let defining = others.iter().find(|found| holds_term(word_index, found, term) && defines(index, found, term));
+        let defining = others.iter().find(|found| holds_term(index, found, term) && defines(index, found, term));
         if let Some(&defining) = defining {
             added.push(defining);
         }
@@ -39,8 +38,9 @@ pub(crate) fn definitions_for_unmatched_words(
     Ok(added)
 }
 
-fn holds_term(word_index: &WordIndex, found: &RankedUnit, term: Term) -> bool {
-    let file = word_index.file(found.file);
+fn holds_term(index: &TreeIndex, found: &RankedUnit, term: Term) -> bool {
+    // Ranking has loaded the terms of every match's file, so this does not fail.
+    let Ok(file) = index.file(found.file).terms() else { return false };
     file.postings_of(term).iter().any(|posting| file.unit(posting.unit()).lines == found.lines)
 }
 
@@ -54,7 +54,7 @@ fn defines(index: &TreeIndex, found: &RankedUnit, name: Term) -> bool {
 
 /// The words of a brief query that are in no file's text or path.
 pub(crate) fn absent_words<'a>(index: &TreeIndex, query: &'a str) -> Result<Vec<&'a str>> {
-    let word_index = index.word_index()?;
+    let terms = index.terms()?;
     if !Query::new(query).is_brief() {
         return Ok(Vec::new());
     }
@@ -62,13 +62,9 @@ pub(crate) fn absent_words<'a>(index: &TreeIndex, query: &'a str) -> Result<Vec<
     for word in words(query) {
         // A stop word has no term, and is not missed.
         let Some(term) = name_term(word) else { continue };
-        if !is_in_any_file(word_index, term) {
+        if terms.occurrences_of(index, term).is_empty() {
             absent.push(word);
         }
     }
     Ok(absent)
-}
-
-fn is_in_any_file(word_index: &WordIndex, term: Term) -> bool {
-    word_index.files().iter().any(|file| file.path_terms.contains(&term) || !file.postings_of(term).is_empty())
 }

@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
+use super::RankedUnit;
 use crate::base::error::Result;
 use crate::base::id::{FileId, LocalId};
 use crate::base::span::LineSpan;
@@ -61,16 +62,34 @@ pub struct Reason {
     pub weight: f32,
 }
 
+/// What a search has found, before it is known whether it will be shown.
+pub(super) struct Finding {
+    pub file: FileId,
+    pub definition: Option<LocalId>,
+    pub lines: LineSpan,
+    /// Whether the hit is to show all the lines of the definition, in place of `lines`.
+    pub is_whole_definition: bool,
+    pub score: f32,
+    pub matches: Vec<Match>,
+    pub reasons: Vec<Reason>,
+}
+
+impl Finding {
+    pub fn of_unit(found: &RankedUnit) -> Self {
+        let &RankedUnit { file, definition, lines, score, .. } = found;
+        Self { file, definition, lines, is_whole_definition: false, score, matches: Vec::new(), reasons: Vec::new() }
+    }
+}
+
 impl Hit {
-    /// A hit with no matching lines and no reasons. It reads the file only if there is no definition.
-    pub(super) fn new(
-        index: &TreeIndex,
-        file: FileId,
-        definition: Option<LocalId>,
-        lines: LineSpan,
-        score: f32,
-    ) -> Result<Self> {
+    /// It reads the file only if there is no definition.
+    pub(super) fn new(index: &TreeIndex, finding: Finding) -> Result<Self> {
+        let Finding { file, definition, lines, is_whole_definition, score, matches, reasons } = finding;
         let outline = index.outline(file);
+        let lines = match definition {
+            Some(id) if is_whole_definition => outline.definition(id).lines,
+            _ => lines,
+        };
         let mut hit = Self {
             path: index.file(file).path().to_owned(),
             lines: lines.numbers(),
@@ -79,8 +98,8 @@ impl Hit {
             signature: String::new(),
             tokens: outline.tokens(lines),
             score,
-            matches: Vec::new(),
-            reasons: Vec::new(),
+            matches,
+            reasons,
         };
         if let Some(id) = definition {
             let definition = outline.definition(id);

@@ -1,4 +1,5 @@
-//! The first stage of ranking: finds the candidates, and sets the signals that need only the query and the word index.
+//! The second stage of ranking: finds the candidates in some files, and sets the signals that need only the query and
+//! each file's own units.
 
 use rayon::prelude::*;
 
@@ -6,13 +7,14 @@ use super::bm25::Bm25;
 use super::candidate::SearchCandidate;
 use super::citations::Citations;
 use super::prior::UnitPriors;
-use super::query::TermPair;
+use super::query::{QueryTermId, TermPair};
 use super::rarity::QueryMatches;
 use super::role::RoleGroup;
+use super::searched::SearchedFiles;
 use super::signals::{Signal, Signals};
 use crate::base::id::{FileId, Id};
 use crate::index::TreeIndex;
-use crate::index::words::{SearchUnit, TreeUnitId, UnitId, UnitKind};
+use crate::index::words::{FileTerms, SearchUnit, TermPostings, TreeUnitId, UnitId, UnitKind};
 
 /// The size of these signals depends on the query and the tree. So each is divided by its best value among the
 /// candidates, and the square root of that share is what is scored: a quarter of the best value gives 0.5.
@@ -29,22 +31,52 @@ const RARE_NAME_RARITY: f32 = 6.0;
 /// thirds of the tokens are not code.
 const MAX_DOCS_SIGNAL: f32 = 1.0;
 
-/// The units that could be results, with their first scores. There is one list for each file of the index.
-pub(super) fn find_candidates(index: &TreeIndex, matches: &QueryMatches<'_>) -> Vec<Vec<SearchCandidate>> {
-    let citations = Citations::new(index, matches.word_index, matches.query);
-    let mut by_file: Vec<Vec<SearchCandidate>> =
-        index.par_file_ids().map(|file| candidates_in_file(index, matches, &citations, file)).collect();
+/// Makes candidates of the units of files.
+pub(super) struct CandidateFinder<'a> {
+    index: &'a TreeIndex,
+    matches: &'a QueryMatches<'a>,
+    citations: &'a Citations,
+    /// The best values of [`RELATIVE_SIGNALS`]. The first files that are searched set them.
+    best: Option<Signals>,
+}
 
-    let best = best_relative_signals(&by_file);
-    let priors = UnitPriors::for_query(matches.query);
-    by_file.par_iter_mut().flatten_iter().for_each(|candidate| {
-        for signal in RELATIVE_SIGNALS {
-            candidate.signals[signal] = (candidate.signals[signal] / best[signal]).sqrt();
-        }
-        candidate.signals[Signal::Prior] = priors.of(candidate, matches.word_index.unit(candidate.id).kind);
-        candidate.rescore();
-    });
-    by_file
+/// One file, and its postings for each of the query's terms that it holds.
+struct MatchedFile<'a> {
+    id: FileId,
+    terms: &'a FileTerms,
+    postings: Vec<TermPostings<'a, QueryTermId>>,
+}
+
+impl<'a> CandidateFinder<'a> {
+    pub fn new(index: &'a TreeIndex, matches: &'a QueryMatches<'a>, citations: &'a Citations) -> Self {
+        Self { index, matches, citations, best: None }
+    }
+
+    /// The units of these files that could be results, with their first scores. There is one list for each file.
+    pub fn find(&mut self, searched: &SearchedFiles<'_>, files: &[FileId]) -> Vec<Vec<SearchCandidate>> {
+        let Self { index, matches, citations, .. } = *self;
+        let mut by_file: Vec<Vec<SearchCandidate>> = files
+            .par_iter()
+            .map(|&id| {
+                let terms = searched.file(id);
+                let file = MatchedFile { id, terms, postings: terms.look_up_all(&matches.query.terms) };
+                candidates_in_file(index, matches, citations, &file)
+            })
+            .collect();
+
+        let best = *self.best.get_or_insert_with(|| best_relative_signals(&by_file));
+        let priors = UnitPriors::for_query(matches.query);
+        by_file.par_iter_mut().flatten_iter().for_each(|candidate| {
+            for signal in RELATIVE_SIGNALS {
+                // A later file may hold a term that none of the first did, and must not be infinitely better for it.
+                let share = (candidate.signals[signal] / best[signal]).min(NON_SOURCE_HANDICAP);
+                candidate.signals[signal] = share.sqrt();
+            }
+            candidate.signals[Signal::Prior] = priors.of(candidate, searched.unit(candidate.id).kind);
+            candidate.rescore();
+        });
+        by_file
+    }
 }
 
 /// The best value of each of [`RELATIVE_SIGNALS`]. It is never zero, so that it can be divided by.
@@ -66,27 +98,26 @@ fn candidates_in_file(
     index: &TreeIndex,
     matches: &QueryMatches<'_>,
     citations: &Citations,
-    file: FileId,
+    file: &MatchedFile<'_>,
 ) -> Vec<SearchCandidate> {
     let of_file = file_signals(matches, citations, file);
-    let holds_a_term = !matches.postings_in(file).is_empty();
+    let holds_a_term = !file.postings.is_empty();
     if !holds_a_term && of_file[Signal::Path] == 0.0 && of_file[Signal::CitedFile] == 0.0 {
         return Vec::new();
     }
 
-    let outline = index.outline(file);
-    let file_role = RoleGroup::of(index.file(file));
+    let file_role = RoleGroup::of(index.file(file.id));
     let signals_by_unit = term_signals_by_unit(matches, file, of_file);
     let mut candidates = Vec::new();
-    for (unit_id, unit) in matches.word_index.file(file).units_with_ids() {
+    for (unit_id, unit) in file.terms.units_with_ids() {
         let mut signals = signals_by_unit[unit_id.index()];
         let role = if unit.is_in_test_module { RoleGroup::Test } else { file_role };
         if !is_candidate(unit_id, unit, role, &signals) {
             continue;
         }
-        let id = TreeUnitId { file, unit: unit_id };
+        let id = TreeUnitId { file: file.id, unit: unit_id };
         let log_code_tokens = (unit.code_tokens as f32 + 1.0).ln();
-        let log_all_tokens = (outline.tokens(unit.lines) as f32 + 1.0).ln();
+        let log_all_tokens = (unit.tokens as f32 + 1.0).ln();
         signals[Signal::Cited] = if has_qualified_name(matches, file, unit) { 1.0 } else { citations.of_unit(id) };
         signals[Signal::Owner] = stress_on_owner(matches, unit);
         signals[Signal::Size] = log_code_tokens;
@@ -113,11 +144,11 @@ fn is_candidate(id: UnitId, unit: &SearchUnit, role: RoleGroup, signals: &Signal
 }
 
 /// The signals that all of a file's units share.
-fn file_signals(matches: &QueryMatches<'_>, citations: &Citations, file: FileId) -> Signals {
+fn file_signals(matches: &QueryMatches<'_>, citations: &Citations, file: &MatchedFile<'_>) -> Signals {
     let query = matches.query;
-    let file_terms = matches.word_index.file(file);
+    let file_terms = file.terms;
     let mut signals = Signals::default();
-    for found in matches.postings_in(file) {
+    for found in &file.postings {
         let count = found.postings.iter().map(|posting| posting.count()).sum();
         let presence = matches.file_bm25.presence(count, file_terms.term_count);
         signals[Signal::File] += query.weights(found.term).stress * matches.rarity(found.term).among_files * presence;
@@ -127,19 +158,19 @@ fn file_signals(matches: &QueryMatches<'_>, citations: &Citations, file: FileId)
             signals[Signal::Path] += query.weights(term).overall * matches.rarity(term).among_paths;
         }
     }
-    signals[Signal::CitedFile] = citations.of_file(file);
+    signals[Signal::CitedFile] = citations.of_file(file.id);
     signals[Signal::Crowd] = (file_terms.units().len() as f32).ln();
     signals
 }
 
 /// For each unit of a file, the file's signals and those that come from the terms which the unit holds.
-fn term_signals_by_unit(matches: &QueryMatches<'_>, file: FileId, of_file: Signals) -> Vec<Signals> {
-    let file_terms = matches.word_index.file(file);
+fn term_signals_by_unit(matches: &QueryMatches<'_>, file: &MatchedFile<'_>, of_file: Signals) -> Vec<Signals> {
+    let file_terms = file.terms;
     let unit_count = file_terms.units().len();
     let within_file = Bm25::new(unit_count, file_terms.term_count as usize);
 
     let mut by_unit = vec![of_file; unit_count];
-    for found in matches.postings_in(file) {
+    for found in &file.postings {
         let weights = matches.query.weights(found.term);
         let rarity = matches.rarity(found.term);
         // A term that every unit of the file holds points to the file, and not to any unit of it.
@@ -160,10 +191,10 @@ fn term_signals_by_unit(matches: &QueryMatches<'_>, file: FileId, of_file: Signa
 }
 
 /// Whether the query has the unit's name straight after that of its class or its module, as in `Flask.run`.
-fn has_qualified_name(matches: &QueryMatches<'_>, file: FileId, unit: &SearchUnit) -> bool {
+fn has_qualified_name(matches: &QueryMatches<'_>, file: &MatchedFile<'_>, unit: &SearchUnit) -> bool {
     let Some(name) = unit.name else { return false };
     // The last term of a path stands for the file's name without its extension, such as `app` of `flask/app.py`.
-    let module = matches.word_index.file(file).path_terms.last().copied();
+    let module = file.terms.path_terms.last().copied();
     for qualifier in [unit.owner, module].into_iter().flatten() {
         if matches.query.qualified_names.contains(&TermPair { first: qualifier, second: name }) {
             return true;

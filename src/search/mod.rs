@@ -1,6 +1,7 @@
 //! Finds definitions by words or by pattern.
 //!
-//! A `query` is matched against the index's search units. Each unit that could be a result is a `candidate` with some
+//! A `query` is matched against the search units of the files that the word index puts on a `shortlist`.
+//! Each unit that could be a result is a `candidate` with some
 //! `signals`, whose weighted sum is its score, and `rank` runs the stages that set them. A search by regular
 //! expression (`pattern`) uses none of this. docs/search.md describes the ranking for users.
 //!
@@ -28,11 +29,14 @@ mod rank;
 mod rarity;
 mod request;
 mod role;
+mod searched;
+mod shortlist;
 mod signals;
 
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::coverage::{absent_words, definitions_for_unmatched_words};
+use self::hit::Finding;
 pub use self::hit::{Hit, Match, Reason};
 pub(crate) use self::rank::{RankedUnit, exact_name_matches, rank, score_window};
 pub use self::request::{SearchMode, SearchRequest};
@@ -58,48 +62,40 @@ impl HitSubject {
 }
 
 /// Every search of a tree starts here. The best hit comes first.
+///
+/// Each mode only puts what it finds in order. The request's limit is applied here, as any filter should be, and hits
+/// are made only of what is left, since each needs its file's outline.
 pub fn search(index: &TreeIndex, request: SearchRequest<'_>) -> Result<Vec<Hit>> {
-    match request.mode {
-        SearchMode::Words => search_words(index, request.query, request.limit),
-        SearchMode::Explained => explain(index, request.query, request.limit),
-        SearchMode::Pattern => pattern::search_pattern(index, request.query, request.limit),
-    }
+    index.if_unchanged(best_hits(index, request))
+}
+
+fn best_hits(index: &TreeIndex, request: SearchRequest<'_>) -> Result<Vec<Hit>> {
+    let mut findings = match request.mode {
+        SearchMode::Words => find_by_words(index, request.query)?,
+        SearchMode::Explained => find_with_reasons(index, request.query)?,
+        SearchMode::Pattern => pattern::find_by_pattern(index, request.query)?,
+    };
+    findings.truncate(request.limit);
+    index.load_outlines(findings.iter().map(|finding| finding.file))?;
+    findings.into_iter().map(|finding| Hit::new(index, finding)).collect()
 }
 
 /// The definitions that the query names exactly, and then those that rank best.
-fn search_words(index: &TreeIndex, query: &str, limit: usize) -> Result<Vec<Hit>> {
+fn find_by_words(index: &TreeIndex, query: &str) -> Result<Vec<Finding>> {
     let ranked = rank(index, query)?;
-    let exact_matches = exact_name_matches(index, query, &ranked);
+    let exact_matches = exact_name_matches(index, query, &ranked)?;
 
-    let mut hits = Vec::new();
+    let mut findings = Vec::new();
     let mut seen = FxHashSet::default();
-    for found in exact_matches.iter().chain(&ranked) {
-        if hits.len() == limit {
-            break;
-        }
-        if seen.insert(HitSubject::of(found)) {
-            hits.push(Hit::new(index, found.file, found.definition, lines_to_show(index, found), found.score)?);
-        }
+    for found in exact_matches.iter().chain(&ranked).filter(|found| seen.insert(HitSubject::of(found))) {
+        // The passage that holds a class's name stands for the whole class.
+        findings.push(Finding { is_whole_definition: found.holds_name, ..Finding::of_unit(found) });
     }
-    Ok(hits)
+    Ok(findings)
 }
 
-/// The passage that holds a class's name stands for the whole class.
-fn lines_to_show(index: &TreeIndex, found: &RankedUnit) -> LineSpan {
-    let Some(id) = found.definition else { return found.lines };
-    let definition = index.outline(found.file).definition(id);
-    if found.lines.contains(definition.name_line) { definition.lines } else { found.lines }
-}
-
-/// The best functions and passages by score alone, each with the reasons for its score.
-fn explain(index: &TreeIndex, query: &str, limit: usize) -> Result<Vec<Hit>> {
-    let word_index = index.word_index()?;
-    let mut hits = Vec::new();
-    for candidate in rank::best_candidates(index, word_index, query)?.iter().take(limit) {
-        let found = RankedUnit::of(candidate, word_index);
-        let mut hit = Hit::new(index, found.file, found.definition, found.lines, found.score)?;
-        hit.reasons = candidate.signals.reasons();
-        hits.push(hit);
-    }
-    Ok(hits)
+/// The functions and passages by score alone, each with the reasons for its score.
+fn find_with_reasons(index: &TreeIndex, query: &str) -> Result<Vec<Finding>> {
+    let ranked = rank::rank_with_signals(index, query)?;
+    Ok(ranked.iter().map(|unit| Finding { reasons: unit.signals.reasons(), ..Finding::of_unit(&unit.found) }).collect())
 }

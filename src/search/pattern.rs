@@ -3,10 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use rayon::prelude::*;
 use regex::{Regex, RegexBuilder};
 
-use super::hit::{Hit, Match, clip};
+use super::hit::{Finding, Match, clip};
 use super::role::RoleGroup;
 use crate::base::error::{Error, Result};
 use crate::base::id::{FileId, LocalId};
@@ -23,15 +22,35 @@ struct MatchGroup {
     definition: Option<LocalId>,
     /// Whether a match overlaps the definition's name.
     matches_name: bool,
-    /// In order. There is at least one.
-    lines: Vec<MatchingLine>,
+    /// From the first matching line to the last.
+    lines: LineSpan,
+    line_count: usize,
+    first_matches: Vec<Match>,
 }
 
-struct MatchingLine {
-    /// Counted from 0.
-    line: u32,
-    /// The byte of the line at which its first match starts.
-    column: usize,
+impl MatchGroup {
+    fn starting_at(file: FileId, definition: Option<LocalId>, line: u32) -> Self {
+        Self {
+            file,
+            definition,
+            matches_name: false,
+            lines: LineSpan::line(line),
+            line_count: 0,
+            first_matches: Vec::new(),
+        }
+    }
+
+    fn into_finding(self) -> Finding {
+        Finding {
+            file: self.file,
+            definition: self.definition,
+            lines: self.lines,
+            is_whole_definition: true,
+            score: self.line_count as f32,
+            matches: self.first_matches,
+            reasons: Vec::new(),
+        }
+    }
 }
 
 /// The order of the hits. The first field counts most.
@@ -47,7 +66,7 @@ impl MatchOrder {
         Self {
             matches_name: Reverse(group.matches_name),
             role: RoleGroup::of(index.file(group.file)),
-            line_count: Reverse(group.lines.len()),
+            line_count: Reverse(group.line_count),
         }
     }
 }
@@ -60,19 +79,19 @@ pub(crate) fn compile(pattern: &str, ignore_case: bool) -> Result<Regex> {
 
 /// The definitions that hold a line that matches: first those whose name matches, then sources before tests and text,
 /// and then those with more lines. Case matters unless the pattern starts with `(?i)`.
-pub(super) fn search_pattern(index: &TreeIndex, pattern: &str, limit: usize) -> Result<Vec<Hit>> {
+pub(super) fn find_by_pattern(index: &TreeIndex, pattern: &str) -> Result<Vec<Finding>> {
     let ignore_case = false;
     let regex = compile(pattern, ignore_case)?;
-    let by_file: Vec<Vec<MatchGroup>> =
-        index.par_file_ids().map(|file| groups_in_file(index, file, &regex)).collect::<Result<_>>()?;
+    let files: Vec<FileId> = index.file_ids().collect();
+    let by_file = index.map_files(&files, |file| groups_in_file(index, file, &regex))?;
 
     let mut groups: Vec<MatchGroup> = by_file.into_iter().flatten().collect();
     groups.sort_by_cached_key(|group| MatchOrder::of(index, group));
-    groups.iter().take(limit).map(|group| hit_for(index, group)).collect()
+    Ok(groups.into_iter().map(MatchGroup::into_finding).collect())
 }
 
+/// Only a file that has a match is parsed.
 fn groups_in_file(index: &TreeIndex, file: FileId, regex: &Regex) -> Result<Vec<MatchGroup>> {
-    let outline = index.outline(file);
     let text = index.text(index.file(file))?;
     let mut groups: BTreeMap<Option<LocalId>, MatchGroup> = BTreeMap::new();
     let mut search_from = 0;
@@ -84,11 +103,15 @@ fn groups_in_file(index: &TreeIndex, file: FileId, regex: &Regex) -> Result<Vec<
         let bytes = ByteSpan::from(found.range());
         let line = text.line_of(bytes.start);
         let column = found.start() - text.line_starts()[line as usize] as usize;
+        let outline = index.outline(file);
         let definition = outline.enclosing(line).next();
 
-        let group =
-            groups.entry(definition).or_insert(MatchGroup { file, definition, matches_name: false, lines: Vec::new() });
-        group.lines.push(MatchingLine { line, column });
+        let group = groups.entry(definition).or_insert_with(|| MatchGroup::starting_at(file, definition, line));
+        group.lines.end = line + 1;
+        group.line_count += 1;
+        if group.first_matches.len() < MAX_LINES_SHOWN {
+            group.first_matches.push(Match { line: line + 1, text: clip(text.line(line), column) });
+        }
         if definition.is_some_and(|id| name_bytes(outline.definition(id)).overlaps(bytes)) {
             group.matches_name = true;
         }
@@ -100,17 +123,4 @@ fn groups_in_file(index: &TreeIndex, file: FileId, regex: &Regex) -> Result<Vec<
 
 fn name_bytes(definition: &Definition) -> ByteSpan {
     ByteSpan::new(definition.name_byte, definition.name_byte + definition.name.len())
-}
-
-fn hit_for(index: &TreeIndex, group: &MatchGroup) -> Result<Hit> {
-    let text = index.text(index.file(group.file))?;
-    let lines = match group.definition {
-        Some(id) => index.outline(group.file).definition(id).lines,
-        None => LineSpan::new(group.lines[0].line, group.lines[group.lines.len() - 1].line + 1),
-    };
-    let mut hit = Hit::new(index, group.file, group.definition, lines, group.lines.len() as f32)?;
-    for &MatchingLine { line, column } in group.lines.iter().take(MAX_LINES_SHOWN) {
-        hit.matches.push(Match { line: line + 1, text: clip(text.line(line), column) });
-    }
-    Ok(hit)
 }

@@ -6,19 +6,26 @@
 use super::query::TermPair;
 use super::rarity::QueryMatches;
 use crate::base::error::Result;
+use crate::base::id::FileId;
+use crate::base::span::LineSpan;
 use crate::index::TreeIndex;
-use crate::index::words::{Term, TreeUnitId, for_each_term};
+use crate::index::words::{Term, for_each_term};
 
 /// The signal grows in step with the shared rarity up to about this much, and by its log from there on.
 const RARITY_SCALE: f32 = 3.0;
 
 /// The value of [`Signal::Phrases`](super::signals::Signal::Phrases). Each shared bigram counts once, by the rarity of
 /// the more common of its terms.
-pub(super) fn shared_phrases(index: &TreeIndex, matches: &QueryMatches<'_>, unit: TreeUnitId) -> Result<f32> {
-    let text = index.text(index.file(unit.file))?;
+pub(super) fn shared_phrases(
+    index: &TreeIndex,
+    matches: &QueryMatches<'_>,
+    file: FileId,
+    lines: LineSpan,
+) -> Result<f32> {
+    let text = index.text(index.file(file))?;
     let mut shared = Vec::new();
     let mut previous = None;
-    for_each_term(text.lines_at(matches.word_index.unit(unit).lines), |term| {
+    for_each_term(text.lines_at(lines), |term| {
         if let Some(previous) = previous {
             let bigram = TermPair { first: previous, second: term };
             if matches.query.bigrams.contains(&bigram) {

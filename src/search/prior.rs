@@ -22,7 +22,7 @@ pub(super) struct UnitPriors {
 
 /// A bug report asks for the code to change.
 const FOR_REPORT: UnitPriors = UnitPriors { aside: -4.0, test: -6.0, text: -5.0, passage: -1.5 };
-/// A brief query may be about anything.
+/// A brief query ([`Query::is_brief`]) may be about anything.
 const FOR_BRIEF_QUERY: UnitPriors = UnitPriors { aside: -3.0, test: -4.0, text: -3.0, passage: -0.5 };
 
 // A brief query that has one of these words asks for such files, and then nothing counts against them.
@@ -53,14 +53,18 @@ impl UnitPriors {
 
     /// The value of [`Signal::Prior`] for a candidate whose unit is of this kind.
     pub fn of(&self, candidate: &SearchCandidate, kind: UnitKind) -> f32 {
-        let for_role = match candidate.role {
+        let for_kind = if kind == UnitKind::Passage { self.passage } else { 0.0 };
+        self.of_role(candidate.role, candidate.signals[Signal::CitedFile]) + for_kind
+    }
+
+    /// `cited` is how surely the query gives the file's path.
+    pub fn of_role(&self, role: RoleGroup, cited: f32) -> f32 {
+        let penalty = match role {
             RoleGroup::Source => 0.0,
             RoleGroup::Aside => self.aside,
             RoleGroup::Test => self.test,
             RoleGroup::Text => self.text,
         };
-        let lift = candidate.signals[Signal::CitedFile] * LIFT_FOR_CITED_FILE;
-        let for_kind = if kind == UnitKind::Passage { self.passage } else { 0.0 };
-        for_role * (1.0 - lift) + for_kind
+        penalty * (1.0 - cited * LIFT_FOR_CITED_FILE)
     }
 }

@@ -1,4 +1,4 @@
-//! The second stage of ranking: passes relevance from the best matches to the code around them.
+//! The third stage of ranking: passes relevance from the best matches to the code around them.
 //!
 //! The code that a query needs often has few of its words, but is called by code that has many. So the best candidates
 //! so far become seeds, and a softmax of their scores gives each a probability. That probability is passed one step
@@ -12,13 +12,22 @@ use rustc_hash::FxHashMap;
 
 use super::candidate::{SearchCandidate, top_candidates};
 use super::role::RoleGroup;
+use super::searched::SearchedFiles;
 use super::signals::Signal;
+use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId, SymbolId};
-use crate::index::TreeIndex;
-use crate::index::words::{Term, TreeUnitId, WordIndex, name_term};
+use crate::index::words::{Term, TreeUnitId, name_term};
+use crate::index::{Links, TreeIndex};
 
 const SOURCE_SEED_COUNT: usize = 60;
 const TEST_SEED_COUNT: usize = 20;
+// To link a file is to parse all that it depends on, so only the seeds in this many files pass anything on to others.
+const LINKED_SOURCE_FILES: usize = 12;
+const LINKED_TEST_FILES: usize = 4;
+/// This many files that are not on the shortlist are searched because the seeds depend on them.
+const MOST_NEIGHBOURS: usize = 30;
+/// A larger file is searched only if its own words put it on the shortlist.
+const LARGEST_NEIGHBOUR_BYTES: u64 = 1 << 20;
 
 // A signal is `ln(1 + relevance * sensitivity) / LOG_SCALE`. So with a sensitivity of 500, a relevance that is well
 // below 1/500 counts for almost nothing, and above that each doubling adds about the same amount.
@@ -45,8 +54,8 @@ enum SiblingGroup {
 }
 
 impl SiblingGroup {
-    fn of(word_index: &WordIndex, id: TreeUnitId) -> Self {
-        match word_index.unit(id).owner {
+    fn of(searched: &SearchedFiles<'_>, id: TreeUnitId) -> Self {
+        match searched.unit(id).owner {
             Some(name) => Self::Class { file: id.file, name },
             None => Self::Alone(id),
         }
@@ -70,24 +79,29 @@ impl<K: Hash + Eq> RelevanceTotals<K> {
     }
 }
 
-/// Sets the signals that come from the graph, and scores every candidate again.
-pub(super) fn add_signals(index: &TreeIndex, word_index: &WordIndex, by_file: &mut [Vec<SearchCandidate>]) {
-    let mut propagation = Propagation::new(index, word_index);
-    for seed in seeds(by_file, RoleGroup::Source, SOURCE_SEED_COUNT) {
-        propagation.pass_to_siblings(&seed);
-        propagation.pass_to_imported_files(&seed);
-        propagation.pass_to_used_definitions(&seed);
-    }
-    // A test that reads like the query imports the code that the query is about.
-    for seed in seeds(by_file, RoleGroup::Test, TEST_SEED_COUNT) {
-        propagation.pass_to_imported_files(&seed);
-    }
-    propagation.divide_among_units_of_same_name();
+/// What the seeds pass on, before it is known which files will be searched in the end.
+pub(super) struct Relevance {
+    seed_groups: RelevanceTotals<SiblingGroup>,
+    imported_files: RelevanceTotals<FileId>,
+    /// In the order of the seeds, so that the sums do not depend on the order of a hash map.
+    uses: Vec<SeedUse>,
+    /// The members of values whose type is not known, such as `save` in `x.save`.
+    used_member_names: RelevanceTotals<Term>,
+}
 
-    by_file.par_iter_mut().flatten_iter().for_each(|candidate| {
-        propagation.set_signals(candidate);
-        candidate.rescore();
-    });
+/// A seed's use of a definition.
+struct SeedUse {
+    seed: TreeUnitId,
+    definition: DefinitionId,
+    share: f32,
+}
+
+/// What a seed's code leads to.
+#[derive(Default)]
+struct SeedLinks {
+    symbol_count: usize,
+    definitions: Vec<DefinitionId>,
+    member_names: Vec<Term>,
 }
 
 /// The best candidates of a role. Their probabilities are the softmax of their scores, and add up to 1.
@@ -101,84 +115,103 @@ fn seeds(by_file: &[Vec<SearchCandidate>], role: RoleGroup, count: usize) -> Vec
     best.iter().zip(odds).map(|(candidate, odds)| Seed { id: candidate.id, probability: odds / total }).collect()
 }
 
-/// Gathers what the seeds pass on.
-struct Propagation<'a> {
-    index: &'a TreeIndex,
-    word_index: &'a WordIndex,
-    seed_groups: RelevanceTotals<SiblingGroup>,
-    imported_files: RelevanceTotals<FileId>,
-    used_units: RelevanceTotals<TreeUnitId>,
-    used_groups: RelevanceTotals<SiblingGroup>,
-    /// The members of values whose type is not known, such as `save` in `x.save`.
-    used_member_names: RelevanceTotals<Term>,
-}
+impl Relevance {
+    pub fn spread(index: &TreeIndex, searched: &SearchedFiles<'_>, by_file: &[Vec<SearchCandidate>]) -> Result<Self> {
+        let source_seeds = seeds(by_file, RoleGroup::Source, SOURCE_SEED_COUNT);
+        // A test that reads like the query imports the code that the query is about.
+        let test_seeds = seeds(by_file, RoleGroup::Test, TEST_SEED_COUNT);
+        let mut linked_files = files_of_best(&source_seeds, LINKED_SOURCE_FILES);
+        linked_files.extend(files_of_best(&test_seeds, LINKED_TEST_FILES));
+        let links = index.links_on_demand()?;
+        index.load_outlines(linked_files.iter().copied())?;
+        index.map_files(&linked_files, |file| Ok(links.of(file)))?;
 
-impl<'a> Propagation<'a> {
-    fn new(index: &'a TreeIndex, word_index: &'a WordIndex) -> Self {
-        Self {
-            index,
-            word_index,
+        let mut relevance = Self {
             seed_groups: RelevanceTotals::new(),
             imported_files: RelevanceTotals::new(),
-            used_units: RelevanceTotals::new(),
-            used_groups: RelevanceTotals::new(),
+            uses: Vec::new(),
             used_member_names: RelevanceTotals::new(),
+        };
+        for seed in &source_seeds {
+            relevance.seed_groups.add(SiblingGroup::of(searched, seed.id), seed.probability);
+            if linked_files.contains(&seed.id.file) {
+                relevance.pass_to_imported_files(links, seed);
+                relevance.pass_to_used_definitions(seed, SeedLinks::of(index, links, searched, seed));
+            }
         }
+        for seed in test_seeds.iter().filter(|seed| linked_files.contains(&seed.id.file)) {
+            relevance.pass_to_imported_files(links, seed);
+        }
+        Ok(relevance)
     }
 
-    fn pass_to_siblings(&mut self, seed: &Seed) {
-        self.seed_groups.add(SiblingGroup::of(self.word_index, seed.id), seed.probability);
-    }
-
-    fn pass_to_imported_files(&mut self, seed: &Seed) {
-        let dependencies = &self.index.links().of(seed.id.file).edges;
+    fn pass_to_imported_files(&mut self, links: &Links, seed: &Seed) {
+        let dependencies = &links.of(seed.id.file).edges;
         let share = share_for_each(seed, dependencies.len());
         for edge in dependencies {
             self.imported_files.add(edge.to, share);
         }
     }
 
-    fn pass_to_used_definitions(&mut self, seed: &Seed) {
-        let outline = self.index.outline(seed.id.file);
-        let mut symbols: Vec<SymbolId> = outline.mentions(self.word_index.unit(seed.id).lines).collect();
-        symbols.sort_unstable();
-        symbols.dedup();
-
-        let share = share_for_each(seed, symbols.len());
-        for id in symbols {
-            if let Some(definition) = self.index.links().definition_of(seed.id.file, id) {
-                self.pass_to_definition(seed, definition, share);
-                continue;
-            }
-            let symbol = outline.symbol(id);
-            if !symbol.is_bare()
-                && let Some(name) = name_term(outline.str(symbol.name))
-            {
-                self.used_member_names.add(name, share);
-            }
+    fn pass_to_used_definitions(&mut self, seed: &Seed, linked: SeedLinks) {
+        let share = share_for_each(seed, linked.symbol_count);
+        self.uses.extend(linked.definitions.into_iter().map(|definition| SeedUse { seed: seed.id, definition, share }));
+        for name in linked.member_names {
+            self.used_member_names.add(name, share);
         }
     }
 
-    /// Credits the unit that holds the definition's name, unless that is the seed itself.
-    fn pass_to_definition(&mut self, seed: &Seed, definition: DefinitionId, share: f32) {
-        let name_line = self.index.definition(definition).name_line;
-        let Some(unit) = self.word_index.file(definition.file).unit_at(name_line) else { return };
-        let used = TreeUnitId { file: definition.file, unit };
-        if used != seed.id {
-            self.used_units.add(used, share);
-            self.used_groups.add(SiblingGroup::of(self.word_index, used), share);
+    /// The files that were not searched, and to which the most relevance has passed. They are in order.
+    pub fn neighbouring_files(&self, index: &TreeIndex, searched: &SearchedFiles<'_>) -> Vec<FileId> {
+        let mut totals = RelevanceTotals(self.imported_files.0.clone());
+        for used in &self.uses {
+            totals.add(used.definition.file, used.share);
         }
+        let is_new = |file: FileId| searched.get(file).is_none() && index.size_of(file) <= LARGEST_NEIGHBOUR_BYTES;
+        let mut neighbours: Vec<FileId> = totals.0.keys().copied().filter(|&file| is_new(file)).collect();
+        neighbours.sort_unstable_by(|&a, &b| totals.get(b).total_cmp(&totals.get(a)).then(a.cmp(&b)));
+        neighbours.truncate(MOST_NEIGHBOURS);
+        neighbours.sort_unstable();
+        neighbours
     }
 
-    /// A member that is known only by its name could be any unit of the source with that name, so they share equally.
-    fn divide_among_units_of_same_name(&mut self) {
+    /// Sets the signals that come from the graph, and scores every candidate again.
+    pub fn add_signals(
+        mut self,
+        index: &TreeIndex,
+        searched: &SearchedFiles<'_>,
+        by_file: &mut [Vec<SearchCandidate>],
+    ) {
+        self.divide_among_units_of_same_name(index, searched);
+        let used = self.used_units(index, searched);
+        by_file.par_iter_mut().flatten_iter().for_each(|candidate| {
+            self.set_signals(searched, &used, candidate);
+            candidate.rescore();
+        });
+    }
+
+    /// Credits the unit that holds each used definition's name, unless that is the seed itself.
+    fn used_units(&self, index: &TreeIndex, searched: &SearchedFiles<'_>) -> UsedUnits {
+        let mut used = UsedUnits { units: RelevanceTotals::new(), groups: RelevanceTotals::new() };
+        for &SeedUse { seed, definition, share } in &self.uses {
+            let Some(file) = searched.get(definition.file) else { continue };
+            let Some(unit) = file.unit_at(index.definition(definition).name_line) else { continue };
+            let id = TreeUnitId { file: definition.file, unit };
+            if id != seed {
+                used.units.add(id, share);
+                used.groups.add(SiblingGroup::of(searched, id), share);
+            }
+        }
+        used
+    }
+
+    /// A member that is known only by its name could be any unit of the source with that name, so those in the
+    /// searched files share equally.
+    fn divide_among_units_of_same_name(&mut self, index: &TreeIndex, searched: &SearchedFiles<'_>) {
         let relevance_by_name = &mut self.used_member_names.0;
         let mut unit_counts: FxHashMap<Term, usize> = FxHashMap::default();
-        for file in self.index.file_ids() {
-            if RoleGroup::of(self.index.file(file)) != RoleGroup::Source {
-                continue;
-            }
-            for unit in self.word_index.file(file).units() {
+        for (_, file) in searched.all().filter(|&(id, _)| RoleGroup::of(index.file(id)) == RoleGroup::Source) {
+            for unit in file.units() {
                 if let Some(name) = unit.name
                     && relevance_by_name.contains_key(&name)
                 {
@@ -193,22 +226,59 @@ impl<'a> Propagation<'a> {
         }
     }
 
-    fn set_signals(&self, candidate: &mut SearchCandidate) {
+    fn set_signals(&self, searched: &SearchedFiles<'_>, used: &UsedUnits, candidate: &mut SearchCandidate) {
         let id = candidate.id;
-        let group = SiblingGroup::of(self.word_index, id);
-        let mut used = self.used_units.get(id);
+        let group = SiblingGroup::of(searched, id);
+        let mut own_use = used.units.get(id);
         if candidate.role == RoleGroup::Source
-            && let Some(name) = self.word_index.unit(id).name
+            && let Some(name) = searched.unit(id).name
         {
-            used += self.used_member_names.get(name);
+            own_use += self.used_member_names.get(name);
         }
 
         let signals = &mut candidate.signals;
         signals[Signal::Siblings] = log_scaled(self.seed_groups.get(group), SIBLINGS_SENSITIVITY);
         signals[Signal::Imported] = log_scaled(self.imported_files.get(id.file), IMPORTED_SENSITIVITY);
-        signals[Signal::Used] = log_scaled(used, USED_SENSITIVITY);
-        signals[Signal::OwnerUsed] = log_scaled(self.used_groups.get(group), USED_SENSITIVITY);
+        signals[Signal::Used] = log_scaled(own_use, USED_SENSITIVITY);
+        signals[Signal::OwnerUsed] = log_scaled(used.groups.get(group), USED_SENSITIVITY);
     }
+}
+
+/// The relevance that the seeds' uses have brought to each unit and each class.
+struct UsedUnits {
+    units: RelevanceTotals<TreeUnitId>,
+    groups: RelevanceTotals<SiblingGroup>,
+}
+
+impl SeedLinks {
+    fn of(index: &TreeIndex, links: &Links, searched: &SearchedFiles<'_>, seed: &Seed) -> Self {
+        let outline = index.outline(seed.id.file);
+        let mut symbols: Vec<SymbolId> = outline.mentions(searched.unit(seed.id).lines).collect();
+        symbols.sort_unstable();
+        symbols.dedup();
+
+        let mut linked = Self { symbol_count: symbols.len(), ..Self::default() };
+        for id in symbols {
+            let symbol = outline.symbol(id);
+            if let Some(definition) = links.definition_of(seed.id.file, id) {
+                linked.definitions.push(definition);
+            } else if !symbol.is_bare() {
+                linked.member_names.extend(name_term(outline.str(symbol.name)));
+            }
+        }
+        linked
+    }
+}
+
+/// The files of the best seeds, each once.
+fn files_of_best(seeds: &[Seed], count: usize) -> Vec<FileId> {
+    let mut files = Vec::new();
+    for seed in seeds {
+        if files.len() < count && !files.contains(&seed.id.file) {
+            files.push(seed.id.file);
+        }
+    }
+    files
 }
 
 /// What each of a seed's neighbours gets. The more neighbours it has, the less it says about any one of them.

@@ -1,26 +1,22 @@
 //! Looks a query's terms up in the word index, and works out how rare each one is.
 //!
 //! BM25 needs a set of documents, and ranking uses four: the units, their names, the files and their paths. A term has
-//! a rarity (an inverse document frequency) in each.
-
-use rayon::prelude::*;
+//! a rarity (an inverse document frequency) in each. Only the last two can be counted without parsing every file. The
+//! first two are estimated from the files' counts, so that a score never depends on which files have been parsed.
 
 use super::bm25::Bm25;
 use super::query::{Query, QueryTermId};
-use crate::base::id::{FileId, Id};
-use crate::index::words::{TermPostings, WordIndex};
+use crate::base::error::Result;
+use crate::base::id::Id;
+use crate::index::TreeIndex;
+use crate::index::words::{FileOccurrence, InvertedIndex, TermCount};
 
-/// One file's postings for each of the query's terms that it holds.
-type FilePostings<'a> = Vec<TermPostings<'a, QueryTermId>>;
-
-/// How many units, names of units, files and paths hold a term.
-#[derive(Clone, Copy, Default)]
-struct DocumentFrequencies {
-    units: usize,
-    names: usize,
-    files: usize,
-    paths: usize,
-}
+/// A file is taken to have one unit for each this many terms.
+const TERMS_PER_UNIT: usize = 70;
+/// A file that holds a term n times is taken to hold it in n to this power of its units, since repeats come in bursts.
+const SPREAD_EXPONENT: f32 = 0.7;
+/// Of the units that hold a term, this share is taken to have it in their names.
+const SHARE_IN_NAMES: f32 = 0.1;
 
 /// How rare a term is among units, among their names, among files and among their paths.
 #[derive(Clone, Copy)]
@@ -31,42 +27,36 @@ pub(super) struct Rarity {
     pub among_paths: f32,
 }
 
-/// A query, looked up in a word index.
+/// A query, looked up in the word index.
 pub(super) struct QueryMatches<'a> {
-    pub word_index: &'a WordIndex,
+    pub terms: &'a InvertedIndex,
     pub query: &'a Query<'a>,
     /// BM25 with each unit as a document.
     pub unit_bm25: Bm25,
     /// BM25 with each file as a document.
     pub file_bm25: Bm25,
-    /// By file.
-    postings: Vec<FilePostings<'a>>,
+    /// By term of the query, the files that hold it in their text or their path.
+    occurrences: Vec<Vec<FileOccurrence>>,
     /// By term of the query.
     rarities: Vec<Rarity>,
 }
 
 impl<'a> QueryMatches<'a> {
-    pub fn new(word_index: &'a WordIndex, query: &'a Query<'a>) -> Self {
-        let unit_bm25 = Bm25::new(word_index.unit_count(), word_index.term_count());
-        let file_bm25 = Bm25::new(word_index.files().len(), word_index.term_count());
-        let postings: Vec<FilePostings<'a>> =
-            word_index.files().par_iter().map(|file| file.look_up_all(&query.terms)).collect();
+    pub fn new(index: &'a TreeIndex, query: &'a Query<'a>) -> Result<Self> {
+        let terms = index.terms()?;
+        let total_length = terms.total_length();
+        let unit_count = index.file_ids().map(|file| (terms.length_of(file) as usize).div_ceil(TERMS_PER_UNIT)).sum();
+        let unit_bm25 = Bm25::new(unit_count, total_length);
+        let file_bm25 = Bm25::new(index.file_count(), total_length);
 
-        let mut rarities = Vec::with_capacity(query.terms.len());
-        for frequencies in document_frequencies(word_index, query, &postings) {
-            rarities.push(Rarity {
-                among_units: unit_bm25.rarity(frequencies.units),
-                among_names: unit_bm25.rarity(frequencies.names),
-                among_files: file_bm25.rarity(frequencies.files),
-                among_paths: file_bm25.rarity(frequencies.paths),
-            });
-        }
-        Self { word_index, query, unit_bm25, file_bm25, postings, rarities }
+        let occurrences: Vec<Vec<FileOccurrence>> =
+            query.terms.iter().map(|&term| terms.occurrences_of(index, term)).collect();
+        let rarities = occurrences.iter().map(|occurrences| rarity(unit_bm25, file_bm25, occurrences)).collect();
+        Ok(Self { terms, query, unit_bm25, file_bm25, occurrences, rarities })
     }
 
-    /// The postings of each of the query's terms that a file holds.
-    pub fn postings_in(&self, file: FileId) -> &[TermPostings<'a, QueryTermId>] {
-        &self.postings[file.index()]
+    pub fn occurrences_of(&self, term: QueryTermId) -> &[FileOccurrence] {
+        &self.occurrences[term.index()]
     }
 
     pub fn rarity(&self, term: QueryTermId) -> Rarity {
@@ -74,27 +64,20 @@ impl<'a> QueryMatches<'a> {
     }
 }
 
-/// The frequencies of each term of the query.
-fn document_frequencies(
-    word_index: &WordIndex,
-    query: &Query<'_>,
-    postings: &[FilePostings<'_>],
-) -> Vec<DocumentFrequencies> {
-    let mut by_term = vec![DocumentFrequencies::default(); query.terms.len()];
-    for found in postings.iter().flatten() {
-        let frequencies = &mut by_term[found.term.index()];
-        frequencies.units += found.postings.len();
-        frequencies.names += found.postings.iter().filter(|posting| posting.is_in_name()).count();
-        frequencies.files += 1;
+fn rarity(unit_bm25: Bm25, file_bm25: Bm25, occurrences: &[FileOccurrence]) -> Rarity {
+    let mut units = 0.0;
+    let mut files = 0;
+    let mut paths = 0;
+    for &occurrence in occurrences {
+        let count = TermCount::of(occurrence);
+        units += f32::from(count.in_text()).powf(SPREAD_EXPONENT);
+        files += usize::from(count.in_text() > 0);
+        paths += usize::from(count.is_in_path());
     }
-    for file in word_index.files() {
-        for (position, &term) in file.path_terms.iter().enumerate() {
-            let Some(id) = query.find(term) else { continue };
-            // A path that repeats a term, as `shop/ShopCart.java` does, still counts once.
-            if !file.path_terms[..position].contains(&term) {
-                by_term[id.index()].paths += 1;
-            }
-        }
+    Rarity {
+        among_units: unit_bm25.rarity(units as usize),
+        among_names: unit_bm25.rarity((units * SHARE_IN_NAMES).ceil() as usize),
+        among_files: file_bm25.rarity(files),
+        among_paths: file_bm25.rarity(paths),
     }
-    by_term
 }

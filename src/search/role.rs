@@ -19,7 +19,7 @@ pub(super) enum RoleGroup {
 
 impl RoleGroup {
     pub fn of(file: &IndexedFile) -> Self {
-        if file.outline().language().is_none() {
+        if file.language().is_none() {
             return Self::Text;
         }
         match file.role() {

@@ -1,7 +1,7 @@
 //! What is known about a unit for one query, and the linear model that makes a score of it.
 //!
 //! To add a signal, add a line to the list below, and set its value in the stage that has what it needs: `lexical` for
-//! what the word index and the outline tell, `propagation` for what other matches tell, and `rank` for what needs the
+//! what a file's own units tell, `propagation` for what other matches tell, and `rank` for what needs the
 //! unit's text. Then fit the weights again with `benches/localize/fit.py`, which prints them, and add the signal
 //! to the table in `docs/search.md`.
 //!

@@ -13,6 +13,18 @@ fn cache_files(tree: &Tree) -> Vec<PathBuf> {
     fs::read_dir(tree.outside("home/cache")).into_iter().flatten().map(|entry| entry.unwrap().path()).collect()
 }
 
+const DAMAGES: [fn(&mut Vec<u8>); 4] = [
+    |bytes| bytes.truncate(bytes.len() / 2),
+    |bytes| bytes.iter_mut().skip(9).step_by(16).for_each(|byte| *byte ^= 1),
+    |bytes| bytes.iter_mut().rev().take(12).for_each(|byte| *byte = 0xFF),
+    Vec::clear,
+];
+
+/// Lets the files grow old enough to be known by their stamps.
+fn let_stamps_settle() {
+    std::thread::sleep(std::time::Duration::from_millis(60));
+}
+
 proptest! {
     #![proptest_config(seeded(12))]
 
@@ -36,8 +48,7 @@ proptest! {
                 1 => tree.write(path, format!("\n{text}")),
                 2 => _ = fs::rename(tree.root.join(path), tree.root.join(other)),
                 3 => _ = fs::remove_file(tree.root.join(path)),
-                // Lets the files grow old enough to be known by their stamps.
-                _ => std::thread::sleep(std::time::Duration::from_millis(60)),
+                _ => let_stamps_settle(),
             }
             let fresh = pack(&Index::of(&tree.root).unwrap());
             live.refresh().unwrap();
@@ -60,18 +71,73 @@ fn an_edit_that_keeps_the_size_and_the_time_is_noticed() {
 #[test]
 fn a_damaged_or_unwritable_cache_changes_nothing() {
     let tree = Tree::new("//- a.py\ndef one(): pass\n");
-    let expected = tree.stdout(&["pack", "--stdout"]);
-    let damages: [fn(&mut Vec<u8>); 3] = [|bytes| bytes.truncate(bytes.len() / 2), |bytes| bytes[9] ^= 1, Vec::clear];
-    for damage in damages {
-        let [file] = &cache_files(&tree)[..] else { panic!("a small tree has one cache file") };
-        let mut bytes = fs::read(file).unwrap();
-        damage(&mut bytes);
-        fs::write(file, bytes).unwrap();
-        assert_eq!(tree.stdout(&["pack", "--stdout"]), expected);
+    let_stamps_settle();
+    let commands = [&["pack", "--stdout"][..], &["pack", "--stdout", "--query", "one"], &["map"]];
+    let run_all = || commands.map(|command| tree.stdout(command));
+    let outputs = run_all();
+    let files = cache_files(&tree);
+    assert_eq!(files.len(), 10, "two for each of four logs, and two segments");
+    for damage in DAMAGES {
+        for file in &files {
+            let mut bytes = fs::read(file).unwrap();
+            damage(&mut bytes);
+            fs::write(file, bytes).unwrap();
+            assert_eq!(run_all(), outputs, "{file:?}");
+        }
     }
+    let [expected, ..] = outputs;
     let blocked =
         tree.command(&["pack", "--stdout"]).env("CODEBALE_CACHE_DIR", tree.root.join("a.py/cache")).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&blocked.stdout), expected);
+}
+
+#[test]
+fn a_cache_that_is_damaged_while_it_is_in_use_changes_nothing() {
+    let tree = Tree::new(
+        "//- a.py\ndef one(): pass\n//- b.py\nfrom a import one\ndef two(): one()\n//- c.py\ndef three(): pass\n",
+    );
+    let_stamps_settle();
+    let cached = || Index::new(Options { cache: Some(tree.outside("home/cache")), ..options(&tree) }).unwrap();
+    let expected = cached().search("one", 5).unwrap();
+    assert_eq!(expected.len(), 2);
+    for damage in DAMAGES {
+        cached().search("one three", 5).unwrap();
+        let index = cached();
+        index.search("three", 5).unwrap();
+        for file in cache_files(&tree) {
+            let mut bytes = fs::read(&file).unwrap();
+            damage(&mut bytes);
+            fs::write(file, bytes).unwrap();
+        }
+        assert_eq!(index.search("one", 5).unwrap(), expected);
+    }
+}
+
+#[test]
+fn a_tree_keeps_its_own_entries_even_over_the_cap() {
+    let tree = Tree::new("//- a.py\nx = 1\n");
+    tree.stdout(&["pack", "--stdout"]);
+    let usage: serde_json::Value = serde_json::from_str(&tree.stdout(&["cache", "--json"])).unwrap();
+    let own_name = cache_files(&tree)[0].file_name().unwrap().to_string_lossy().into_owned();
+    let large = tree.outside(&format!("home/cache/{}-large.codebale-cache", own_name.split('-').next().unwrap()));
+    fs::File::create(&large).unwrap().set_len(2 * usage["cap"].as_u64().unwrap()).unwrap();
+    let before = cache_files(&tree);
+    tree.stdout(&["search", "x"]);
+    assert!(before.iter().all(|file| file.exists()) && cache_files(&tree).len() > before.len());
+}
+
+#[test]
+fn edits_do_not_grow_the_cache_without_end() {
+    let tree = Tree::new("//- keep.py\ndef keep(): pass\n");
+    let mut sizes = Vec::new();
+    for edit in 0..24 {
+        let functions: String = (0..600).map(|number| format!("def f{edit}_{number}(): pass\n")).collect();
+        tree.write("edited.py", functions);
+        let_stamps_settle();
+        tree.stdout(&["search", "keep pass"]);
+        sizes.push(cache_files(&tree).iter().map(|file| fs::metadata(file).unwrap().len()).sum::<u64>());
+    }
+    assert!(sizes[23] < 12 * sizes[0], "{sizes:?}");
 }
 
 #[test]
@@ -115,5 +181,5 @@ fn the_oldest_entries_go_once_the_cache_is_over_its_cap() {
     file.set_times(fs::FileTimes::new().set_accessed(long_ago).set_modified(long_ago)).unwrap();
     drop(file);
     tree.stdout(&["pack", "--stdout"]);
-    assert!(!old.exists() && cache_files(&tree).len() == 1);
+    assert!(!old.exists() && !cache_files(&tree).is_empty());
 }

@@ -43,6 +43,8 @@ fn a_run_of_blank_lines_is_split_like_any_other_text() {
 fn a_file_that_changes_after_it_was_indexed_is_never_packed_with_the_old_outline() {
     let tree = Tree::new("//- a.py\ndef old(): pass\n//- b.py\ndef gone(): pass\n");
     let cached = || Index::new(codebale::Options { cache: Some(tree.outside("cache")), ..options(&tree) }).unwrap();
+    // The text of a file that was written a moment ago would be kept in memory.
+    std::thread::sleep(std::time::Duration::from_millis(60));
     cached();
     let mut index = cached();
     tree.write("a.py", "def new(): pass\n");

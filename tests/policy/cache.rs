@@ -34,18 +34,11 @@ os.system("ls")
     )
 }
 
-/// Adds enough files for the cache to divide the tree among several of its own.
-fn make_large(tree: &Tree) {
-    for number in 0..140 {
-        tree.write(format!("more/file{number}.py"), format!("import os\nos.system('task {number}')\n"));
-    }
-}
-
 /// The cache's files that hold risky calls.
 fn call_files(tree: &Tree) -> Vec<PathBuf> {
     let entries = fs::read_dir(tree.outside("home/cache")).unwrap();
     let mut files: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
-    files.retain(|file| file.file_name().unwrap().to_string_lossy().contains("-calls-"));
+    files.retain(|file| file.file_name().unwrap().to_string_lossy().contains("-calls-values"));
     files
 }
 
@@ -128,13 +121,12 @@ fn an_edit_or_a_new_name_is_noticed() {
 #[test]
 fn a_file_is_scanned_once_and_only_when_a_command_needs_it() {
     let tree = tree();
-    make_large(&tree);
     tree.stdout(&["pack", "--stdout", "--deny", "no such text"]);
     tree.stdout(&["search", "start"]);
     assert!(call_files(&tree).is_empty());
 
     assert_eq!(files_written_by(&tree, GATE_ON_ONE_FILE), 1);
-    assert!(files_written_by(&tree, AUDIT) > 1);
+    assert_eq!(files_written_by(&tree, AUDIT), 1);
     for args in [AUDIT, GATE, GATE_ON_ONE_FILE] {
         assert_eq!(files_written_by(&tree, args), 0, "{args:?}");
     }

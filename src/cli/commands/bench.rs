@@ -70,11 +70,11 @@ pub fn run(args: Args) -> Result<ExitCode> {
 fn measure(options: Options, request: &Request) -> Result<Measurements> {
     let dump_seconds = time_a_dump(&options)?;
     let started = Instant::now();
-    let measurements = tree::open(options)?.retrying_if_files_change(|index| {
+    let measurements = tree::open_and_parse(options)?.retrying_if_files_change(|index| {
         let pack = crate::pack::pack(index, request)?;
         // The clock stops before the comparison, which is no part of packing.
         let seconds = Seconds { dump: dump_seconds, pack: started.elapsed().as_secs_f64() };
-        Ok(Measurements { comparison: pack.compare(), seconds })
+        Ok(Measurements { comparison: pack.compare()?, seconds })
     })?;
     Ok(measurements)
 }

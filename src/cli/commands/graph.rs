@@ -50,10 +50,10 @@ pub fn run(args: Args) -> Result<ExitCode> {
         with_index: true,
         ..Request::default()
     };
-    let index = args.tree.index(args.path.as_deref())?;
+    let index = tree::open_and_parse(args.tree.options_for_path(args.path.as_deref())?)?;
     let graph = index.retrying_if_files_change(|index| match args.by {
-        Grouping::File => Ok(index.file_graph()),
-        Grouping::Folder => Ok(index.folder_graph()),
+        Grouping::File => index.file_graph(),
+        Grouping::Folder => index.folder_graph(),
         Grouping::Chunk => Ok(crate::pack::pack(index, &request)?.graph()),
     })?;
     match args.format {

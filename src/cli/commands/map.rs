@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use crate::cli::count::parse_count;
 use crate::cli::{terminal, tree};
+use crate::index::Expected;
 use crate::pack::request::MapRequest;
 
 #[derive(clap::Args)]
@@ -34,8 +35,9 @@ pub fn run(args: Args) -> Result<ExitCode> {
         focus: args.focus,
         ..MapRequest::default()
     };
-    let index = args.tree.index(args.path.as_deref())?;
+    let index = tree::open(args.tree.options_for_path(args.path.as_deref())?, Expected::WholeTree)?;
     let map = index.retrying_if_files_change(|index| crate::pack::map(index, &request))?;
+    terminal::warn_of(&index.overview()?.warnings(index));
     terminal::print(&map)?;
     Ok(ExitCode::SUCCESS)
 }

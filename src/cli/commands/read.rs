@@ -7,6 +7,7 @@ use anyhow::Result;
 
 use crate::cli::count::parse_count;
 use crate::cli::{terminal, tree};
+use crate::index::Expected;
 use crate::pack::request::ReadRequest;
 
 #[derive(clap::Args)]
@@ -35,15 +36,19 @@ pub fn run(args: Args) -> Result<ExitCode> {
         ..ReadRequest::default()
     };
     let mut options = args.tree.options_for_path(args.root.as_deref())?;
+    let mut expected = Expected::Task;
     // To find a symbol takes the whole tree. If every target names a file, only those are indexed, wherever they are.
-    if args.root.is_none()
-        && let Some(files) = files_named_by_all(&args.targets)
-    {
+    let root = args.root.as_deref().unwrap_or(Path::new("."));
+    if let Some(files) = files_named_by_all(root, &args.targets) {
+        // Listed paths are shown from the current folder, so that is made the root, as git's `-C` does.
+        options.cache = options.cache.map(std::path::absolute).transpose()?;
+        std::env::set_current_dir(root)?;
         options.scope.paths = files;
         // The usual skips then still apply, as they do to paths from `--stdin`, so naming a secret file shows nothing.
         options.scope.listed = true;
+        expected = Expected::WholeTree;
     }
-    let index = tree::open_for_selection(options)?;
+    let index = tree::open(options, expected)?;
     let readout = index.retrying_if_files_change(|index| crate::pack::read(index, &args.targets, &request))?;
     terminal::warn_of(&readout.warnings);
     terminal::print(&readout.text)?;
@@ -51,13 +56,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
 }
 
 /// The file of each target, or `None` if any target names no file.
-fn files_named_by_all(targets: &[String]) -> Option<Vec<PathBuf>> {
-    targets.iter().map(|target| file_named_by(target)).collect()
+fn files_named_by_all(root: &Path, targets: &[String]) -> Option<Vec<PathBuf>> {
+    targets.iter().map(|target| file_named_by(root, target)).collect()
 }
 
 /// The file that a target is, or that it is a part of.
-fn file_named_by(target: &str) -> Option<PathBuf> {
-    if Path::new(target).is_file() {
+fn file_named_by(root: &Path, target: &str) -> Option<PathBuf> {
+    if root.join(target).is_file() {
         return Some(target.into());
     }
     let (path, part) = target.rsplit_once(':')?;
@@ -67,5 +72,5 @@ fn file_named_by(target: &str) -> Option<PathBuf> {
     if !looks_like_path && !looks_like_lines {
         return None;
     }
-    if Path::new(path).is_file() { Some(path.into()) } else { None }
+    if root.join(path).is_file() { Some(path.into()) } else { None }
 }

@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use crate::cli::tool_list::ToolList;
 use crate::cli::{terminal, tree};
+use crate::index::Expected;
 use crate::search::{self, SearchMode, SearchRequest};
 
 #[derive(clap::Args)]
@@ -67,8 +68,9 @@ fn search_tools(file: &Path, args: &Args) -> Result<()> {
 }
 
 fn search_tree(args: &Args) -> Result<()> {
-    let index = args.tree.index(args.path.as_deref())?;
+    let index = tree::open(args.tree.options_for_path(args.path.as_deref())?, Expected::Task)?;
     let hits = index.retrying_if_files_change(|index| search::search(index, args.request()))?;
+    terminal::warn_of(&index.file_warnings(hits.iter().filter_map(|hit| index.find(&hit.path))));
     print_hits(&hits, args)
 }
 

@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use crate::base::error::{Error, Result};
 use crate::base::files::TEMPORARY_PREFIX;
 
-/// Past this many bytes, the files that were used longest ago are removed.
+/// Past this many bytes, the files of other trees that were used longest ago are removed.
 pub const CACHE_CAP: u64 = 1 << 30;
 
 /// The user can name any folder as the cache, so only files that end in this are ever counted or removed.
@@ -63,16 +63,23 @@ pub(super) fn create(folder: &Path) -> io::Result<()> {
     builder.recursive(true).create(folder)
 }
 
-/// Keeps as many of the most recently used files as fit in [`CACHE_CAP`], and removes the rest.
-pub(super) fn evict_least_recently_used(folder: &Path) {
+/// Removes the files that were used longest ago, until the rest and `incoming_bytes` more fit in [`CACHE_CAP`].
+///
+/// No file whose name has `own_prefix` is removed. A tree that needs more than the cap would otherwise push out its own
+/// entries on every run, and never be quick.
+pub(super) fn evict_other_trees(folder: &Path, own_prefix: &str, incoming_bytes: u64) {
     let mut files = cache_files(folder);
+    let mut total_size = incoming_bytes + files.iter().map(|file| file.size).sum::<u64>();
     files.sort_unstable();
-    let mut total_size = 0;
-    for file in files.iter().rev() {
-        total_size += file.size;
-        if total_size > CACHE_CAP {
+    for file in files {
+        if total_size <= CACHE_CAP {
+            return;
+        }
+        let name = file.location.file_name().unwrap_or_default().to_string_lossy();
+        if !name.starts_with(own_prefix) {
             // Another run may have removed it already.
             let _ = fs::remove_file(&file.location);
+            total_size -= file.size;
         }
     }
 }

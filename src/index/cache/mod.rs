@@ -1,145 +1,206 @@
-//! Keeps what was worked out about each file between runs.
+//! Keeps what was worked out about a tree between runs.
 //!
-//! The cache maps a file's path to a value, and leaves it to its caller to decide whether the value is still right.
-//! It cannot fail a run: whatever cannot be read or written is just worked out again. `derived` is such a caller, for
-//! the values that only some commands need.
+//! The cache is content-addressed: a value's key is a hash of all that the value depends on, so a stored value is never
+//! out of date. It is read in place, and a run reads only the values that it asks for. It cannot fail a run: whatever
+//! cannot be read or written is just worked out again.
+//!
+//! Each kind of value has a `log`, to which new values are appended. The word index has files of its own, and keeps them
+//! through [`Cache::write_file`]. `folder` bounds the size of all the trees' files together.
 
-mod derived;
 mod folder;
-mod shard;
+mod log;
+mod stored_bytes;
 
-use std::cmp::Reverse;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
 
-use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rkyv::api::high::{HighSerializer, HighValidator};
+use rkyv::bytecheck::CheckBytes;
+use rkyv::de::Pool;
+use rkyv::rancor::{Failure, Strategy};
+use rkyv::ser::allocator::ArenaHandle;
+use rkyv::util::AlignedVec;
+use rkyv::{Archive, Deserialize, Serialize};
+use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
-pub(crate) use self::derived::Derived;
-pub(super) use self::derived::derived_values;
+use self::folder::EXTENSION;
 pub use self::folder::{CACHE_CAP, cache_usage, clear_cache, default_cache_dir};
-pub(crate) use self::shard::Cached;
-use self::shard::{ShardEntry, ShardId, Sharding};
-use crate::base::id::Id;
-use crate::input::walk::ListedFile;
+use self::log::{Log, LogEntry};
+pub(super) use self::stored_bytes::StoredBytes;
+use crate::base::files::{Durability, Readers, hex, write_atomically};
 
-/// A file that a value is wanted for.
-#[derive(Clone, Copy)]
-pub(super) struct PathAndSize<'a> {
-    path: &'a str,
-    /// In bytes. It stands for how long the value takes to work out.
-    size: u64,
+/// The size of the cache is checked when a run first writes to it, and then after each time this much is written.
+const BYTES_BETWEEN_EVICTIONS: usize = 64 << 20;
+/// What the names of a log's two files end in.
+const KEYS_ENDING: &str = "-keys";
+const VALUES_ENDING: &str = "-values";
+
+/// A hash of all that a value depends on, besides this build and the settings of its [`Cache`].
+pub(crate) type CacheKey = u64;
+
+/// A value that the cache can hold. The bounds say that rkyv can write it, validate it and read it back.
+///
+/// All the code that makes it must be in the folders that `build/cache_version.rs` lists. Otherwise a build that
+/// changes that code would trust the values of the build before.
+pub(crate) trait Cached:
+    Send
+    + Sync
+    + Sized
+    + 'static
+    + Archive<Archived: for<'a> CheckBytes<HighValidator<'a, Failure>> + Deserialize<Self, Strategy<Pool, Failure>>>
+    + for<'a> Serialize<HighSerializer<AlignedVec, ArenaHandle<'a>, Failure>>
+{
+    /// A word for this kind of value, which is part of its files' names.
+    const KIND: &str;
 }
-
-impl<'a> PathAndSize<'a> {
-    pub fn of(file: &'a ListedFile) -> Self {
-        Self { path: &file.path, size: file.stamp.size }
-    }
-}
-
-/// The values that were read from the cache, by path.
-type StoredValues<'a, T> = FxHashMap<&'a str, &'a Arc<T>>;
 
 /// The cache of one tree under one set of settings.
-pub(super) struct Cache {
+pub(crate) struct Cache {
     /// Without a folder, nothing is read or written.
     folder: Option<PathBuf>,
-    root: PathBuf,
-    /// A hash of this build of codebale, the settings and the root. It is part of each shard's name.
-    key: u64,
+    /// What the name of each of the tree's files starts with. It is a hash of this build, the settings and the root.
+    prefix: String,
+    /// The logs that have been opened, by their kind.
+    logs: Mutex<FxHashMap<&'static str, Arc<Log>>>,
+    written_bytes: AtomicUsize,
 }
 
 impl Cache {
-    /// `settings` must spell out all that the cached values depend on, besides the files and this build.
-    pub fn new(folder: Option<&Path>, root: &Path, settings: &str) -> Self {
+    /// `settings` must spell out all that the cached values depend on, besides their keys and this build.
+    pub(super) fn new(folder: Option<&Path>, root: &Path, settings: &str) -> Self {
         let key_parts = [env!("CODEBALE_BUILD").as_bytes(), settings.as_bytes(), root.as_os_str().as_encoded_bytes()];
-        Self { folder: folder.map(Path::to_owned), root: root.to_owned(), key: xxh3_64(&key_parts.concat()) }
-    }
-
-    /// Gets a current value for each file of the tree, and stores those that are new.
-    ///
-    /// `update` is called in parallel with each file's position and the value that is stored for its path. If that
-    /// value is still right, it must give back the same `Arc`, which is how the cache knows not to write it again.
-    pub fn update_all<T: Cached>(
-        &self,
-        files: &[PathAndSize<'_>],
-        update: impl Fn(usize, Option<&Arc<T>>) -> Arc<T> + Sync,
-    ) -> Vec<Arc<T>> {
-        self.update_some(files, files.len(), update)
-    }
-
-    /// Does what [`Cache::update_all`] does for only some of a tree's files. The others keep their stored values.
-    ///
-    /// The size of the whole tree decides the number of shards, so that runs which ask for different files share them.
-    fn update_some<T: Cached>(
-        &self,
-        files: &[PathAndSize<'_>],
-        files_in_tree: usize,
-        update: impl Fn(usize, Option<&Arc<T>>) -> Arc<T> + Sync,
-    ) -> Vec<Arc<T>> {
-        let Some(folder) = &self.folder else {
-            return map_largest_first(files, |position| update(position, None));
-        };
-        let sharding = Sharding::new(folder, self.key, files_in_tree);
-        let shards: Vec<Vec<ShardEntry<T>>> = sharding.read_all();
-        let stored: StoredValues<'_, T> =
-            shards.iter().flatten().map(|entry| (entry.path.as_str(), &entry.value)).collect();
-
-        let values = map_largest_first(files, |position| update(position, stored.get(files[position].path).copied()));
-        self.write_changed_shards(&sharding, files, &values, stored);
-        values
-    }
-
-    fn write_changed_shards<T: Cached>(
-        &self,
-        sharding: &Sharding<'_>,
-        files: &[PathAndSize<'_>],
-        values: &[Arc<T>],
-        mut stored: StoredValues<'_, T>,
-    ) {
-        let mut has_changed = vec![false; sharding.count];
-        for (file, value) in files.iter().zip(values) {
-            let is_same = stored.remove(file.path).is_some_and(|old| Arc::ptr_eq(old, value));
-            if !is_same {
-                has_changed[sharding.shard_of(file.path).index()] = true;
-            }
+        Self {
+            folder: folder.map(Path::to_owned),
+            prefix: format!("{}-", hex(xxh3_64(&key_parts.concat()))),
+            logs: Mutex::default(),
+            written_bytes: AtomicUsize::new(0),
         }
-        // What remains is for the files that this run left out.
-        let left_out = stored;
+    }
 
-        let changed: Vec<ShardId> = ShardId::all(sharding.count).filter(|shard| has_changed[shard.index()]).collect();
-        if changed.is_empty() || folder::create(sharding.folder).is_err() {
+    pub(super) fn get<T: Cached>(&self, key: CacheKey) -> Option<T> {
+        decode(&self.log(T::KIND)?.get(key)?)
+    }
+
+    /// The value that is stored under a key, or else the one that `make` gives, which is then stored.
+    pub fn get_or_make<T: Cached, E>(&self, key: CacheKey, make: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+        if let Some(stored) = self.get(key) {
+            return Ok(stored);
+        }
+        let value = make()?;
+        self.put_all([(key, &value)]);
+        Ok(value)
+    }
+
+    /// Reads all the values of a kind at once, which is quicker if they are small and nearly all are wanted.
+    pub(super) fn load_all<T: Cached>(&self) -> impl Fn(CacheKey) -> Option<T> + Sync + use<T> {
+        let log = self.open_log(T::KIND).map(Log::in_memory);
+        move |key| decode(&log.as_ref()?.get(key)?)
+    }
+
+    /// Stores some values with one write.
+    pub(super) fn put_all<'v, T: Cached>(&self, values: impl IntoIterator<Item = (CacheKey, &'v T)>) {
+        if self.folder.is_none() {
             return;
         }
-        changed.into_par_iter().for_each(|shard| {
-            let mut entries = Vec::new();
-            for (file, value) in files.iter().zip(values) {
-                if sharding.shard_of(file.path) == shard {
-                    entries.push(ShardEntry::new(file.path, value));
-                }
+        let mut archives = Vec::new();
+        for (key, value) in values {
+            if let Ok(archive) = rkyv::to_bytes::<Failure>(value) {
+                archives.push((key, archive));
             }
-            // A file that still exists keeps its value, since a later run may take it in again.
-            for (path, value) in &left_out {
-                if sharding.shard_of(path) == shard && self.root.join(path).exists() {
-                    entries.push(ShardEntry::new(path, value));
-                }
+        }
+        let entries: Vec<LogEntry<'_>> = archives.iter().map(|(key, bytes)| LogEntry { key: *key, bytes }).collect();
+        if !entries.is_empty()
+            && self.prepare_to_write(entries.iter().map(|entry| entry.bytes.len()).sum())
+            && let Some(log) = self.log(T::KIND)
+        {
+            log.append(&entries);
+        }
+    }
+
+    /// Rewrites each log that consists mostly of values with other keys than these, which are those of edited files.
+    /// It must be called before any value is asked for.
+    pub(super) fn compact(&self, live_keys: &FxHashSet<CacheKey>) {
+        for name in self.file_names() {
+            if let Some(kind) = name.strip_suffix(KEYS_ENDING)
+                && let Some(log) = self.open_log(kind)
+            {
+                log.compact(live_keys);
             }
-            sharding.write(shard, entries);
-        });
-        folder::evict_least_recently_used(sharding.folder);
+        }
+    }
+
+    fn log(&self, kind: &'static str) -> Option<Arc<Log>> {
+        let mut logs = self.logs.lock().unwrap_or_else(PoisonError::into_inner);
+        if !logs.contains_key(kind) {
+            logs.insert(kind, Arc::new(self.open_log(kind)?));
+        }
+        Some(Arc::clone(&logs[kind]))
+    }
+
+    fn open_log(&self, kind: &str) -> Option<Log> {
+        let keys = self.location(&format!("{kind}{KEYS_ENDING}"))?;
+        let values = self.location(&format!("{kind}{VALUES_ENDING}"))?;
+        Some(Log::open(keys, values))
+    }
+
+    // Whole files. Their names are without the tree's prefix and the extension.
+
+    /// The names of the tree's files, in order.
+    pub(super) fn file_names(&self) -> Vec<String> {
+        let Some(Ok(entries)) = self.folder.as_ref().map(fs::read_dir) else { return Vec::new() };
+        let mut names = Vec::new();
+        for entry in entries.flatten() {
+            let full_name = entry.file_name();
+            let name = full_name.to_str().and_then(|name| name.strip_prefix(&self.prefix)?.strip_suffix(EXTENSION));
+            names.extend(name.map(str::to_owned));
+        }
+        names.sort_unstable();
+        names
+    }
+
+    pub(super) fn open_file(&self, name: &str) -> Option<StoredBytes> {
+        StoredBytes::open(&self.location(name)?)
+    }
+
+    /// Stores some bytes, and gives a way to read them. They stay in memory only if they could not be stored.
+    pub(super) fn write_file(&self, name: &str, bytes: Vec<u8>) -> StoredBytes {
+        if self.prepare_to_write(bytes.len())
+            && let Some(location) = self.location(name)
+            && write_atomically(&location, &bytes, Readers::OnlyOwner, Durability::Disposable).is_ok()
+            && let Some(stored) = StoredBytes::open(&location)
+        {
+            return stored;
+        }
+        StoredBytes::Memory(bytes)
+    }
+
+    pub(super) fn remove_file(&self, name: &str) {
+        if let Some(location) = self.location(name) {
+            // Another run may have removed it already.
+            let _ = fs::remove_file(location);
+        }
+    }
+
+    fn location(&self, name: &str) -> Option<PathBuf> {
+        Some(self.folder.as_ref()?.join(format!("{}{name}{EXTENSION}", self.prefix)))
+    }
+
+    /// Makes the folder, and room in it for this many more bytes. Says whether there is a folder to write to.
+    fn prepare_to_write(&self, length: usize) -> bool {
+        let Some(folder) = &self.folder else { return false };
+        let before = self.written_bytes.fetch_add(length, Ordering::Relaxed);
+        let is_check_due =
+            before == 0 || before / BYTES_BETWEEN_EVICTIONS != (before + length) / BYTES_BETWEEN_EVICTIONS;
+        if is_check_due {
+            folder::evict_other_trees(folder, &self.prefix, length as u64);
+        }
+        folder.is_dir() || folder::create(folder).is_ok()
     }
 }
 
-/// Calls `work` with each file's position, in parallel, and gives the results in the files' order. The largest files
-/// are started first, so that no thread is left with a large one after the others have finished.
-fn map_largest_first<R: Send>(files: &[PathAndSize<'_>], work: impl Fn(usize) -> R + Sync) -> Vec<R> {
-    let mut positions: Vec<usize> = (0..files.len()).collect();
-    positions.sort_by_key(|&position| Reverse(files[position].size));
-
-    // `par_bridge` hands out the items one at a time and in order, where `par_iter` would deal out halves.
-    let mut results: Vec<(usize, R)> =
-        positions.into_iter().par_bridge().map(|position| (position, work(position))).collect();
-    results.sort_unstable_by_key(|(position, _)| *position);
-    results.into_iter().map(|(_, result)| result).collect()
+fn decode<T: Cached>(archive: &[u8]) -> Option<T> {
+    rkyv::from_bytes::<T, Failure>(archive).ok()
 }

@@ -11,6 +11,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use serde::Serialize;
 
 use super::TreeIndex;
+use crate::base::error::Result;
 use crate::base::id::Id;
 use crate::base::paths::folder_of;
 
@@ -141,13 +142,13 @@ fn cycles(graph: &MergedGraph<'_>) -> Vec<Vec<String>> {
     cycles
 }
 
-pub(super) fn file_graph(index: &TreeIndex) -> Graph {
+pub(super) fn file_graph(index: &TreeIndex) -> Result<Graph> {
     let paths: Vec<&str> = index.paths().collect();
     graph_of_groups(index, &paths)
 }
 
 /// The graph of the folders, in which the root is `.`.
-pub(super) fn folder_graph(index: &TreeIndex) -> Graph {
+pub(super) fn folder_graph(index: &TreeIndex) -> Result<Graph> {
     let folders: Vec<&str> = index.paths().map(folder_node_name).collect();
     graph_of_groups(index, &folders)
 }
@@ -160,13 +161,13 @@ fn folder_node_name(path: &str) -> &str {
 }
 
 /// `node_names` has, for each file, the name of the node that it is part of.
-fn graph_of_groups(index: &TreeIndex, node_names: &[&str]) -> Graph {
-    let links = index.links();
+fn graph_of_groups(index: &TreeIndex, node_names: &[&str]) -> Result<Graph> {
+    let links = index.links_of_whole_tree()?;
     let mut edges = Vec::new();
     for from in index.file_ids() {
         for edge in &links.of(from).edges {
             edges.push(NumberedEdge { from: from.index(), to: edge.to.index(), kind: edge.kind, weight: edge.weight });
         }
     }
-    Graph::new(node_names, edges)
+    Ok(Graph::new(node_names, edges))
 }

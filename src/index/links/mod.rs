@@ -1,24 +1,48 @@
 //! The result of name resolution: for each file, the definitions that its names mean and the files that it depends on.
 //!
-//! The work has three steps. `resolve` learns the project's layout, `scopes` resolves every import, and then each file
-//! is linked by itself, in parallel: `symbols` resolves the names in its code, and `edges` counts what they lead to.
+//! The work has three steps. `resolve` learns the project's layout, `scopes` follows imports, and then each file is
+//! linked by itself: `symbols` resolves the names in its code, and `edges` counts what they lead to.
+//!
+//! The same code links a whole tree at once, or only what a task asks about. The two differ only in how a definition is
+//! found in a file that no import names: see [`Reach`].
 
 mod edges;
 mod symbols;
 
+use std::sync::Arc;
+
 use rayon::prelude::*;
+use self_cell::self_cell;
 
 use self::edges::{EdgeCounts, FileEdge};
-use self::symbols::{ResolvedSymbol, resolve_symbols};
+use self::symbols::{ResolvedSymbol, SymbolResolution};
+use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId, Id, SymbolId};
-use crate::index::resolve::{Entity, Resolver, Resolvers};
-use crate::index::scopes::{ImportTarget, Scopes, resolve_imports};
-use crate::index::{EdgeKind, TreeIndex};
+use crate::index::parallel::PerFile;
+use crate::index::resolve::{Entity, Reach, Resolver};
+use crate::index::scopes::{ImportId, ImportTarget, Scopes};
+use crate::index::{EdgeKind, FileSet};
 
-/// The links of all the files of a tree.
-pub(crate) struct Links {
-    by_file: Vec<FileLinks>,
+/// The links of the files of a tree. Any number of threads may ask for them at once.
+pub(crate) struct Links(LinkSource);
+
+enum LinkSource {
+    /// By file. The scopes that they were worked out with are gone, since those take much memory.
+    WholeTree(Vec<FileLinks>),
+    OnDemand {
+        scopes: ScopesOfFiles,
+        by_file: PerFile<FileLinks>,
+    },
 }
+
+self_cell!(
+    /// Scopes, together with the files that they borrow from.
+    struct ScopesOfFiles {
+        owner: Arc<FileSet>,
+        #[not_covariant]
+        dependent: Scopes,
+    }
+);
 
 #[derive(Default)]
 pub(crate) struct FileLinks {
@@ -39,37 +63,56 @@ pub(crate) struct LinkedImport {
 }
 
 impl Links {
-    pub(super) fn new(index: &TreeIndex) -> Self {
-        let resolvers = Resolvers::new(index);
-        let scopes = resolve_imports(index, &resolvers);
-        let by_file = index
-            .par_file_ids()
-            .map(|file| match resolvers.of(file) {
-                Some(resolver) => link_file(index, &scopes, resolver, file),
-                None => FileLinks::default(),
-            })
-            .collect();
-        Self { by_file }
+    pub(super) fn on_demand(files: Arc<FileSet>) -> Result<Self> {
+        let by_file = PerFile::new(files.file_count());
+        let scopes = ScopesOfFiles::try_new(files, |files| {
+            files.names().map(|names| Scopes::new(files, Reach::OnDemand(names)))
+        })?;
+        Ok(Self(LinkSource::OnDemand { scopes, by_file }))
     }
 
+    /// Every outline should be loaded already.
+    pub(super) fn of_whole_tree(files: &FileSet) -> Result<Self> {
+        let scopes = Scopes::new(files, Reach::WholeTree);
+        let link = |file| files.check_not_cancelled().map(|()| link_file(files, &scopes, file));
+        Ok(Self(LinkSource::WholeTree(files.par_file_ids().map(link).collect::<Result<_>>()?)))
+    }
+
+    /// All of a file's links. For a task, this may parse every file that it depends on.
     pub fn of(&self, file: FileId) -> &FileLinks {
-        &self.by_file[file.index()]
+        match &self.0 {
+            LinkSource::WholeTree(by_file) => &by_file[file.index()],
+            LinkSource::OnDemand { scopes, by_file } => {
+                by_file.get_or_make(file, || scopes.with_dependent(|files, scopes| link_file(files, scopes, file)))
+            }
+        }
     }
 
-    /// The definition that one of a file's symbols means.
+    /// The definition that one of a file's symbols means. For a task, only that symbol is resolved.
     pub fn definition_of(&self, file: FileId, symbol: SymbolId) -> Option<DefinitionId> {
+        if let LinkSource::OnDemand { scopes, by_file } = &self.0
+            && by_file.get(file).is_none()
+        {
+            return scopes.with_dependent(|files, scopes| {
+                SymbolResolution::new(files, scopes.search_from(file)?, file)?.resolve_one(symbol)?.entity.definition()
+            });
+        }
         *self.of(file).meanings.get(symbol.index())?
     }
 }
 
 /// The order of the steps matters, because some of them ask which edges the file already has.
-fn link_file(index: &TreeIndex, scopes: &Scopes<'_>, resolver: &dyn Resolver, file: FileId) -> FileLinks {
+fn link_file(index: &FileSet, scopes: &Scopes<'_>, file: FileId) -> FileLinks {
+    let Some(search) = scopes.search_from(file) else { return FileLinks::default() };
+    let Some(resolution) = SymbolResolution::new(index, search, file) else { return FileLinks::default() };
+    let resolver = search.resolver;
     let outline = index.outline(file);
-    let targets = scopes.import_targets(file);
+    let targets: Vec<ImportTarget> =
+        ImportId::all(outline.imports.len()).map(|id| search.import_target(file, id)).collect();
     let mut edges = EdgeCounts::default();
 
     let mut imports = Vec::with_capacity(targets.len());
-    for (import, target) in outline.imports.iter().zip(targets) {
+    for (import, target) in outline.imports.iter().zip(&targets) {
         let name = outline.str(import.name);
         let dependency = target.module.and_then(|module| resolver.dependency_of_import(name, module, target.item));
         if let Some(dependency) = dependency {
@@ -78,7 +121,7 @@ fn link_file(index: &TreeIndex, scopes: &Scopes<'_>, resolver: &dyn Resolver, fi
         imports.push(LinkedImport { dependency, definition: target.item.and_then(Entity::definition) });
     }
 
-    let symbols = resolve_symbols(index, scopes, resolver, file);
+    let symbols = resolution.resolve_all();
     let mut meanings = Vec::with_capacity(symbols.len());
     for symbol in symbols {
         if let Some(symbol) = symbol {
@@ -87,7 +130,7 @@ fn link_file(index: &TreeIndex, scopes: &Scopes<'_>, resolver: &dyn Resolver, fi
         meanings.push(symbol.and_then(|symbol| symbol.entity.definition()));
     }
 
-    add_edges_to_unused_packages(&mut edges, resolver, targets);
+    add_edges_to_unused_packages(&mut edges, resolver, &targets);
     add_edges_to_bodies(&mut edges, index, resolver, file);
     FileLinks { meanings, imports, edges: edges.into_sorted_without(file) }
 }
@@ -114,7 +157,7 @@ fn add_edges_to_unused_packages(edges: &mut EdgeCounts, resolver: &dyn Resolver,
 }
 
 /// A header depends on the sources that hold the bodies of the functions that it declares.
-fn add_edges_to_bodies(edges: &mut EdgeCounts, index: &TreeIndex, resolver: &dyn Resolver, file: FileId) {
+fn add_edges_to_bodies(edges: &mut EdgeCounts, index: &FileSet, resolver: &dyn Resolver, file: FileId) {
     for (local, definition) in index.outline(file).definitions_with_ids() {
         if definition.is_declaration()
             && let Some(body) = resolver.choose_definition(file, Entity::Definition(DefinitionId { file, local }))

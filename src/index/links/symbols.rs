@@ -6,8 +6,8 @@
 
 use crate::base::id::{FileId, Id, SymbolId};
 use crate::index::resolve::{Entity, Resolver};
-use crate::index::scopes::{NameLookup, Scopes};
-use crate::index::{EdgeKind, TreeIndex};
+use crate::index::scopes::{NameLookup, NameSearch};
+use crate::index::{EdgeKind, FileSet};
 use crate::syntax::{Outline, Rules, Symbol};
 
 #[derive(Clone, Copy)]
@@ -28,45 +28,46 @@ impl ResolvedSymbol {
     }
 }
 
-/// What each of a file's symbols means, in the order of its outline.
-pub(super) fn resolve_symbols(
-    index: &TreeIndex,
-    scopes: &Scopes<'_>,
-    resolver: &dyn Resolver,
+/// Resolves the symbols of one file.
+pub(super) struct SymbolResolution<'s, 'a> {
+    index: &'s FileSet,
+    search: NameSearch<'s, 'a>,
+    resolver: &'s dyn Resolver,
     file: FileId,
-) -> Vec<Option<ResolvedSymbol>> {
-    let outline = index.outline(file);
-    let Some(language) = outline.language() else { return Vec::new() };
-    let mut resolution = SymbolResolution {
-        index,
-        scopes,
-        resolver,
-        file,
-        outline,
-        rules: language.rules(),
-        resolved: Vec::with_capacity(outline.symbols.len()),
-    };
-    for &symbol in &outline.symbols {
-        let resolved = resolution.resolve(symbol).and_then(|found| resolution.choose_definition(found));
-        resolution.resolved.push(resolved);
+    outline: &'s Outline,
+    rules: &'s Rules,
+}
+
+impl<'s, 'a> SymbolResolution<'s, 'a> {
+    /// It gives nothing for a file in no known language.
+    pub fn new(index: &'s FileSet, search: NameSearch<'s, 'a>, file: FileId) -> Option<Self> {
+        let outline = index.outline(file);
+        Some(Self { index, search, resolver: search.resolver, file, outline, rules: outline.language()?.rules() })
     }
-    resolution.resolved
-}
 
-/// The state of the pass over one file.
-struct SymbolResolution<'a> {
-    index: &'a TreeIndex,
-    scopes: &'a Scopes<'a>,
-    resolver: &'a dyn Resolver,
-    file: FileId,
-    outline: &'a Outline,
-    rules: &'a Rules,
-    /// The results for the symbols so far.
-    resolved: Vec<Option<ResolvedSymbol>>,
-}
+    /// What each of the file's symbols means, in the order of its outline.
+    pub fn resolve_all(&self) -> Vec<Option<ResolvedSymbol>> {
+        let mut resolved: Vec<Option<ResolvedSymbol>> = Vec::with_capacity(self.outline.symbols.len());
+        for &symbol in &self.outline.symbols {
+            let parent = symbol.qualifier().and_then(|qualifier| resolved[qualifier.index()]);
+            resolved.push(self.resolve_and_choose(symbol, parent));
+        }
+        resolved
+    }
 
-impl SymbolResolution<'_> {
-    fn resolve(&self, symbol: Symbol) -> Option<ResolvedSymbol> {
+    /// What one symbol means. Only it and its qualifiers are resolved.
+    pub fn resolve_one(&self, id: SymbolId) -> Option<ResolvedSymbol> {
+        let last_first: Vec<SymbolId> =
+            std::iter::successors(Some(id), |&id| self.outline.symbol(id).qualifier()).collect();
+        last_first.into_iter().rfold(None, |parent, id| self.resolve_and_choose(self.outline.symbol(id), parent))
+    }
+
+    /// `parent` is what the symbol's qualifier means.
+    fn resolve_and_choose(&self, symbol: Symbol, parent: Option<ResolvedSymbol>) -> Option<ResolvedSymbol> {
+        self.choose_definition(self.resolve(symbol, parent)?)
+    }
+
+    fn resolve(&self, symbol: Symbol, parent: Option<ResolvedSymbol>) -> Option<ResolvedSymbol> {
         if symbol.is_bare() {
             return self.resolve_bare(symbol);
         }
@@ -76,7 +77,7 @@ impl SymbolResolution<'_> {
             return Some(ResolvedSymbol::with_edge(entity, EdgeKind::Name));
         }
         if let Some(qualifier) = symbol.qualifier()
-            && let Some(member) = self.resolve_member(qualifier, name)
+            && let Some(member) = self.resolve_member(qualifier, parent, name)
         {
             return Some(member);
         }
@@ -88,7 +89,7 @@ impl SymbolResolution<'_> {
     /// its types if the language lets `self.` be left out, and last the names of other files.
     fn resolve_bare(&self, symbol: Symbol) -> Option<ResolvedSymbol> {
         let name = self.outline.str(symbol.name);
-        match self.scopes.look_up_in_file(self.resolver, self.file, name) {
+        match self.search.look_up_in_file(self.file, name) {
             NameLookup::Resolved(package @ Entity::Package(_)) => return Some(self.through_imported_package(package)),
             NameLookup::Resolved(entity) => return Some(ResolvedSymbol::without_edge(entity)),
             NameLookup::External => return None,
@@ -97,7 +98,7 @@ impl SymbolResolution<'_> {
         if symbol.is_local {
             return None;
         }
-        if self.rules.implicit_self && self.scopes.has_member_of_any_type(self.file, name) {
+        if self.rules.implicit_self && self.search.has_member_of_any_type(self.file, name) {
             return self.resolve_implicit_member(name);
         }
         self.resolve_in_other_files(name)
@@ -105,7 +106,7 @@ impl SymbolResolution<'_> {
 
     /// Resolves a bare name that some type in this file has as a member.
     fn resolve_implicit_member(&self, name: &str) -> Option<ResolvedSymbol> {
-        let member = self.scopes.only_member_of_any_type(self.file, name);
+        let member = self.search.only_member_of_any_type(self.file, name);
         // A property is often named after its type, as in C#'s `Cart Cart { get; }`, and then does not hide the type.
         let is_nested_type = member.is_some_and(|member| self.is_type(member));
         if name.starts_with(char::is_uppercase)
@@ -124,20 +125,25 @@ impl SymbolResolution<'_> {
         if let Some(entity) = self.resolver.visible_without_import(self.file, name) {
             return Some(ResolvedSymbol::with_edge(entity, EdgeKind::Name));
         }
-        let entity = self.scopes.look_up_in_globs(self.resolver, self.file, name)?;
+        let entity = self.search.look_up_in_globs(self.file, name)?;
         Some(self.through_imported_package(entity))
     }
 
     /// Resolves `qualifier.name`.
-    fn resolve_member(&self, qualifier: SymbolId, name: &str) -> Option<ResolvedSymbol> {
-        if let Some(parent) = self.resolved[qualifier.index()] {
-            let entity = self.scopes.member(self.resolver, parent.entity, name)?;
+    fn resolve_member(
+        &self,
+        qualifier: SymbolId,
+        parent: Option<ResolvedSymbol>,
+        name: &str,
+    ) -> Option<ResolvedSymbol> {
+        if let Some(parent) = parent {
+            let entity = self.search.member(parent.entity, name)?;
             return Some(ResolvedSymbol { entity, edge_kind: parent.edge_kind });
         }
         if !self.is_self(self.outline.symbol(qualifier)) {
             return None;
         }
-        self.scopes.only_member_of_any_type(self.file, name).map(ResolvedSymbol::without_edge)
+        self.search.only_member_of_any_type(self.file, name).map(ResolvedSymbol::without_edge)
     }
 
     /// Where several files declare or define what was found, this takes the definition that the file means.

@@ -1,14 +1,24 @@
 //! What a name can resolve to, and the route from an import to it.
 
-use crate::base::id::{DefinitionId, FileId, id_type};
+use crate::base::id::{DefinitionId, FileId};
 
 /// What stands between the names of a qualified name in any language, as in `a.b`, `a::b` and `a\b`.
 pub(super) const NAME_SEPARATORS: [char; 3] = ['.', ':', '\\'];
 
-id_type!(
-    /// A package's position in a list of the resolver that made it. It means nothing to any other resolver.
-    pub(crate) PackageId
-);
+/// A package's position in a list of the resolver that made it, or a hash of its name. It means nothing to any other
+/// resolver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct PackageId(pub(super) u64);
+
+impl PackageId {
+    pub(super) fn at(position: usize) -> Self {
+        Self(position as u64)
+    }
+
+    pub(super) fn position(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// Something that a name can resolve to, and that can have members.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -8,20 +8,20 @@ use super::folders::{file_at, join};
 use super::nearest::all_nearest;
 use crate::base::id::FileId;
 use crate::base::paths::{folder_of, folders_above};
-use crate::index::TreeIndex;
+use crate::index::FileSet;
 
 /// What ends or marks the part of a path that a script computes, as in `$HERE`, `${HERE}`, `$(pwd)` and `` `pwd` ``.
 const EXPRESSION_MARKS: [char; 4] = ['$', ')', '}', '`'];
 
 pub(super) struct FileFinder<'a> {
-    index: &'a TreeIndex,
+    index: &'a FileSet,
     /// The files by each suffix of their paths, in order. The suffixes of `a/b/c.h` are `c.h`, `b/c.h` and `a/b/c.h`.
     /// It is built on first use, since most languages never search.
     by_suffix: OnceLock<FxHashMap<&'a str, Vec<FileId>>>,
 }
 
 impl<'a> FileFinder<'a> {
-    pub fn new(index: &'a TreeIndex) -> Self {
+    pub fn new(index: &'a FileSet) -> Self {
         Self { index, by_suffix: OnceLock::new() }
     }
 
@@ -76,7 +76,7 @@ impl<'a> FileFinder<'a> {
     }
 }
 
-fn files_by_suffix(index: &TreeIndex) -> FxHashMap<&str, Vec<FileId>> {
+fn files_by_suffix(index: &FileSet) -> FxHashMap<&str, Vec<FileId>> {
     let mut by_suffix: FxHashMap<&str, Vec<FileId>> = FxHashMap::default();
     for file in index.file_ids() {
         let mut suffix = index.file(file).path();

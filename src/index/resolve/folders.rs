@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::base::id::FileId;
 use crate::base::paths::folders_above;
-use crate::index::TreeIndex;
+use crate::index::FileSet;
 
 /// The path that `relative` names from `folder`, without `.` and `..`, or `None` if it leaves the root.
 pub(super) fn join(folder: &str, relative: &str) -> Option<String> {
@@ -22,12 +22,12 @@ pub(super) fn join(folder: &str, relative: &str) -> Option<String> {
 }
 
 /// The indexed file that `relative` names from `folder`.
-pub(super) fn file_at(index: &TreeIndex, folder: &str, relative: &str) -> Option<FileId> {
+pub(super) fn file_at(index: &FileSet, folder: &str, relative: &str) -> Option<FileId> {
     index.find(&join(folder, relative)?)
 }
 
 /// Every folder that holds one of these files at any depth, sorted.
-pub(super) fn folders_holding<'a>(index: &'a TreeIndex, files: &[FileId]) -> Vec<&'a str> {
+pub(super) fn folders_holding<'a>(index: &'a FileSet, files: &[FileId]) -> Vec<&'a str> {
     let mut seen = FxHashSet::default();
     let mut folders = Vec::new();
     for &file in files {
@@ -45,11 +45,11 @@ pub(super) fn folders_holding<'a>(index: &'a TreeIndex, files: &[FileId]) -> Vec
 
 /// The text of a file that describes a project's layout, such as `Cargo.toml`. One that is not in the index is read
 /// from the disk, so that imports still resolve when the user has asked for only some of the files.
-pub(super) fn read_manifest(index: &TreeIndex, folder: &str, name: &str) -> Option<String> {
+pub(super) fn read_manifest(index: &FileSet, folder: &str, name: &str) -> Option<String> {
     let path = join(folder, name)?;
     if let Some(file) = index.find(&path) {
         let text = index.text(index.file(file)).ok()?;
         return Some(text.to_string());
     }
-    index.unindexed.text(index, index.root().join(path))
+    index.unindexed.text(index, &path)
 }

@@ -15,10 +15,12 @@
 //!    are in, and `includes` any language that pastes one file into another.
 //! 2. If none does, add a module here with a type that implements [`Resolver`]. Only [`Resolver::locate_module`] is
 //!    required. `folders` joins paths and reads manifests, `file_finder` finds a file by the end of its path, and
-//!    `nearest` chooses among several candidates.
+//!    `nearest` chooses among several candidates. Its constructor should look only at paths, surveys and manifests,
+//!    since each outline that it looks at must be parsed for every task. `by_name` finds a definition in other files.
 //! 3. Give it a name in [`build_resolver`], and write that name in the grammar.
 //! 4. Add a test to `tests/languages/` that lists the edges of a small project.
 
+mod by_name;
 mod entity;
 mod file_finder;
 mod folders;
@@ -28,10 +30,11 @@ mod javascript;
 mod namespaces;
 mod nearest;
 mod python;
+mod reach;
 mod resolver;
 mod rust;
 
-use rayon::prelude::*;
+use std::sync::OnceLock;
 
 pub(super) use self::entity::{Entity, Route, RouteEnd, names_in};
 use self::go::GoResolver;
@@ -39,61 +42,65 @@ use self::includes::{IncludeDialect, IncludeResolver};
 use self::javascript::JavaScriptResolver;
 use self::namespaces::{NamespaceDialect, NamespaceResolver};
 use self::python::PythonResolver;
+pub(super) use self::reach::Reach;
 pub(super) use self::resolver::Resolver;
 use self::rust::RustResolver;
 use crate::base::id::FileId;
-use crate::index::TreeIndex;
+use crate::index::FileSet;
+use crate::syntax::LANGUAGES;
 
-/// The resolvers that the files of one tree need.
+/// The resolvers of one tree. Each is built when a file of its languages is first asked about.
 pub(super) struct Resolvers<'a> {
-    index: &'a TreeIndex,
-    resolvers: Vec<NamedResolver<'a>>,
-}
-
-struct NamedResolver<'a> {
-    /// What grammars call it.
-    name: &'static str,
-    resolver: Box<dyn Resolver + 'a>,
+    index: &'a FileSet,
+    reach: Reach<'a>,
+    /// For each language, the position of the first language that names the same resolver.
+    first_of_family: Vec<usize>,
+    /// By the position of that first language.
+    resolvers: Vec<OnceLock<Box<dyn Resolver + 'a>>>,
 }
 
 impl<'a> Resolvers<'a> {
-    /// Builds, in parallel, each resolver that some file's grammar names.
-    pub fn new(index: &'a TreeIndex) -> Self {
-        let mut names: Vec<&'static str> = index.file_ids().filter_map(|file| resolver_name(index, file)).collect();
-        names.sort_unstable();
-        names.dedup();
+    pub fn new(index: &'a FileSet, reach: Reach<'a>) -> Self {
+        let mut first_of_family = Vec::new();
+        for language in LANGUAGES {
+            first_of_family.extend(LANGUAGES.iter().position(|other| other.resolver == language.resolver));
+        }
         let resolvers =
-            names.into_par_iter().map(|name| NamedResolver { name, resolver: build_resolver(index, name) }).collect();
-        Self { index, resolvers }
+            Self { index, reach, first_of_family, resolvers: LANGUAGES.iter().map(|_| OnceLock::new()).collect() };
+        // For the whole tree a resolver makes its tables with rayon, which is safe only while no other task wants them.
+        if matches!(reach, Reach::WholeTree) {
+            for file in index.file_ids() {
+                resolvers.of(file);
+            }
+        }
+        resolvers
     }
 
     /// The resolver of a file's language.
+    #[inline]
     pub fn of(&self, file: FileId) -> Option<&dyn Resolver> {
-        let name = resolver_name(self.index, file)?;
-        let named = self.resolvers.iter().find(|named| named.name == name)?;
-        Some(named.resolver.as_ref())
+        let language = self.index.file(file).language()?;
+        let resolver = &self.resolvers[self.first_of_family[language.index()]];
+        Some(resolver.get_or_init(|| build_resolver(self.index, self.reach, language.resolver)).as_ref())
     }
 }
 
-fn resolver_name(index: &TreeIndex, file: FileId) -> Option<&'static str> {
-    Some(index.outline(file).language()?.resolver)
-}
-
 /// Builds the resolver with this name. It is given the files of its languages, in the order of their paths.
-fn build_resolver<'a>(index: &'a TreeIndex, name: &str) -> Box<dyn Resolver + 'a> {
-    let files: Vec<FileId> = index.file_ids().filter(|&file| resolver_name(index, file) == Some(name)).collect();
+fn build_resolver<'a>(index: &'a FileSet, reach: Reach<'a>, name: &str) -> Box<dyn Resolver + 'a> {
+    let is_of_family = |&file: &FileId| index.file(file).language().is_some_and(|language| language.resolver == name);
+    let files: Vec<FileId> = index.file_ids().filter(is_of_family).collect();
     match name {
-        "c" => Box::new(IncludeResolver::new(index, &files, IncludeDialect::C)),
-        "csharp" => Box::new(NamespaceResolver::new(index, &files, NamespaceDialect::CSharp)),
-        "go" => Box::new(GoResolver::new(index, &files)),
+        "c" => Box::new(IncludeResolver::new(index, &files, reach, IncludeDialect::C)),
+        "csharp" => Box::new(NamespaceResolver::new(index, &files, reach, NamespaceDialect::CSharp)),
+        "go" => Box::new(GoResolver::new(index, &files, reach)),
         "javascript" => Box::new(JavaScriptResolver::new(index, &files)),
-        "jvm" => Box::new(NamespaceResolver::new(index, &files, NamespaceDialect::Jvm)),
-        "php" => Box::new(NamespaceResolver::new(index, &files, NamespaceDialect::Php)),
+        "jvm" => Box::new(NamespaceResolver::new(index, &files, reach, NamespaceDialect::Jvm)),
+        "php" => Box::new(NamespaceResolver::new(index, &files, reach, NamespaceDialect::Php)),
         "python" => Box::new(PythonResolver::new(index, &files)),
-        "ruby" => Box::new(NamespaceResolver::new(index, &files, NamespaceDialect::Ruby)),
-        "rust" => Box::new(RustResolver::new(index, &files)),
-        "shell" => Box::new(IncludeResolver::new(index, &files, IncludeDialect::Shell)),
-        "swift" => Box::new(NamespaceResolver::new(index, &files, NamespaceDialect::Swift)),
+        "ruby" => Box::new(NamespaceResolver::new(index, &files, reach, NamespaceDialect::Ruby)),
+        "rust" => Box::new(RustResolver::new(index, &files, reach)),
+        "shell" => Box::new(IncludeResolver::new(index, &files, reach, IncludeDialect::Shell)),
+        "swift" => Box::new(NamespaceResolver::new(index, &files, reach, NamespaceDialect::Swift)),
         _ => unreachable!("a grammar names the resolver `{name}`"),
     }
 }

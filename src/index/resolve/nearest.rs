@@ -12,7 +12,7 @@ use rustc_hash::FxHashMap;
 
 use crate::base::id::{DefinitionId, FileId};
 use crate::base::paths::folders_above;
-use crate::index::TreeIndex;
+use crate::index::FileSet;
 
 /// The values for the folders that hold a path, the innermost first.
 pub(super) fn enclosing<'m, K, V>(path: &str, by_folder: &'m FxHashMap<K, V>) -> impl Iterator<Item = &'m V>
@@ -49,7 +49,7 @@ pub(super) fn first_nearest<'p, T>(
 /// The candidates must be in the order of their files. Those under any one folder are then side by side, and a binary
 /// search for each folder above the file finds them without a look at the rest, of which there may be thousands.
 pub(super) fn all_nearest<'c, T>(
-    index: &TreeIndex,
+    index: &FileSet,
     from: FileId,
     candidates: &'c [T],
     file_of: impl Fn(&T) -> FileId,
@@ -76,11 +76,7 @@ pub(super) fn all_nearest<'c, T>(
 /// The definition that is nearest to a file, or `None` if several files are equally near. Several definitions in the
 /// one nearest file are overloads, and the first stands for them all. The definitions must be in the order of their
 /// files.
-pub(super) fn nearest_definition(
-    index: &TreeIndex,
-    from: FileId,
-    definitions: &[DefinitionId],
-) -> Option<DefinitionId> {
+pub(super) fn nearest_definition(index: &FileSet, from: FileId, definitions: &[DefinitionId]) -> Option<DefinitionId> {
     let nearest = all_nearest(index, from, definitions, |definition| definition.file);
     let first = *nearest.first()?;
     let last = *nearest.last()?;

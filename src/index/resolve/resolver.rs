@@ -25,8 +25,8 @@ pub(crate) trait Resolver: Sync + Send {
         None
     }
 
-    /// The name that a module declares for itself, in a language where that need not be the last name of its path.
-    fn declared_name(&self, _module: Entity) -> Option<&str> {
+    /// The name that an imported module declares for itself, in a language where that need not be the last name of its path.
+    fn declared_name(&self, _file: FileId, _import: &Import) -> Option<&str> {
         None
     }
 

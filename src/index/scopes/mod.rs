@@ -1,173 +1,107 @@
 //! Name resolution that is the same in every language: looks a name up in a file or a definition, and follows imports
 //! to the definition that it means.
 //!
-//! Each file has a table of the names that it binds, and each import has a target. `imports` works those targets out. A
-//! name is looked for among the definitions and imports of a scope, then in the modules of the scope's glob imports,
-//! and last in the project's layout, which the language's resolver knows.
+//! Each file has a `table` of the names that it binds, and each of its `imports` has a target. Both are worked out when
+//! they are first needed, and remembered. A `search` looks for a name among the definitions and imports of a scope, then
+//! in the modules of the scope's `globs`, and last in the project's layout, which the language's resolver knows.
 
 mod globs;
 mod imports;
+mod search;
 mod table;
 
-use rustc_hash::FxHashSet;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
 
 use self::globs::GlobIndex;
-pub(super) use self::imports::resolve_imports;
-use self::table::{BindingScope, BindingTable, ImportId};
-use crate::base::id::{DefinitionId, FileId, Id};
-use crate::index::TreeIndex;
-use crate::index::resolve::{Entity, Resolver};
-use crate::syntax::Kind;
+pub(super) use self::imports::ImportTarget;
+pub(super) use self::search::{NameLookup, NameSearch};
+pub(super) use self::table::ImportId;
+use self::table::{BindingScope, BindingTable};
+use crate::base::id::{FileId, Id, with_ids};
+use crate::index::FileSet;
+use crate::index::parallel::PerFile;
+use crate::index::resolve::{Entity, Reach, Resolvers};
 
+/// How many imports one search may pass through. It bounds a chain of re-exports, and ends a cycle of them.
+const MOST_HOPS: usize = 12;
 /// How many modules one lookup may search through glob imports.
 const MOST_GLOBBED_MODULES: usize = 512;
 
-/// The names that every file of a tree binds. [`resolve_imports`] makes it.
+/// The names that the files of a tree bind.
 pub(super) struct Scopes<'a> {
-    index: &'a TreeIndex,
-    /// By file.
-    tables: Vec<BindingTable>,
-    /// By file, and then by import.
-    import_targets: Vec<Vec<ImportTarget>>,
-    glob_index: GlobIndex,
+    index: &'a FileSet,
+    reach: Reach<'a>,
+    resolvers: Resolvers<'a>,
+    tables: PerFile<BindingTable>,
+    /// For each number of hops that a search may have left, from 1 up, what it finds a file's imports to be.
+    ///
+    /// An import may name something that its module only re-exports, so one target can depend on another, and even on
+    /// itself. But it is worked out by a search with one hop less. So no value here ever needs itself, and none depends
+    /// on where the search began that first asked for it.
+    imports: PerFile<[OnceLock<ResolvedImports>; MOST_HOPS]>,
 }
 
-/// What an import resolves to. Each part is `None` if it is not found in the tree.
-#[derive(Clone, Copy, Default, PartialEq)]
-pub(super) struct ImportTarget {
-    pub module: Option<Entity>,
-    /// The imported member of that module, or the module itself if the import names no member.
-    pub item: Option<Entity>,
+struct ResolvedImports {
+    /// One for each import of the outline.
+    targets: Vec<OnceLock<ImportTarget>>,
+    /// One for each scope that has a long list of globs.
+    glob_indexes: OnceLock<FxHashMap<BindingScope, GlobIndex>>,
 }
 
-/// What a scope's own definitions and imports say about a name.
-#[derive(Clone, Copy)]
-pub(super) enum NameLookup {
-    Resolved(Entity),
-    /// The scope imports the name from outside the tree, so it means nothing that is in the tree.
-    External,
-    /// The scope does not bind the name, so the search goes on elsewhere.
-    Unbound,
-}
-
-impl Scopes<'_> {
-    /// The targets of a file's imports, in the order of its outline.
-    pub fn import_targets(&self, file: FileId) -> &[ImportTarget] {
-        &self.import_targets[file.index()]
-    }
-
-    /// What `parent.name` means.
-    pub fn member(&self, resolver: &dyn Resolver, parent: Entity, name: &str) -> Option<Entity> {
-        self.search_members(resolver, parent, name, &mut FxHashSet::default())
-    }
-
-    /// What a bare name means by a file's own definitions and imports. It is not known where in the file the name
-    /// stands, so the top level is asked first, and then all the inner scopes together.
-    pub fn look_up_in_file(&self, resolver: &dyn Resolver, file: FileId, name: &str) -> NameLookup {
-        match self.look_up(resolver, file, BindingScope::TOP_LEVEL, name) {
-            NameLookup::Unbound => self.look_up(resolver, file, BindingScope::ANY_INNER, name),
-            bound => bound,
+impl<'a> Scopes<'a> {
+    pub fn new(index: &'a FileSet, reach: Reach<'a>) -> Self {
+        Self {
+            index,
+            reach,
+            resolvers: Resolvers::new(index, reach),
+            tables: PerFile::new(index.file_count()),
+            imports: PerFile::new(index.file_count()),
         }
     }
 
-    /// What a bare name means by a file's glob imports, whichever scopes they stand in.
-    pub fn look_up_in_globs(&self, resolver: &dyn Resolver, file: FileId, name: &str) -> Option<Entity> {
-        self.search_globs(resolver, file, BindingScope::ALL_GLOBS, name, &mut FxHashSet::default())
-    }
-
-    /// Whether any of a file's types has a member with this name.
-    pub fn has_member_of_any_type(&self, file: FileId, name: &str) -> bool {
-        self.table(file).get(BindingScope::ANY_TYPE, name).is_some()
-    }
-
-    /// The member with this name, if only one of a file's types has such a member.
-    pub fn only_member_of_any_type(&self, file: FileId, name: &str) -> Option<Entity> {
-        let local = self.table(file).get(BindingScope::ANY_TYPE, name)?.definition()?;
-        Some(Entity::Definition(DefinitionId { file, local }))
+    /// A search by the rules of a file's language, if it is in a known one.
+    pub fn search_from(&self, file: FileId) -> Option<NameSearch<'_, 'a>> {
+        Some(NameSearch { scopes: self, resolver: self.resolvers.of(file)?, hops_left: MOST_HOPS })
     }
 
     fn table(&self, file: FileId) -> &BindingTable {
-        &self.tables[file.index()]
+        self.tables.get_or_make(file, || self.make_table(file))
     }
 
-    /// A depth-first search through glob imports, which may form cycles. `visited` has the modules that it has entered.
-    fn search_members(
-        &self,
-        resolver: &dyn Resolver,
-        parent: Entity,
-        name: &str,
-        visited: &mut FxHashSet<Entity>,
-    ) -> Option<Entity> {
-        let Some((file, scope)) = scope_of(parent) else { return resolver.layout_member(parent, name) };
-        let name = match parent {
-            Entity::File(_) => resolver.name_before_export(file, name).unwrap_or(name),
-            Entity::Definition(_) | Entity::Package(_) => name,
-        };
-
-        match self.look_up(resolver, file, scope, name) {
-            NameLookup::Resolved(member) => return Some(member),
-            // A named import hides what glob imports bring in.
-            NameLookup::External => return resolver.layout_member(parent, name),
-            NameLookup::Unbound => {}
-        }
-        self.search_globs(resolver, file, scope, name, visited).or_else(|| resolver.layout_member(parent, name))
-    }
-
-    /// What the first of a scope's glob imports to have this name brings in under it.
-    fn search_globs(
-        &self,
-        resolver: &dyn Resolver,
-        file: FileId,
-        scope: BindingScope,
-        name: &str,
-        visited: &mut FxHashSet<Entity>,
-    ) -> Option<Entity> {
-        let candidates = self.glob_index.candidates(file, scope, name);
-        let globs = match &candidates {
-            Some(candidates) => candidates,
-            None => self.table(file).globs(scope),
-        };
-        for glob in globs {
-            if visited.len() == MOST_GLOBBED_MODULES {
-                return None;
-            }
-            let Some(module) = self.import_targets(file)[glob.index()].item else { continue };
-            if visited.insert(module)
-                && let Some(member) = self.search_members(resolver, module, name, visited)
-                && resolver.is_exported_to_globs(module, name)
+    fn make_table(&self, file: FileId) -> BindingTable {
+        // A file in no known language has no imports, and binds no names.
+        let Some(resolver) = self.resolvers.of(file) else { return BindingTable::default() };
+        let outline = self.index.outline(file);
+        let mut table = BindingTable::new(outline);
+        // Go's `import "example.com/go-yaml"` binds the name that the package declares, unless it gives an alias. The
+        // binding in the outline is the end of the path if there is no alias.
+        for (id, import) in with_ids::<ImportId, _>(&outline.imports) {
+            if let Some(name) = resolver.declared_name(file, import)
+                && outline.str(import.module).contains(outline.str(import.binding))
             {
-                return Some(member);
+                table.bind_import(BindingScope::TOP_LEVEL, name, id);
             }
         }
-        None
+        table
     }
 
-    /// Looks a name up among the definitions and the named imports of one scope.
-    fn look_up(&self, resolver: &dyn Resolver, file: FileId, scope: BindingScope, name: &str) -> NameLookup {
-        let Some(binding) = self.table(file).get(scope, name) else { return NameLookup::Unbound };
-        let definition = binding.definition().map(|local| DefinitionId { file, local });
-
-        // A definition goes before an import of the same name, unless it is a variable. Such a variable is the import's
-        // fallback, or is what the result of `require` was assigned to.
-        if let Some(id) = definition
-            && self.index.definition(id).kind != Kind::Variable
-        {
-            return NameLookup::Resolved(Entity::Definition(id));
-        }
-        if let Some(import) = binding.import()
-            && let Some(imported) = self.bound_by_import(resolver, file, import)
-        {
-            return NameLookup::Resolved(imported);
-        }
-        match definition {
-            Some(variable) => NameLookup::Resolved(Entity::Definition(variable)),
-            None => NameLookup::External,
-        }
+    fn import_target(&self, file: FileId, import: ImportId, hops_left: usize) -> ImportTarget {
+        let (Some(resolver), Some(imports)) = (self.resolvers.of(file), self.imports_of(file, hops_left)) else {
+            return ImportTarget::default();
+        };
+        let search = NameSearch { scopes: self, resolver, hops_left: hops_left - 1 };
+        *imports.targets[import.index()].get_or_init(|| imports::resolve_import(search, file, import))
     }
 
-    fn bound_by_import(&self, resolver: &dyn Resolver, file: FileId, import: ImportId) -> Option<Entity> {
-        let item = self.import_targets(file)[import.index()].item?;
-        resolver.bound_entity(file, &self.index.outline(file).imports[import.index()], item)
+    /// It gives nothing to a search that has no hop left.
+    fn imports_of(&self, file: FileId, hops_left: usize) -> Option<&ResolvedImports> {
+        let by_hops = self.imports.get_or_make(file, Default::default);
+        Some(by_hops[hops_left.checked_sub(1)?].get_or_init(|| ResolvedImports {
+            targets: vec![OnceLock::new(); self.index.outline(file).imports.len()],
+            glob_indexes: OnceLock::new(),
+        }))
     }
 }
 

@@ -12,7 +12,7 @@ use crate::syntax::{Definition, Import, Kind, Outline};
 
 id_type!(
     /// An import's position in its file's outline.
-    pub(super) ImportId
+    pub(in crate::index) ImportId
 );
 
 /// A scope of one file: the inside of a definition, or one of the constants below.

@@ -1,15 +1,15 @@
-//! One file's part of the word index: its search units, and their postings. A *posting* records that one unit holds one
+//! One file's search units, and their postings. A *posting* records that one unit holds one
 //! term, how often, and whether the term is in the unit's name.
 
 use rkyv::{Archive, Deserialize, Serialize};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use super::terms::{Term, for_each_term, terms};
+use super::terms::{Term, for_each_term, path_terms};
 use super::units::{SearchUnit, UnitId, divide_into_units};
 use crate::base::id::{Id, with_ids};
 use crate::base::text::Text;
 use crate::index::IndexedFile;
-use crate::index::cache::{Cached, Derived};
+use crate::index::cache::Cached;
 use crate::syntax::Outline;
 
 /// Few units have more different terms than this, so a table of this size seldom has to grow.
@@ -78,11 +78,9 @@ pub(crate) struct TermPostings<'a, I> {
     pub postings: &'a [Posting],
 }
 
-/// What the word index knows of one file. The cache stores it.
-#[derive(Default, Archive, Serialize, Deserialize)]
+/// What a search knows of the inside of one file. The cache stores it.
+#[derive(Archive, Serialize, Deserialize)]
 pub(crate) struct FileTerms {
-    /// The fingerprint of the bytes that it was made from. There is none if the file could not be read again.
-    fingerprint: Option<u64>,
     units: Vec<SearchUnit>,
     /// Sorted.
     postings: Vec<Posting>,
@@ -93,31 +91,24 @@ pub(crate) struct FileTerms {
 }
 
 impl Cached for FileTerms {
-    const KIND: &str = "terms";
+    const KIND: &str = "units";
 }
 
-impl Derived for FileTerms {
-    fn derive(file: &IndexedFile, text: &Text) -> Self {
+impl FileTerms {
+    pub(in crate::index) fn new(file: &IndexedFile, text: &Text) -> Self {
         let mut units = divide_into_units(file.outline(), text);
         let mut builder = PostingsBuilder::new();
         for (position, unit) in units.iter_mut().enumerate() {
             builder.add_unit(UnitId::new(position), unit, file.outline(), text);
         }
         Self {
-            fingerprint: Some(file.fingerprint),
             postings: builder.finish(),
-            path_terms: terms(without_extension(file.path())),
+            path_terms: path_terms(file.path()),
             term_count: units.iter().map(|unit| unit.term_count).sum(),
             units,
         }
     }
 
-    fn describes(&self, file: &IndexedFile) -> bool {
-        self.fingerprint == Some(file.fingerprint)
-    }
-}
-
-impl FileTerms {
     /// The units, in the order of their lines.
     pub fn units(&self) -> &[SearchUnit] {
         &self.units
@@ -179,13 +170,6 @@ fn gallop_to(term: Term, mut postings: &[Posting], first_step: usize) -> &[Posti
 fn leading_postings_of(term: Term, postings: &[Posting]) -> &[Posting] {
     let count = postings.iter().take_while(|posting| posting.term() == term).count();
     &postings[..count]
-}
-
-fn without_extension(path: &str) -> &str {
-    match path.rsplit_once('.') {
-        Some((stem, _)) => stem,
-        None => path,
-    }
 }
 
 /// Gathers a file's postings, one unit after another.

@@ -47,6 +47,9 @@ pub(crate) struct SearchUnit {
     pub owner: Option<Term>,
     /// Whether it is in a module of tests inside a source file.
     pub is_in_test_module: bool,
+    /// Whether its definition's name stands on its lines.
+    pub holds_name: bool,
+    pub tokens: u32,
     /// Its tokens, less those of its documentation.
     pub code_tokens: u32,
     /// Its length in terms, with every repeat counted. This is set when its postings are made.
@@ -57,11 +60,13 @@ pub(crate) struct SearchUnit {
 
 impl SearchUnit {
     fn new(outline: &Outline, text: &Text, kind: UnitKind, definition: Option<LocalId>, lines: LineSpan) -> Self {
+        let mut holds_name = false;
         let mut name = None;
         let mut documentation_tokens = 0;
         if let Some(id) = definition {
             let definition = outline.definition(id);
-            if lines.contains(definition.name_line) {
+            holds_name = lines.contains(definition.name_line);
+            if holds_name {
                 name = name_term(outline.str(definition.name));
             }
             documentation_tokens = documentation_tokens_within(outline, text, definition, lines);
@@ -73,6 +78,8 @@ impl SearchUnit {
             name,
             owner: owner_name(outline, definition).and_then(name_term),
             is_in_test_module: outline.lineage(definition).any(|id| is_test_module(outline, outline.definition(id))),
+            holds_name,
+            tokens: outline.tokens(lines),
             code_tokens: outline.tokens(lines).saturating_sub(documentation_tokens),
             term_count: 0,
             name_term_count: 0,

@@ -99,6 +99,16 @@ impl Scope {
         Ok(Targets::of(self)?.root)
     }
 
+    /// Whether the walk is of the root folder, and not of some paths in it.
+    pub(crate) fn is_one_folder(&self) -> bool {
+        match self.paths.as_slice() {
+            _ if self.listed => false,
+            [] => true,
+            [path] => path.is_dir(),
+            _ => false,
+        }
+    }
+
     /// The paths of a list that has one a line, or that parts them by NULs.
     pub fn paths_in(list: &[u8]) -> Vec<PathBuf> {
         let list = without_byte_order_mark(list);

@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Division;
 use super::partition::Partition;
 use crate::base::id::{DefinitionId, FileId};
-use crate::index::TreeIndex;
+use crate::index::{Links, TreeIndex};
 use crate::pack::request::Limits;
 use crate::syntax::Kind;
 
@@ -30,12 +30,13 @@ struct FileImports {
 /// `listed` has the uses whose signatures their pieces show.
 pub(super) fn measure(
     index: &TreeIndex,
+    links: &Links,
     partition: &Partition,
     limits: Limits,
     listed: &FxHashSet<OutsideUse>,
 ) -> Division {
     let files = partition.files();
-    let imports: Vec<FileImports> = files.par_iter().map(|&file| imports_of(index, partition, file)).collect();
+    let imports: Vec<FileImports> = files.par_iter().map(|&file| imports_of(index, links, partition, file)).collect();
     let all_imports = imports.iter().map(|file| file.total).sum();
     let kept_imports = imports.iter().map(|file| file.kept).sum();
     let outside: FxHashSet<&OutsideUse> = imports.iter().flat_map(|file| &file.outside).collect();
@@ -53,9 +54,8 @@ pub(super) fn measure(
     }
 }
 
-fn imports_of(index: &TreeIndex, partition: &Partition, file: FileId) -> FileImports {
+fn imports_of(index: &TreeIndex, links: &Links, partition: &Partition, file: FileId) -> FileImports {
     let outline = index.outline(file);
-    let links = index.links();
     let mut is_kept: FxHashMap<DefinitionId, bool> = FxHashMap::default();
     let mut outside = Vec::new();
     for group in outline.groups_overlapping(outline.lines()) {

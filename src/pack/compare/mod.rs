@@ -19,6 +19,7 @@ use self::measure::{OutsideUse, measure};
 use self::partition::{Partition, PieceSize};
 use super::RenderedPack;
 use super::request::Limits;
+use crate::base::error::Result;
 use crate::base::id::FileId;
 
 /// The measures of one way of dividing the files into pieces, such as the chunks of a pack.
@@ -57,20 +58,27 @@ pub struct Comparison {
     pub pack: Division,
 }
 
-pub(super) fn compare(pack: &RenderedPack<'_>) -> Comparison {
+pub(super) fn compare(pack: &RenderedPack<'_>) -> Result<Comparison> {
     let index = pack.index;
+    let links = index.links_of_whole_tree()?;
     let limits = pack.manifest.limits;
     let mut files: Vec<FileId> = pack.files().collect();
     files.sort_unstable();
     // A dump has no lists of uses.
     let none_listed = FxHashSet::default();
-    Comparison {
+    Ok(Comparison {
         limits,
-        whole_dump: measure(index, &dump(index, &files, DumpCuts::Never), limits, &none_listed),
-        cut_by_tokens: measure(index, &dump(index, &files, DumpCuts::AtTokens(limits.tokens)), limits, &none_listed),
-        path_order: measure(index, &dump(index, &files, DumpCuts::BetweenFiles(limits)), limits, &none_listed),
-        pack: measure(index, &partition_of(pack), limits, &listed_uses(pack)),
-    }
+        whole_dump: measure(index, links, &dump(index, &files, DumpCuts::Never), limits, &none_listed),
+        cut_by_tokens: measure(
+            index,
+            links,
+            &dump(index, &files, DumpCuts::AtTokens(limits.tokens)),
+            limits,
+            &none_listed,
+        ),
+        path_order: measure(index, links, &dump(index, &files, DumpCuts::BetweenFiles(limits)), limits, &none_listed),
+        pack: measure(index, links, &partition_of(pack), limits, &listed_uses(pack)),
+    })
 }
 
 /// A pack's pieces are its chunks.

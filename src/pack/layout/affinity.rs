@@ -11,7 +11,7 @@ use super::piece::{Piece, PieceId};
 use super::priced_excerpt::ExcerptsByFile;
 use super::{ExcerptId, PricedExcerpt};
 use crate::base::id::{Id, with_ids};
-use crate::index::TreeIndex;
+use crate::index::{Links, TreeIndex};
 use crate::syntax::Kind;
 
 /// The weight of each function or type that a piece uses from another file.
@@ -35,6 +35,7 @@ pub(super) struct Affinity {
 /// At most one affinity for each ordered pair of different pieces, sorted by the pair.
 pub(super) fn affinities(
     index: &TreeIndex,
+    links: &Links,
     excerpts: &[PricedExcerpt],
     excerpts_by_file: &ExcerptsByFile,
     pieces: &[Piece],
@@ -43,12 +44,13 @@ pub(super) fn affinities(
     for (id, piece) in with_ids(pieces).rev() {
         first_pieces[piece.excerpt.index()] = id;
     }
-    let finder = AffinityFinder { index, excerpts, excerpts_by_file, pieces, first_pieces };
+    let finder = AffinityFinder { index, links, excerpts, excerpts_by_file, pieces, first_pieces };
     (0..pieces.len()).into_par_iter().flat_map_iter(|position| finder.affinities_of(PieceId::new(position))).collect()
 }
 
 struct AffinityFinder<'a> {
     index: &'a TreeIndex,
+    links: &'a Links,
     excerpts: &'a [PricedExcerpt],
     excerpts_by_file: &'a ExcerptsByFile,
     pieces: &'a [Piece],
@@ -90,7 +92,7 @@ impl AffinityFinder<'_> {
     fn add_imported_files(&self, from: PieceId, affinities: &mut Vec<Affinity>) {
         let piece = &self.pieces[from.index()];
         let Some(file) = self.excerpts[piece.excerpt.index()].excerpt.id else { return };
-        for edge in &self.index.links().of(file).edges {
+        for edge in &self.links.of(file).edges {
             if let Some(excerpt) = self.excerpts_by_file.get(edge.to) {
                 affinities.push(Affinity { from, to: self.first_piece(excerpt), weight: IMPORTED_FILE });
             }

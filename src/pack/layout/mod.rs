@@ -42,9 +42,10 @@ pub(crate) use self::plan::ChunkPlan;
 use self::priced_excerpt::ExcerptsByFile;
 pub(crate) use self::priced_excerpt::{ExcerptId, PricedExcerpt};
 pub(crate) use self::prices::Prices;
+use self::used_definitions::used_definitions;
 use crate::base::error::Result;
 use crate::base::id::Id;
-use crate::index::TreeIndex;
+use crate::index::{Links, TreeIndex};
 
 /// How pieces are assigned to chunks.
 #[derive(Clone, Copy)]
@@ -62,9 +63,13 @@ pub(crate) fn lay_out(
     prices: &dyn Prices,
     arrangement: Arrangement,
 ) -> Result<ChunkPlan> {
-    // The links are resolved on first use. Asking now keeps several threads from each resolving them.
-    index.links();
-    let pieces = split::split_all(index, &excerpts, prices)?;
+    let mut pieces = split::split_all(index, &excerpts, prices)?;
+    match arrangement {
+        Arrangement::ByAffinity => find_uses(index, index.links_of_whole_tree()?, &excerpts, &mut pieces),
+        // To resolve a name may be to parse another file, which is of no use if there is no room to list it.
+        Arrangement::AsRanked if prices.uses_cap() == 0 => {}
+        Arrangement::AsRanked => find_uses(index, index.links_on_demand()?, &excerpts, &mut pieces),
+    }
     let excerpts_by_file = ExcerptsByFile::new(index, &excerpts);
     let capacity = Capacity::of(prices);
     let singletons = singleton_clusters(index, &pieces);
@@ -72,7 +77,8 @@ pub(crate) fn lay_out(
     let clusters = match arrangement {
         Arrangement::AsRanked => bin_packing::next_fit(singletons, capacity),
         Arrangement::ByAffinity => {
-            let affinities = affinity::affinities(index, &excerpts, &excerpts_by_file, &pieces);
+            let affinities =
+                affinity::affinities(index, index.links_of_whole_tree()?, &excerpts, &excerpts_by_file, &pieces);
             let clusters = agglomerate::agglomerate(singletons.clone(), &pieces, &affinities, capacity);
             let bins = bin_packing::first_fit_by_folder(clusters, &pieces, &excerpts, capacity);
             let rebalanced = rebalance::rebalance(bins, &singletons, capacity);
@@ -83,6 +89,12 @@ pub(crate) fn lay_out(
     let placement = Placement::new(&clusters, &pieces, excerpts.len(), excerpts_by_file);
     let chunks = chunk::chunks_of(index, clusters, &pieces, &excerpts, &placement);
     Ok(ChunkPlan::new(excerpts, chunks, placement))
+}
+
+fn find_uses(index: &TreeIndex, links: &Links, excerpts: &[PricedExcerpt], pieces: &mut [Piece]) {
+    pieces.par_iter_mut().for_each(|piece| {
+        piece.uses = used_definitions(index, links, &excerpts[piece.excerpt.index()].excerpt, &piece.spans);
+    });
 }
 
 /// One cluster for each piece, in the order of the pieces.

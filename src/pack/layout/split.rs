@@ -8,7 +8,6 @@ use rayon::prelude::*;
 
 use super::load::Load;
 use super::piece::{ContextNeed, Piece, PieceBuilder};
-use super::used_definitions::used_definitions;
 use super::{ExcerptId, PricedExcerpt, Prices, fragments};
 use crate::base::error::Result;
 use crate::base::id::Id;
@@ -30,15 +29,10 @@ pub(super) fn split_all(index: &TreeIndex, excerpts: &[PricedExcerpt], prices: &
 }
 
 fn split_excerpt(index: &TreeIndex, builder: &PieceBuilder<'_>) -> Result<Vec<Piece>> {
-    let excerpt = &builder.priced.excerpt;
-    let mut pieces = match builder.build(&excerpt.spans, ContextNeed::Full) {
-        Some(whole) => vec![whole],
-        None => split_oversized(index, builder)?,
-    };
-    for piece in &mut pieces {
-        piece.uses = used_definitions(index, excerpt, &piece.spans);
+    match builder.build(&builder.priced.excerpt.spans, ContextNeed::Full) {
+        Some(whole) => Ok(vec![whole]),
+        None => split_oversized(index, builder),
     }
-    Ok(pieces)
 }
 
 fn split_oversized(index: &TreeIndex, builder: &PieceBuilder<'_>) -> Result<Vec<Piece>> {

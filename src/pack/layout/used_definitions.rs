@@ -2,7 +2,7 @@
 
 use crate::base::id::DefinitionId;
 use crate::base::span::LineSpan;
-use crate::index::TreeIndex;
+use crate::index::{Links, TreeIndex};
 use crate::pack::select::Excerpt;
 
 /// A definition that a piece uses.
@@ -13,11 +13,15 @@ pub(super) struct UsedDefinition {
 }
 
 /// The definitions outside these spans that the code shown in them uses, in the order of their ids.
-pub(super) fn used_definitions(index: &TreeIndex, excerpt: &Excerpt, spans: &[LineSpan]) -> Vec<UsedDefinition> {
+pub(super) fn used_definitions(
+    index: &TreeIndex,
+    links: &Links,
+    excerpt: &Excerpt,
+    spans: &[LineSpan],
+) -> Vec<UsedDefinition> {
     // Text that is not in the index, such as a patch, has no resolved names.
     let Some(file) = excerpt.id else { return Vec::new() };
     let outline = excerpt.outline();
-    let links = index.links();
     let mut used = Vec::new();
     for group in spans.iter().flat_map(|&span| outline.groups_overlapping(span)) {
         let folded_signature = signature_if_folded(excerpt, group.lines);

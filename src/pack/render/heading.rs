@@ -47,10 +47,10 @@ fn remarks(file: &IndexedFile, detail: Detail) -> String {
     if file.outline().lines().is_empty() {
         remarks.push("empty");
     }
-    if file.content.is_notebook {
+    if file.survey.cells.is_some() {
         remarks.push("the notebook's cells, without outputs");
     }
-    if file.content.lossy {
+    if file.survey.lossy {
         remarks.push("did not decode cleanly: U+FFFD stands for bad bytes");
     }
     if detail == Detail::Signatures {

@@ -7,7 +7,7 @@ use super::markdown::{fence, quote_folder, quote_name};
 use crate::base::id::{DefinitionId, FileId, LocalId};
 use crate::base::paths::{folder_of, folder_to_depth, name_of};
 use crate::base::text::printable;
-use crate::index::TreeIndex;
+use crate::index::{Overview, TreeIndex};
 use crate::pack::estimates;
 use crate::pack::request::Interface;
 
@@ -32,6 +32,7 @@ struct FolderTotals {
 /// `chosen` is best first. The summary of the other files has the most detail that `summary_room` tokens allow.
 pub(crate) fn map(
     index: &TreeIndex,
+    overview: &Overview,
     project: &str,
     chosen: &[DefinitionId],
     summary_room: usize,
@@ -52,7 +53,7 @@ pub(crate) fn map(
 
     let other_files: Vec<FileId> = index.file_ids().filter(|file| !mapped.by_file.contains_key(file)).collect();
     if !other_files.is_empty() {
-        text += &match summarise(index, &other_files, summary_room) {
+        text += &match summarise(index, overview, &other_files, summary_room) {
             Some(summary) => format!("Other files:\n{summary}\n"),
             None => format!("Other files: {}\n\n", other_files.len()),
         };
@@ -97,7 +98,7 @@ fn write_file(text: &mut String, index: &TreeIndex, file: FileId, shown: &[Local
 }
 
 /// The most detailed summary of these files that fits: their names, or else totals for ever shallower folders.
-fn summarise(index: &TreeIndex, files: &[FileId], room: usize) -> Option<String> {
+fn summarise(index: &TreeIndex, overview: &Overview, files: &[FileId], room: usize) -> Option<String> {
     if files.len() * estimates::LEAST_FOR_FILE_IN_MAP <= room {
         let summary = names_by_folder(index, files);
         if fits_in_tokens(&summary, room, index.encoding()) {
@@ -105,7 +106,7 @@ fn summarise(index: &TreeIndex, files: &[FileId], room: usize) -> Option<String>
         }
     }
     for depth in (1..=DEEPEST_SUMMARY).rev() {
-        let summary = totals_by_folder(index, files, depth);
+        let summary = totals_by_folder(index, overview, files, depth);
         if fits_in_tokens(&summary, room, index.encoding()) {
             return Some(summary);
         }
@@ -126,13 +127,12 @@ fn names_by_folder(index: &TreeIndex, files: &[FileId]) -> String {
     summary
 }
 
-fn totals_by_folder(index: &TreeIndex, files: &[FileId], depth: usize) -> String {
+fn totals_by_folder(index: &TreeIndex, overview: &Overview, files: &[FileId], depth: usize) -> String {
     let mut folders: BTreeMap<&str, FolderTotals> = BTreeMap::new();
     for &file in files {
-        let outline = index.outline(file);
         let totals = folders.entry(folder_to_depth(index.file(file).path(), depth)).or_default();
         totals.files += 1;
-        totals.tokens += u64::from(outline.tokens(outline.lines()));
+        totals.tokens += u64::from(overview.tokens_of(file));
     }
     let mut summary = String::new();
     for (folder, totals) in folders {

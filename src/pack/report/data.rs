@@ -13,15 +13,17 @@ use crate::pack::manifest::Manifest;
 
 /// `embedded_chunks` is the number of chunks whose text the page holds.
 pub(super) fn report_data(pack: &RenderedPack<'_>, embedded_chunks: usize) -> Result<Value> {
+    // The page shows the size of every file, packed or not.
+    let tree_tokens = pack.index.overview()?.total_tokens();
     let omitted = Omitted::of(pack)?;
     // A dump holds all the code. Beside it, whatever a pack leaves out would look like a saving.
-    let comparison = if omitted.is_empty() { Some(pack.compare()) } else { None };
+    let comparison = if omitted.is_empty() { Some(pack.compare()?) } else { None };
     Ok(json!({
         "project": pack.index.name(),
         "manifest": without_own_output(pack.manifest()),
         "partTokens": tokens_of_all_parts(pack)?,
         "links": links(pack),
-        "treeTokens": pack.index.tokens(),
+        "treeTokens": tree_tokens,
         "omitted": omitted,
         "comparison": comparison,
         "embedded": embedded_chunks,

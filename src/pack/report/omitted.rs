@@ -39,7 +39,7 @@ impl<'a> Omitted<'a> {
             .map(|(priced, shown)| Self::of_excerpt(pack.index, &priced.excerpt, &shown))
             .collect::<Result<_>>()?;
 
-        let mut omitted = Self { files: unpacked_files(pack), ..Self::default() };
+        let mut omitted = Self { files: unpacked_files(pack)?, ..Self::default() };
         for of_excerpt in by_excerpt {
             omitted.gaps.extend(of_excerpt.gaps);
             omitted.folds.extend(of_excerpt.folds);
@@ -80,15 +80,15 @@ impl<'a> Omitted<'a> {
     }
 }
 
-fn unpacked_files<'a>(pack: &'a RenderedPack<'_>) -> Vec<Omission<'a>> {
+fn unpacked_files<'a>(pack: &'a RenderedPack<'_>) -> Result<Vec<Omission<'a>>> {
+    let overview = pack.index.overview()?;
     let packed: FxHashSet<FileId> = pack.files().collect();
     let mut omissions = Vec::new();
     for file in pack.index.file_ids().filter(|file| !packed.contains(file)) {
-        let outline = pack.index.outline(file);
-        let tokens = outline.tokens(outline.lines()) as usize;
+        let tokens = overview.tokens_of(file) as usize;
         omissions.push(Omission { path: pack.index.file(file).path(), lines: None, tokens });
     }
-    omissions
+    Ok(omissions)
 }
 
 /// The lines of a file that are outside these spans, which are in order and apart.

@@ -43,10 +43,10 @@ impl CandidateList {
     }
 
     /// The candidates for a budget that the whole tree does not fit.
-    pub fn for_tree(index: &TreeIndex) -> Self {
+    pub fn for_tree(index: &TreeIndex) -> Result<Self> {
         let mut list = Self::default();
-        important::add_candidates(&mut list, index);
-        list
+        important::add_candidates(&mut list, index)?;
+        Ok(list)
     }
 
     /// Adds the messages of the latest commits, if the request asks for any.

@@ -23,7 +23,10 @@ pub(super) fn add_candidates(list: &mut CandidateList, index: &TreeIndex, names:
 /// A candidate for each file or definition that a path or a name stands for.
 pub(crate) fn named_candidates(index: &TreeIndex, name: &str, extent: Extent) -> Result<Vec<Candidate>> {
     Ok(match index.look_up(name)? {
-        LookupResult::Files(files) => files.into_iter().map(|file| Candidate::of_file(index, file, extent)).collect(),
+        LookupResult::Files(files) => {
+            index.load_outlines(files.iter().copied())?;
+            files.into_iter().map(|file| Candidate::of_file(index, file, extent)).collect()
+        }
         LookupResult::Definitions(ids) => {
             ids.into_iter().map(|id| Candidate::of_definition(index, id, extent)).collect()
         }

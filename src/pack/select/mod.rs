@@ -37,6 +37,5 @@ pub use self::conversation::Conversation;
 pub(crate) use self::excerpt::{Excerpt, TextEdit};
 pub(crate) use self::focus::named_candidates;
 pub(crate) use self::fold::{RankedFold, ranked_folds};
-pub(crate) use self::important::most_important;
 pub(crate) use self::rows::{Row, rows};
 pub(crate) use self::selection::Selection;

@@ -39,7 +39,7 @@ pub(super) fn add_neighbours(
     targets: &[Candidate],
     removed_names: &FxHashSet<&str>,
 ) -> Result<()> {
-    let methods = index.methods();
+    let methods = index.methods()?;
     let users = users_of(index, &methods, targets, removed_names)?;
     let used = definitions_used_by(index, &methods, targets);
     let (first_users, later_users) = users.split_at(users.len().min(FIRST_IN_BRIEF));
@@ -65,7 +65,7 @@ pub(super) fn users_of(
     targets: &[Candidate],
     removed_names: &FxHashSet<&str>,
 ) -> Result<Vec<TargetUser>> {
-    let mut uses = index.uses_of(methods, &definitions_in(index, targets), removed_names);
+    let mut uses = index.uses_of(methods, &definitions_in(index, targets), removed_names)?;
     uses.retain(|found| !targets.iter().any(|target| target.file == found.file && target.lines.covers(found.lines)));
     uses.sort_by_cached_key(|found| {
         let is_beside_target = targets.iter().any(|target| target.file == found.file);

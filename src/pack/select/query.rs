@@ -22,7 +22,7 @@ const QUERY_USES_PERCENT: u32 = 2;
 
 pub(super) fn add_candidates(list: &mut CandidateList, index: &TreeIndex, query: &str) -> Result<()> {
     let ranked = search::rank(index, query)?;
-    let named = search::exact_name_matches(index, query, &ranked);
+    let named = search::exact_name_matches(index, query, &ranked)?;
     if ranked.is_empty() && named.is_empty() && list.candidates.is_empty() {
         return Err(Error::NoMatch);
     }
@@ -35,10 +35,11 @@ pub(super) fn add_candidates(list: &mut CandidateList, index: &TreeIndex, query:
         list.candidates.push(to_candidate(index, found, Extent::WholeOrSignature));
     }
     let mut matches = worth_showing(index, query, ranked)?;
+    index.load_outlines(matches.iter().map(|found| found.file))?;
     if let Some((best, others)) = matches.split_first_mut() {
         // The best match leads whatever its size, if only as a signature.
         list.candidates.push(to_candidate(index, best, Extent::WholeOrSignature));
-        others.sort_by(|a, b| log_odds_per_token(index, b).total_cmp(&log_odds_per_token(index, a)));
+        others.sort_by(|a, b| log_odds_per_token(b).total_cmp(&log_odds_per_token(a)));
         list.candidates.extend(others.iter().map(|found| to_candidate(index, found, Extent::Whole)));
     }
     list.purposes.push(purpose(query.trim()));
@@ -58,12 +59,12 @@ fn to_candidate(index: &TreeIndex, found: &RankedUnit, extent: Extent) -> Candid
 fn worth_showing(index: &TreeIndex, query: &str, ranked: Vec<RankedUnit>) -> Result<Vec<RankedUnit>> {
     let Some(best) = ranked.first() else { return Ok(ranked) };
     let lowest_score = best.score - search::score_window(query);
-    let usual_cost = log_cost(index, best).max(USUAL_TOKENS.ln());
+    let usual_cost = log_cost(best).max(USUAL_TOKENS.ln());
     let mut kept = Vec::new();
     let mut others = Vec::new();
     for found in ranked {
         // A match that is larger than the usual cost must make up for it: at twice the tokens, it needs twice the odds.
-        let excess_cost = (log_cost(index, &found) - usual_cost).max(0.0);
+        let excess_cost = (log_cost(&found) - usual_cost).max(0.0);
         if found.score - excess_cost >= lowest_score {
             kept.push(found);
         } else {
@@ -76,13 +77,13 @@ fn worth_showing(index: &TreeIndex, query: &str, ranked: Vec<RankedUnit>) -> Res
 }
 
 /// The log of the tokens that showing a match takes, which is on the same scale as its score.
-fn log_cost(index: &TreeIndex, found: &RankedUnit) -> f32 {
-    let tokens = index.outline(found.file).tokens(found.lines) + estimates::FURTHER_PIECE;
+fn log_cost(found: &RankedUnit) -> f32 {
+    let tokens = found.tokens + estimates::FURTHER_PIECE;
     (tokens as f32).ln()
 }
 
-fn log_odds_per_token(index: &TreeIndex, found: &RankedUnit) -> f32 {
-    found.score - log_cost(index, found)
+fn log_odds_per_token(found: &RankedUnit) -> f32 {
+    found.score - log_cost(found)
 }
 
 /// A query may be a pasted log, so it is redacted like any other text that goes into a pack.

@@ -84,7 +84,7 @@ fn audit_tree(args: Args, mut options: Options) -> Result<ExitCode> {
     // Secrets are found by redacting them, so `--no-redact` must not apply.
     options.reading.keep_secrets = false;
     let request = AuditRequest { limits: args.limits.limits(), model: args.tree.model, stale_after: args.stale_after };
-    let report = tree::open(options)?.retrying_if_files_change(|index| audit(index, &request))?;
+    let report = tree::open_and_parse(options)?.retrying_if_files_change(|index| audit(index, &request))?;
     terminal::warn_all(&report.warnings);
     if args.json {
         terminal::print_json(&report)?;

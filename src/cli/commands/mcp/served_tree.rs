@@ -12,7 +12,7 @@ use super::tools::{self, AnswerSettings, Arguments, ResultCache, ServerTool};
 use crate::base::error::Error;
 use crate::cli::invocation::Invocation;
 use crate::cli::permissions::{Session, denied_reads, project_from_environment};
-use crate::index::{Options, TreeIndex};
+use crate::index::{Cancellation, Expected, Options, TreeIndex};
 use crate::search::{self, SearchMode, SearchRequest};
 
 pub(super) struct ServedTree {
@@ -20,6 +20,8 @@ pub(super) struct ServedTree {
     context_window: usize,
     /// This is `None` until the tree has been indexed.
     index: Option<TreeIndex>,
+    /// Stops the call that is running.
+    pub cancellation: Cancellation,
     results: ResultCache,
     /// The [`CurrentSettings::key`] under which `results` were made.
     settings_key: String,
@@ -41,13 +43,20 @@ impl CurrentSettings {
 impl ServedTree {
     /// Reads nothing yet.
     pub fn new(invocation: Invocation, context_window: usize) -> Self {
-        Self { invocation, context_window, index: None, results: ResultCache::default(), settings_key: String::new() }
+        Self {
+            invocation,
+            context_window,
+            index: None,
+            cancellation: Cancellation::default(),
+            results: ResultCache::default(),
+            settings_key: String::new(),
+        }
     }
 
     /// Indexes the tree and runs one search, so that the first call finds that work done.
     pub fn warm_up(&mut self) -> Result<()> {
         let settings = self.current_settings()?;
-        let index = current_index(&mut self.index, settings.options, &mut self.results)?;
+        let index = current_index(&mut self.index, settings.options, &self.cancellation, &mut self.results)?;
         let request = SearchRequest { query: "prepare", mode: SearchMode::Words, limit: 1 };
         index.retrying_if_files_change(|index| search::search(index, request))?;
         Ok(())
@@ -65,7 +74,7 @@ impl ServedTree {
             self.settings_key = settings_key;
         }
         let results = &mut self.results;
-        let index = current_index(&mut self.index, settings.options, results)?;
+        let index = current_index(&mut self.index, settings.options, &self.cancellation, results)?;
         index.retrying_if_files_change(|index| {
             let answer = tools::answer(tool, &arguments, page_number, index, &settings.answers, results);
             if let Err(error) = &answer
@@ -97,6 +106,7 @@ impl ServedTree {
 fn current_index<'a>(
     index: &'a mut Option<TreeIndex>,
     options: Options,
+    cancellation: &Cancellation,
     results: &mut ResultCache,
 ) -> Result<&'a mut TreeIndex> {
     index.take_if(|index| index.options.parsing_key() != options.parsing_key());
@@ -110,7 +120,9 @@ fn current_index<'a>(
         }
         missing => {
             results.clear();
-            Ok(missing.insert(TreeIndex::new(options)?))
+            let index = missing.insert(TreeIndex::new(options, Expected::Task)?);
+            index.set_cancellation(cancellation.clone());
+            Ok(index)
         }
     }
 }

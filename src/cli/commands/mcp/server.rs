@@ -98,7 +98,9 @@ impl ServerHandler for Server {
         let work = self.worker.spawn_blocking(move || {
             // The SDK sends no answer to a cancelled call, so the client never sees this error.
             ensure!(!context.ct.is_cancelled(), "the call was cancelled while it waited");
-            server.lock_tree().call(tool, &arguments)
+            let mut tree = server.lock_tree();
+            tree.cancellation.stop_when(move || context.ct.is_cancelled());
+            tree.call(tool, &arguments)
         });
         let result = match work.await {
             Ok(Ok(answer)) => CallToolResult::success(vec![ContentBlock::text(answer)]),

@@ -16,7 +16,7 @@ use self::remote::Checkout;
 use crate::base::error::Error;
 use crate::check::policy::Policy;
 use crate::cli::{terminal, tree};
-use crate::index::{Options, TreeIndex};
+use crate::index::{Expected, Options, TreeIndex};
 use crate::pack::RenderedPack;
 use crate::pack::report::check_report_path;
 use crate::pack::request::Request;
@@ -30,7 +30,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
 
     let options = index_options(&args, checkout.as_ref())?;
     let scope = options.scope.clone();
-    let index = tree::open_for_selection(options)?;
+    let expected = if job.request.task.is_empty() { Expected::WholeTree } else { Expected::Task };
+    let index = tree::open(options, expected)?;
     if let Some(checkout) = &checkout {
         checkout.stop_if_interrupted();
     }

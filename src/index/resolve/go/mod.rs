@@ -10,23 +10,30 @@ mod modules;
 mod packages;
 
 use self::modules::GoModules;
-use self::packages::{GoPackage, GoPackages, PackageMember, is_test_file};
-use super::{Entity, Resolver, Route};
+use self::packages::{GoPackage, GoPackages, is_test_file};
+use super::by_name::{DefinitionsByName, NO_OWNER};
+use super::{Entity, Reach, Resolver, Route};
 use crate::base::id::FileId;
-use crate::index::TreeIndex;
-use crate::syntax::Import;
+use crate::index::FileSet;
+use crate::index::words::Evidence;
+use crate::syntax::{Definition, Import, Kind, Outline};
+
+/// The owner under which all unexported methods are found, whatever their types. Exported ones are left out, because a
+/// call of one may be to a method of any other package.
+const ANY_TYPE: &str = "*";
 
 pub(super) struct GoResolver<'a> {
-    index: &'a TreeIndex,
+    index: &'a FileSet,
     packages: GoPackages<'a>,
     modules: GoModules<'a>,
+    definitions: DefinitionsByName<'a>,
 }
 
 impl<'a> GoResolver<'a> {
-    pub fn new(index: &'a TreeIndex, files: &[FileId]) -> Self {
+    pub fn new(index: &'a FileSet, files: &[FileId], reach: Reach<'a>) -> Self {
         let packages = GoPackages::new(index, files);
         let modules = GoModules::new(index, files, &packages);
-        Self { index, packages, modules }
+        Self { index, packages, modules, definitions: DefinitionsByName::new(index, files, reach, owner_in_package) }
     }
 
     fn as_package(&self, entity: Entity) -> Option<&GoPackage<'a>> {
@@ -37,15 +44,17 @@ impl<'a> GoResolver<'a> {
     }
 
     /// A member of a file's own package, if the file can see it and can mean no other definition.
-    fn if_visible(&self, file: FileId, member: &PackageMember) -> Option<Entity> {
-        if !member.is_unique {
+    fn only_visible(&self, file: FileId, owner: &str, name: &str, evidence: Evidence) -> Option<Entity> {
+        // Files for different operating systems define the same names.
+        let [only] = self.definitions.among(&self.packages.of_file(file).files_with_tests, owner, name, evidence)[..]
+        else {
             return None;
-        }
+        };
         // What a test file defines is compiled only with the tests.
-        if is_test_file(self.index, member.definition.file) && !is_test_file(self.index, file) {
+        if is_test_file(self.index, only.file) && !is_test_file(self.index, file) {
             return None;
         }
-        Some(Entity::Definition(member.definition))
+        Some(Entity::Definition(only))
     }
 }
 
@@ -56,14 +65,16 @@ impl Resolver for GoResolver<'_> {
         Some(Route::direct(Entity::Package(package)))
     }
 
+    /// A name that a test defines too means its definition outside the tests.
     fn layout_member(&self, parent: Entity, name: &str) -> Option<Entity> {
-        let member = self.as_package(parent)?.members.get(name)?;
-        Some(Entity::Definition(member.definition))
+        let files = &self.as_package(parent)?.files_with_tests;
+        let members = self.definitions.among(files, NO_OWNER, name, Evidence::Declaration);
+        members.into_iter().min_by_key(|id| is_test_file(self.index, id.file)).map(Entity::Definition)
     }
 
     /// An import binds the name in the `package` clause, so `import "example.com/go-yaml"` may bind `yaml`.
-    fn declared_name(&self, module: Entity) -> Option<&str> {
-        Some(self.as_package(module)?.name)
+    fn declared_name(&self, file: FileId, import: &Import) -> Option<&str> {
+        Some(self.as_package(self.locate_module(file, import)?.start)?.name)
     }
 
     fn is_exported_to_globs(&self, _module: Entity, name: &str) -> bool {
@@ -71,13 +82,14 @@ impl Resolver for GoResolver<'_> {
     }
 
     fn visible_without_import(&self, file: FileId, name: &str) -> Option<Entity> {
-        let member = self.packages.of_file(file).members.get(name)?;
-        self.if_visible(file, member)
+        self.only_visible(file, NO_OWNER, name, Evidence::Declaration)
     }
 
     fn only_method(&self, file: FileId, name: &str) -> Option<Entity> {
-        let method = self.packages.of_file(file).unexported_methods.get(name)?;
-        self.if_visible(file, method)
+        if name.starts_with(char::is_uppercase) {
+            return None;
+        }
+        self.only_visible(file, ANY_TYPE, name, Evidence::Mention)
     }
 
     fn imports_packages(&self) -> bool {
@@ -90,4 +102,11 @@ impl Resolver for GoResolver<'_> {
             None => &[],
         }
     }
+}
+
+fn owner_in_package<'o>(_outline: &'o Outline, definition: &Definition) -> Option<&'o str> {
+    if definition.parent.is_none() && definition.owner.is_empty() {
+        return Some(NO_OWNER);
+    }
+    if definition.kind == Kind::Function && !definition.is_visible { Some(ANY_TYPE) } else { None }
 }

@@ -6,7 +6,7 @@ use super::manifest::{GoManifest, ModuleReplacement};
 use super::packages::GoPackages;
 use crate::base::id::FileId;
 use crate::base::paths::{folder_of, folders_above};
-use crate::index::TreeIndex;
+use crate::index::FileSet;
 use crate::index::resolve::entity::PackageId;
 use crate::index::resolve::folders::{folders_holding, join, read_manifest};
 use crate::index::resolve::nearest::{all_nearest, enclosing};
@@ -17,8 +17,11 @@ const MANIFEST_NAMES: [&str; 2] = ["go.work", "go.mod"];
 /// The path of the standard library's module, which its import paths leave out.
 const STANDARD_MODULE: &str = "std";
 
+/// The imports of at most this many files, spread evenly over the tree, are read to guess the path of its root.
+const MOST_VOTING_FILES: usize = 64;
+
 pub(super) struct GoModules<'a> {
-    index: &'a TreeIndex,
+    index: &'a FileSet,
     /// The modules with each path, in the order of their folders. Examples and test data often share a path.
     by_path: FxHashMap<String, Vec<GoModule<'a>>>,
     manifest_folders: FxHashMap<&'a str, ManifestFolder<'a>>,
@@ -37,7 +40,7 @@ struct ManifestFolder<'a> {
 }
 
 impl<'a> GoModules<'a> {
-    pub fn new(index: &'a TreeIndex, files: &[FileId], packages: &GoPackages<'_>) -> Self {
+    pub fn new(index: &'a FileSet, files: &[FileId], packages: &GoPackages<'_>) -> Self {
         let mut modules = Self { index, by_path: FxHashMap::default(), manifest_folders: FxHashMap::default() };
         for folder in folders_holding(index, files) {
             for name in MANIFEST_NAMES {
@@ -130,9 +133,9 @@ fn package_at(packages: &GoPackages<'_>, folder: &str, relative: &str) -> Option
 
 /// The import path of the tree's root, for a tree with no `go.mod`, such as one folder of a larger module. Each import
 /// that ends in a folder of the tree votes for what stands before that folder, and the most votes win.
-fn guess_path_of_root<'a>(index: &'a TreeIndex, files: &[FileId], packages: &GoPackages<'_>) -> Option<&'a str> {
+fn guess_path_of_root<'a>(index: &'a FileSet, files: &[FileId], packages: &GoPackages<'_>) -> Option<&'a str> {
     let mut votes: FxHashMap<&str, usize> = FxHashMap::default();
-    for &file in files {
+    for &file in files.iter().step_by(files.len().div_ceil(MOST_VOTING_FILES)) {
         let outline = index.outline(file);
         for import in &outline.imports {
             // A module's path starts with a domain name. Without a dot, this is the standard library.

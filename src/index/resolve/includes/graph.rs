@@ -1,22 +1,35 @@
-//! Which files each file includes, directly and at any depth.
+//! Which files each file includes, directly and at any depth. Both are worked out when they are first asked for.
 
-use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
+use super::headers::HeaderSearch;
 use crate::base::id::FileId;
 use crate::base::span::StringSpan;
-use crate::index::TreeIndex;
+use crate::index::FileSet;
+use crate::index::parallel::PerFile;
+use crate::index::resolve::Reach;
+use crate::index::resolve::file_finder::FileFinder;
 use crate::syntax::Import;
 
 /// The search through a file's includes stops once it has this many files, which bounds the work in a huge tree.
 const MOST_SEEN_FILES: usize = 256;
 
-pub(super) struct IncludeGraph {
-    direct: FxHashMap<FileId, DirectIncludes>,
-    transitive: FxHashMap<FileId, TransitiveIncludes>,
+pub(super) struct IncludeGraph<'a> {
+    index: &'a FileSet,
+    reach: Reach<'a>,
+    search: IncludeSearch<'a>,
+    direct: PerFile<DirectIncludes>,
+    transitive: PerFile<TransitiveIncludes>,
+}
+
+/// How the path that an include writes leads to a file.
+pub(super) enum IncludeSearch<'a> {
+    Headers(HeaderSearch<'a>),
+    Scripts(FileFinder<'a>),
 }
 
 /// A file's includes that name a file of the tree.
+#[derive(Default)]
 struct DirectIncludes {
     in_order: Vec<Include>,
     sorted_files: Vec<FileId>,
@@ -28,7 +41,7 @@ struct Include {
     included: FileId,
 }
 
-/// The files that a file includes at any depth.
+/// A file, and the files that it includes at any depth.
 struct TransitiveIncludes {
     sorted_files: Vec<FileId>,
     /// The umbrella header at which the search stopped, if it did. Its own includes all count, but are not copied
@@ -36,69 +49,91 @@ struct TransitiveIncludes {
     umbrella: Option<FileId>,
 }
 
-impl IncludeGraph {
-    /// `find` is given a file and a path as that file writes it, and returns the file that is meant.
-    pub fn new(index: &TreeIndex, files: &[FileId], find: impl Fn(FileId, &str) -> Option<FileId> + Sync) -> Self {
-        let direct = files.par_iter().map(|&file| (file, direct_includes(index, file, &find))).collect();
-        let transitive = files.par_iter().map(|&file| (file, transitive_includes(&direct, file))).collect();
-        Self { direct, transitive }
+impl<'a> IncludeGraph<'a> {
+    pub fn new(index: &'a FileSet, reach: Reach<'a>, search: IncludeSearch<'a>) -> Self {
+        let file_count = index.file_count();
+        Self { index, reach, search, direct: PerFile::new(file_count), transitive: PerFile::new(file_count) }
     }
 
     /// The file that one of a file's imports names.
     pub fn included_by(&self, file: FileId, import: &Import) -> Option<FileId> {
-        let includes = &self.direct.get(&file)?.in_order;
+        let includes = &self.direct(file).in_order;
         let position = includes.binary_search_by_key(&import.module, |include| include.written).ok()?;
         Some(includes[position].included)
     }
 
-    /// Whether a file sees the names of another: it is that file, or includes it at some depth.
+    /// The files whose names a file sees: itself, and those that it includes at some depth. They come as two sorted
+    /// lists, of which the second is nearly always empty.
+    pub fn seen_by(&self, file: FileId) -> [&[FileId]; 2] {
+        let transitive = self.transitive.get_or_make(file, || self.search_includes(file));
+        match transitive.umbrella {
+            Some(umbrella) => [&transitive.sorted_files, &self.direct(umbrella).sorted_files],
+            None => [&transitive.sorted_files, &[]],
+        }
+    }
+
     pub fn sees(&self, file: FileId, other: FileId) -> bool {
-        if file == other {
-            return true;
-        }
-        let Some(transitive) = self.transitive.get(&file) else { return false };
-        if transitive.sorted_files.binary_search(&other).is_ok() {
-            return true;
-        }
-        transitive.umbrella.is_some_and(|umbrella| self.direct[&umbrella].sorted_files.binary_search(&other).is_ok())
+        self.seen_by(file).iter().any(|files| files.binary_search(&other).is_ok())
     }
-}
 
-fn direct_includes(index: &TreeIndex, file: FileId, find: impl Fn(FileId, &str) -> Option<FileId>) -> DirectIncludes {
-    let outline = index.outline(file);
-    let mut in_order = Vec::new();
-    for import in &outline.imports {
-        if let Some(included) = find(file, outline.str(import.module)) {
-            in_order.push(Include { written: import.module, included });
-        }
+    fn direct(&self, file: FileId) -> &DirectIncludes {
+        self.direct.get_or_make(file, || self.read_includes(file))
     }
-    let mut sorted_files: Vec<FileId> = in_order.iter().map(|include| include.included).collect();
-    sorted_files.sort_unstable();
-    sorted_files.dedup();
-    DirectIncludes { in_order, sorted_files }
-}
 
-/// A breadth-first search, so that the limit drops the files that are included most indirectly.
-fn transitive_includes(direct: &FxHashMap<FileId, DirectIncludes>, start: FileId) -> TransitiveIncludes {
-    let mut queue = vec![start];
-    let mut seen = FxHashSet::from_iter([start]);
-    let mut visited = 0;
-    let mut umbrella = None;
-    while visited < queue.len() && queue.len() < MOST_SEEN_FILES {
-        let file = queue[visited];
-        visited += 1;
-        let Some(includes) = direct.get(&file) else { continue };
-        // So many files pass the limit by themselves, so none of them needs to be copied.
-        if includes.sorted_files.len() >= MOST_SEEN_FILES {
-            umbrella = Some(file);
-            break;
+    fn read_includes(&self, file: FileId) -> DirectIncludes {
+        if !self.may_include_anything(file) {
+            return DirectIncludes::default();
         }
-        for include in &includes.in_order {
-            if seen.insert(include.included) {
-                queue.push(include.included);
+        let outline = self.index.outline(file);
+        let mut in_order = Vec::new();
+        for import in &outline.imports {
+            let written = outline.str(import.module);
+            let found = match &self.search {
+                IncludeSearch::Headers(headers) => headers.find(file, written),
+                IncludeSearch::Scripts(finder) => finder.computed(file, written),
+            };
+            if let Some(included) = found {
+                in_order.push(Include { written: import.module, included });
             }
         }
+        let mut sorted_files: Vec<FileId> = in_order.iter().map(|include| include.included).collect();
+        sorted_files.sort_unstable();
+        sorted_files.dedup();
+        DirectIncludes { in_order, sorted_files }
     }
-    queue.sort_unstable();
-    TransitiveIncludes { sorted_files: queue, umbrella }
+
+    /// The largest headers are generated lists of constants that include nothing, and are not parsed to find that out.
+    fn may_include_anything(&self, file: FileId) -> bool {
+        match self.search {
+            IncludeSearch::Headers(_) => {
+                ["include", "import"].iter().any(|word| self.reach.may_mention(self.index, file, word))
+            }
+            IncludeSearch::Scripts(_) => true,
+        }
+    }
+
+    /// A breadth-first search, so that the limit drops the files that are included most indirectly.
+    fn search_includes(&self, start: FileId) -> TransitiveIncludes {
+        let mut queue = vec![start];
+        let mut seen = FxHashSet::from_iter([start]);
+        let mut visited = 0;
+        let mut umbrella = None;
+        while visited < queue.len() && queue.len() < MOST_SEEN_FILES {
+            let file = queue[visited];
+            visited += 1;
+            let includes = self.direct(file);
+            // So many files pass the limit by themselves, so none of them needs to be copied.
+            if includes.sorted_files.len() >= MOST_SEEN_FILES {
+                umbrella = Some(file);
+                break;
+            }
+            for include in &includes.in_order {
+                if seen.insert(include.included) {
+                    queue.push(include.included);
+                }
+            }
+        }
+        queue.sort_unstable();
+        TransitiveIncludes { sorted_files: queue, umbrella }
+    }
 }

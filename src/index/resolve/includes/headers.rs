@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::base::id::FileId;
-use crate::index::TreeIndex;
+use crate::index::FileSet;
 use crate::index::resolve::file_finder::FileFinder;
 
 /// Where headers usually are, from any folder above the including file.
@@ -19,13 +19,13 @@ const SYSTEM_HEADERS: &str = include_str!("system_headers.txt");
 const MOST_CANDIDATE_HEADERS: usize = 64;
 
 pub(super) struct HeaderSearch<'a> {
-    index: &'a TreeIndex,
+    index: &'a FileSet,
     finder: FileFinder<'a>,
     system_headers: FxHashSet<&'static str>,
 }
 
 impl<'a> HeaderSearch<'a> {
-    pub fn new(index: &'a TreeIndex) -> Self {
+    pub fn new(index: &'a FileSet) -> Self {
         let system_headers = SYSTEM_HEADERS.split_ascii_whitespace().collect();
         Self { index, finder: FileFinder::new(index), system_headers }
     }

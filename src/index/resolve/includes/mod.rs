@@ -4,20 +4,20 @@
 //! includes `log.h`, then `log_open()` in `main.c` means the prototype in `log.h`. A prototype in turn stands for the
 //! body that the linker would find for it, which is most likely in `log.c`.
 
-mod by_name;
 mod graph;
 mod headers;
 
-use self::by_name::{DefinitionsByName, NO_OWNER, owning_type};
-use self::graph::IncludeGraph;
+use self::graph::{IncludeGraph, IncludeSearch};
 use self::headers::HeaderSearch;
+use super::by_name::{DefinitionsByName, NO_OWNER};
 use super::file_finder::FileFinder;
 use super::nearest::nearest_definition;
-use super::{Entity, Resolver, Route};
+use super::{Entity, Reach, Resolver, Route};
 use crate::base::id::{DefinitionId, FileId};
 use crate::base::paths::name_of;
-use crate::index::TreeIndex;
-use crate::syntax::{Definition, Import, Kind};
+use crate::index::FileSet;
+use crate::index::words::Evidence;
+use crate::syntax::{Definition, Import, Kind, Outline};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum IncludeDialect {
@@ -27,25 +27,20 @@ pub(super) enum IncludeDialect {
 }
 
 pub(super) struct IncludeResolver<'a> {
-    index: &'a TreeIndex,
+    index: &'a FileSet,
     dialect: IncludeDialect,
-    graph: IncludeGraph,
+    graph: IncludeGraph<'a>,
     definitions: DefinitionsByName<'a>,
 }
 
 impl<'a> IncludeResolver<'a> {
-    pub fn new(index: &'a TreeIndex, files: &[FileId], dialect: IncludeDialect) -> Self {
-        let graph = match dialect {
-            IncludeDialect::C => {
-                let headers = HeaderSearch::new(index);
-                IncludeGraph::new(index, files, |from, written| headers.find(from, written))
-            }
-            IncludeDialect::Shell => {
-                let finder = FileFinder::new(index);
-                IncludeGraph::new(index, files, |from, written| finder.computed(from, written))
-            }
+    pub fn new(index: &'a FileSet, files: &[FileId], reach: Reach<'a>, dialect: IncludeDialect) -> Self {
+        let search = match dialect {
+            IncludeDialect::C => IncludeSearch::Headers(HeaderSearch::new(index)),
+            IncludeDialect::Shell => IncludeSearch::Scripts(FileFinder::new(index)),
         };
-        Self { index, dialect, graph, definitions: DefinitionsByName::new(index, files) }
+        let graph = IncludeGraph::new(index, reach, search);
+        Self { index, dialect, graph, definitions: DefinitionsByName::new(index, files, reach, owning_type) }
     }
 
     /// The body that a linker would find for a prototype. A source that includes the prototype's header goes before one
@@ -54,8 +49,8 @@ impl<'a> IncludeResolver<'a> {
         let header = prototype.file;
         let outline = self.index.outline(header);
         let declaration = outline.definition(prototype.local);
-        let namesakes = self.definitions.named(owning_type(outline, declaration)?, outline.str(declaration.name));
-        let bodies: Vec<DefinitionId> = namesakes.filter(|&id| is_linkable(self.index.definition(id))).collect();
+        let mut bodies = self.definitions.anywhere(owning_type(outline, declaration)?, outline.str(declaration.name));
+        bodies.retain(|&id| is_linkable(self.index.definition(id)));
 
         let mut including: Vec<DefinitionId> =
             bodies.iter().copied().filter(|body| self.graph.sees(body.file, header)).collect();
@@ -82,12 +77,10 @@ impl<'a> IncludeResolver<'a> {
         if !name.contains(['_', ':']) {
             return None;
         }
-        let mut namesakes = self.definitions.named(NO_OWNER, name);
-        let first = namesakes.next()?;
-        if namesakes.next().is_some() || self.index.definition(first).kind != Kind::Function {
-            return None;
+        match self.definitions.anywhere(NO_OWNER, name)[..] {
+            [only] if self.index.definition(only).kind == Kind::Function => Some(only),
+            _ => None,
         }
-        Some(first)
     }
 }
 
@@ -107,7 +100,9 @@ impl Resolver for IncludeResolver<'_> {
     }
 
     fn visible_without_import(&self, file: FileId, name: &str) -> Option<Entity> {
-        if let Some(included) = self.definitions.named(NO_OWNER, name).find(|id| self.graph.sees(file, id.file)) {
+        let seen =
+            self.graph.seen_by(file).map(|files| self.definitions.among(files, NO_OWNER, name, Evidence::Mention));
+        if let Some(included) = seen.into_iter().flatten().min() {
             return Some(Entity::Definition(included));
         }
         match self.dialect {
@@ -131,6 +126,21 @@ impl Resolver for IncludeResolver<'_> {
     fn use_makes_edge(&self, id: DefinitionId) -> bool {
         let is_in_header = name_of(self.index.file(id.file).path()).contains(".h");
         is_function_with_body(self.index.definition(id)) && !is_in_header
+    }
+}
+
+/// The name of the type that a definition is a member of, or [`NO_OWNER`] if it is a member of none. It is `None` for a
+/// definition inside a function, which no other file can name.
+fn owning_type<'a>(outline: &'a Outline, definition: &Definition) -> Option<&'a str> {
+    if !definition.owner.is_empty() {
+        return Some(outline.str(definition.owner));
+    }
+    let Some(parent) = definition.parent else { return Some(NO_OWNER) };
+    let parent = outline.definition(parent);
+    match parent.kind {
+        Kind::Class => Some(outline.str(parent.name)),
+        Kind::Function => None,
+        _ => Some(NO_OWNER),
     }
 }
 

@@ -12,7 +12,6 @@ mod packages;
 mod patterns;
 mod tsconfig;
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use self::lookup::ModuleLookup;
@@ -23,34 +22,33 @@ use super::nearest::innermost_enclosing;
 use super::{Entity, Resolver, Route};
 use crate::base::id::FileId;
 use crate::base::paths::folder_of;
-use crate::index::TreeIndex;
-use crate::syntax::Import;
+use crate::index::FileSet;
+use crate::index::parallel::PerFile;
+use crate::syntax::{Import, Outline};
 
 pub(super) struct JavaScriptResolver<'a> {
-    index: &'a TreeIndex,
+    index: &'a FileSet,
     /// Every file of the tree. One import may try dozens of paths, which is too many for the index's binary search.
     files_by_path: FxHashMap<&'a str, FileId>,
     packages: NodePackages<'a>,
     /// By the folder of each `tsconfig.json`.
     aliases: FxHashMap<&'a str, Vec<PathAliases>>,
-    /// What a module itself calls an export that it renames, by the module and the exported name.
-    names_before_export: FxHashMap<(FileId, &'a str), &'a str>,
+    /// What a module itself calls an export that it renames, by the exported name.
+    names_before_export: PerFile<FxHashMap<&'a str, &'a str>>,
 }
 
 impl<'a> JavaScriptResolver<'a> {
-    pub fn new(index: &'a TreeIndex, files: &[FileId]) -> Self {
+    pub fn new(index: &'a FileSet, files: &[FileId]) -> Self {
         let folders = folders_with_code_or_packages(index, files);
         let packages = NodePackages::new(index, &folders);
-        let aliases = folders
-            .par_iter()
-            .filter_map(|&folder| Some((folder, aliases_of_folder(index, &packages, folder)?)))
-            .collect();
+        let aliases =
+            folders.iter().filter_map(|&folder| Some((folder, aliases_of_folder(index, &packages, folder)?))).collect();
         Self {
             index,
             files_by_path: index.file_ids().map(|file| (index.file(file).path(), file)).collect(),
             packages,
             aliases,
-            names_before_export: names_before_export(index, files),
+            names_before_export: PerFile::new(index.file_count()),
         }
     }
 
@@ -101,7 +99,8 @@ impl Resolver for JavaScriptResolver<'_> {
     }
 
     fn name_before_export(&self, module: FileId, exported_name: &str) -> Option<&str> {
-        self.names_before_export.get(&(module, exported_name)).copied()
+        let names = self.names_before_export.get_or_make(module, || names_before_export(self.index.outline(module)));
+        names.get(exported_name).copied()
     }
 
     /// An import depends on the module that it names, even if that module only passes the name on.
@@ -111,25 +110,22 @@ impl Resolver for JavaScriptResolver<'_> {
 }
 
 /// The folders that may hold settings. A package with no code counts, since it may hold a shared `tsconfig.json`.
-fn folders_with_code_or_packages<'a>(index: &'a TreeIndex, code_files: &[FileId]) -> Vec<&'a str> {
+fn folders_with_code_or_packages<'a>(index: &'a FileSet, code_files: &[FileId]) -> Vec<&'a str> {
     let mut files = code_files.to_vec();
     files.extend(index.file_ids().filter(|&file| index.file(file).path().ends_with("/package.json")));
     folders_holding(index, &files)
 }
 
 /// Collects each `export { own as exported }` and `export default own`.
-fn names_before_export<'a>(index: &'a TreeIndex, files: &[FileId]) -> FxHashMap<(FileId, &'a str), &'a str> {
+fn names_before_export(outline: &Outline) -> FxHashMap<&str, &str> {
     let mut names = FxHashMap::default();
-    for &file in files {
-        let outline = index.outline(file);
-        for clause in outline.facts("renamed") {
-            if let Some((own, exported)) = clause.text.split_once(" as ") {
-                names.insert((file, exported.trim()), without_type_keyword(own));
-            }
+    for clause in outline.facts("renamed") {
+        if let Some((own, exported)) = clause.text.split_once(" as ") {
+            names.insert(exported.trim(), without_type_keyword(own));
         }
-        for own in outline.facts("default") {
-            names.insert((file, "default"), without_type_keyword(own.text));
-        }
+    }
+    for own in outline.facts("default") {
+        names.insert("default", without_type_keyword(own.text));
     }
     names
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::json;
 use super::patterns::SpecifierMap;
-use crate::index::TreeIndex;
+use crate::index::FileSet;
 use crate::index::resolve::folders::{join, read_manifest};
 
 pub(super) struct PackageJson<'a> {
@@ -24,7 +24,7 @@ pub(super) struct PackageJson<'a> {
 }
 
 impl<'a> PackageJson<'a> {
-    pub fn read(index: &TreeIndex, folder: &'a str) -> Option<Self> {
+    pub fn read(index: &FileSet, folder: &'a str) -> Option<Self> {
         let text = read_manifest(index, folder, "package.json")?;
         let manifest = json::parse_object(&text)?;
         Some(Self {

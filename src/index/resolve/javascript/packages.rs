@@ -1,10 +1,9 @@
 //! The Node packages of the tree, by folder and by name.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::package_json::PackageJson;
-use crate::index::TreeIndex;
+use crate::index::FileSet;
 use crate::index::resolve::nearest::{first_nearest, innermost_enclosing};
 
 /// The packages in these folders are data for tests. They often borrow the names of real packages, so they are never
@@ -27,9 +26,9 @@ pub(super) struct PackageSpecifier<'s> {
 
 impl<'a> NodePackages<'a> {
     /// Reads the `package.json` of each of these folders that has one. The folders must be sorted.
-    pub fn new(index: &TreeIndex, folders: &[&'a str]) -> Self {
+    pub fn new(index: &FileSet, folders: &[&'a str]) -> Self {
         let by_folder: FxHashMap<&str, PackageJson> =
-            folders.par_iter().filter_map(|&folder| Some((folder, PackageJson::read(index, folder)?))).collect();
+            folders.iter().filter_map(|&folder| Some((folder, PackageJson::read(index, folder)?))).collect();
         let mut folders_by_name: FxHashMap<String, Vec<&str>> = FxHashMap::default();
         for &folder in folders {
             if let Some(package) = by_folder.get(folder)

@@ -7,7 +7,7 @@ use super::json;
 use super::packages::{NodePackages, PackageSpecifier};
 use super::patterns::SpecifierMap;
 use crate::base::paths::folder_of;
-use crate::index::TreeIndex;
+use crate::index::FileSet;
 use crate::index::resolve::folders::{join, read_manifest};
 
 /// The first of these that a folder has holds the folder's settings.
@@ -36,7 +36,7 @@ struct TsconfigFile {
 /// The aliases for the files in a folder, or `None` if the folder has no settings. The folder's own project comes
 /// first. After it come the projects in the same folder that it lists under `references`, such as `tsconfig.app.json`.
 pub(super) fn aliases_of_folder(
-    index: &TreeIndex,
+    index: &FileSet,
     packages: &NodePackages<'_>,
     folder: &str,
 ) -> Option<Vec<PathAliases>> {
@@ -68,7 +68,7 @@ impl PathAliases {
 
     /// Reads a project's file and all that it extends, depth first. The first value that is found for a setting holds.
     /// A later entry of `extends` overrides an earlier one, and the stack gives the later one first.
-    fn read(index: &TreeIndex, packages: &NodePackages<'_>, project_path: &str) -> Self {
+    fn read(index: &FileSet, packages: &NodePackages<'_>, project_path: &str) -> Self {
         let mut aliases = Self { project_folder: folder_of(project_path).to_owned(), base_url: None, paths: None };
         let mut stack = vec![project_path.to_owned()];
         let mut seen = FxHashSet::default();
@@ -114,13 +114,13 @@ impl PathAliases {
 }
 
 impl TsconfigFile {
-    fn read(index: &TreeIndex, path: String) -> Option<Self> {
+    fn read(index: &FileSet, path: String) -> Option<Self> {
         let text = read_manifest(index, "", &path)?;
         Some(Self { path, text })
     }
 
     /// `extends` may leave out a file's extension, or may name only its folder.
-    fn read_extended(index: &TreeIndex, path: &str) -> Option<Self> {
+    fn read_extended(index: &FileSet, path: &str) -> Option<Self> {
         ["", ".json", "/tsconfig.json"].iter().find_map(|ending| Self::read(index, format!("{path}{ending}")))
     }
 }

@@ -11,22 +11,28 @@
 //! - Ruby and PHP also load files by their paths, with `require`.
 
 mod declarations;
+mod extension_methods;
 mod global_usings;
 mod requires;
 mod swift_targets;
 mod tree;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
 
-use self::declarations::{Declarations, ExtensionMethod};
+use rustc_hash::FxHashSet;
+
+use self::declarations::Declarations;
+use self::extension_methods::ExtensionMethods;
+use self::global_usings::GlobalUsings;
 use self::requires::RequireSearch;
-use self::tree::{NameId, NameTree, TreeNodeId};
+use self::tree::{NameTree, NodeKey, TreeNode};
 use super::entity::NAME_SEPARATORS;
 use super::nearest::nearest_definition;
-use super::{Entity, Resolver, Route};
+use super::{Entity, Reach, Resolver, Route};
 use crate::base::id::{DefinitionId, FileId};
 use crate::base::paths::name_of;
-use crate::index::TreeIndex;
+use crate::index::FileSet;
+use crate::index::parallel::PerFile;
 use crate::syntax::{Import, Kind, Outline};
 
 /// How many of a name's definitions are looked through for one whose file is named after it.
@@ -43,64 +49,89 @@ pub(super) enum NamespaceDialect {
 }
 
 pub(super) struct NamespaceResolver<'a> {
-    index: &'a TreeIndex,
+    index: &'a FileSet,
     dialect: NamespaceDialect,
     tree: NameTree<'a>,
     /// For each file, the nodes whose members it can name with no import, the innermost first.
-    open_nodes: FxHashMap<FileId, Vec<TreeNodeId>>,
-    extension_methods: FxHashMap<&'a str, ExtensionMethod>,
+    open_nodes: PerFile<Vec<NodeKey>>,
+    /// Only C# has them.
+    global_usings: Option<GlobalUsings<'a>>,
+    extension_methods: ExtensionMethods<'a>,
     requires: RequireSearch<'a>,
-    /// For each Ruby file, the files that it itself requires. It is empty in the other languages.
-    required_files: FxHashMap<FileId, FxHashSet<FileId>>,
+    /// For each Ruby file, the files that it itself requires.
+    required_files: PerFile<FxHashSet<FileId>>,
 }
 
 impl<'a> NamespaceResolver<'a> {
-    pub fn new(index: &'a TreeIndex, files: &[FileId], dialect: NamespaceDialect) -> Self {
-        let Declarations { tree, mut open_nodes, extension_methods, .. } = Declarations::collect(index, files, dialect);
-        if dialect == NamespaceDialect::CSharp {
-            global_usings::open_in_their_projects(index, files, &tree, &mut open_nodes);
+    pub fn new(index: &'a FileSet, files: &[FileId], reach: Reach<'a>, dialect: NamespaceDialect) -> Self {
+        let tree = NameTree::new(index, files, reach, Declarations::new(index, files, reach, dialect));
+        let is_csharp = dialect == NamespaceDialect::CSharp;
+        Self {
+            index,
+            dialect,
+            open_nodes: PerFile::new(index.file_count()),
+            global_usings: if is_csharp { Some(GlobalUsings::new(index, files, reach)) } else { None },
+            extension_methods: ExtensionMethods::new(index, files, reach, &tree),
+            tree,
+            requires: RequireSearch::new(index, dialect),
+            required_files: PerFile::new(index.file_count()),
         }
-        let requires = RequireSearch::new(index, dialect);
-        let is_ruby = dialect == NamespaceDialect::Ruby;
-        let required_files = if is_ruby { requires.required_by_each(files) } else { FxHashMap::default() };
-        Self { index, dialect, tree, open_nodes, extension_methods, requires, required_files }
+    }
+
+    fn open_nodes(&self, file: FileId) -> &[NodeKey] {
+        self.open_nodes.get_or_make(file, || self.find_open_nodes(file))
+    }
+
+    fn find_open_nodes(&self, file: FileId) -> Vec<NodeKey> {
+        let Some(declared) = self.tree.declarations.of(file) else { return Vec::new() };
+        let mut open = Vec::new();
+        for &position in &declared.open_nodes {
+            match position {
+                Some(position) => open.extend(self.tree.declared_node(declared, position).map(|node| node.key)),
+                None => open.push(NodeKey::ROOT),
+            }
+        }
+        if let Some(global_usings) = &self.global_usings {
+            open.extend(global_usings.open_in(&self.tree, file));
+        }
+        open
     }
 
     /// The node that an import's qualified name starts from. That is the root, except that a C# `using` may be relative
     /// to a namespace that is open in its file.
-    fn start_of_import(&self, file: FileId, qualified_name: &str) -> TreeNodeId {
+    fn start_of_import(&self, file: FileId, qualified_name: &str) -> NodeKey {
         if self.dialect != NamespaceDialect::CSharp {
-            return TreeNodeId::ROOT;
+            return NodeKey::ROOT;
         }
         let first_name = qualified_name.split(NAME_SEPARATORS).next().unwrap_or_default();
-        if self.tree.child(TreeNodeId::ROOT, first_name).is_some() {
-            return TreeNodeId::ROOT;
+        if self.tree.child(NodeKey::ROOT, first_name).is_some() {
+            return NodeKey::ROOT;
         }
-        let mut open_nodes = self.open_nodes[&file].iter().copied();
-        open_nodes.find(|&node| self.tree.child(node, first_name).is_some()).unwrap_or(TreeNodeId::ROOT)
+        let mut open_nodes = self.open_nodes(file).iter().copied();
+        open_nodes.find(|&node| self.tree.child(node, first_name).is_some()).unwrap_or(NodeKey::ROOT)
     }
 
     /// Whether a bare name in a file can mean this member of a node that is open in the file.
-    fn is_visible_member(&self, file: FileId, member: TreeNodeId) -> bool {
-        let Some(first) = self.tree.first_definition(member) else {
+    fn is_visible_member(&self, file: FileId, member: &TreeNode) -> bool {
+        let Some(first) = member.first_definition() else {
             // The member is a namespace. Java and Kotlin cannot name one relative to the package around it.
             return self.dialect != NamespaceDialect::Jvm;
         };
         if self.dialect == NamespaceDialect::Ruby {
             // A call of a method looks like any variable, so it counts only if the method's file is required.
             return self.index.definition(first).kind != Kind::Function
-                || self.required_files[&file].contains(&first.file);
+                || self.required_files.get_or_make(file, || self.requires.required_by(file)).contains(&first.file);
         }
         // If only the file itself defines it, the file's own scopes have already found it or ruled it out.
-        first.file != file || self.tree.is_defined_in_several_files(member)
+        first.file != file || member.is_defined_in_several_files()
     }
 
     /// The child of the root that a bare name means when no open node has the name. In PHP that is a global function or
     /// constant. In the other languages it is a namespace, with which a fully qualified name starts.
-    fn global_fallback(&self, name: NameId) -> Option<TreeNodeId> {
-        let node = self.tree.child_by_id(TreeNodeId::ROOT, name)?;
+    fn global_fallback(&self, name: &str) -> Option<Arc<TreeNode>> {
+        let node = self.tree.child(NodeKey::ROOT, name)?;
         let is_php = self.dialect == NamespaceDialect::Php;
-        let is_visible = match self.tree.first_definition(node) {
+        let is_visible = match node.first_definition() {
             Some(first) => is_php && !self.index.definition(first).kind.is_type(),
             None => !is_php,
         };
@@ -109,8 +140,8 @@ impl<'a> NamespaceResolver<'a> {
 
     /// Chooses among the definitions of a node that several files define, such as a partial class or a Ruby module. The
     /// file's own definition goes first, then those in files that are named after it, and then the nearest.
-    fn choose_among_files(&self, file: FileId, node: TreeNodeId, found: DefinitionId) -> Option<Entity> {
-        let definitions = self.tree.definitions(node);
+    fn choose_among_files(&self, file: FileId, node: &TreeNode, found: DefinitionId) -> Option<Entity> {
+        let definitions = &node.definitions;
         if let Ok(position) = definitions.binary_search_by_key(&file, |id| id.file) {
             return Some(Entity::Definition(definitions[position]));
         }
@@ -125,7 +156,7 @@ impl<'a> NamespaceResolver<'a> {
             // Most files that open a module use it only as a namespace, so nearness alone does not choose one.
             return match nearest_definition(self.index, file, &named_after) {
                 Some(nearest) => Some(Entity::Definition(nearest)),
-                None => Some(node.as_package()),
+                None => Some(node.key.as_package()),
             };
         }
         let likeliest = if named_after.is_empty() { definitions } else { &named_after };
@@ -145,39 +176,34 @@ impl Resolver for NamespaceResolver<'_> {
     }
 
     fn layout_member(&self, parent: Entity, name: &str) -> Option<Entity> {
-        let child = self.tree.child(self.tree.node_of(parent)?, name)?;
-        Some(self.tree.entity_of(child))
+        Some(self.tree.child(self.tree.key_of(parent)?, name)?.entity())
     }
 
     fn visible_without_import(&self, file: FileId, name: &str) -> Option<Entity> {
-        let name = self.tree.name_id(name)?;
-        for &open_node in &self.open_nodes[&file] {
-            if let Some(member) = self.tree.child_by_id(open_node, name)
-                && self.is_visible_member(file, member)
+        for &open_node in self.open_nodes(file) {
+            if let Some(member) = self.tree.child(open_node, name)
+                && self.is_visible_member(file, &member)
             {
-                return Some(self.tree.entity_of(member));
+                return Some(member.entity());
             }
         }
-        Some(self.tree.entity_of(self.global_fallback(name)?))
+        Some(self.global_fallback(name)?.entity())
     }
 
     fn visible_at_root(&self, _file: FileId, name: &str) -> Option<Entity> {
-        self.layout_member(TreeNodeId::ROOT.as_package(), name)
+        self.layout_member(NodeKey::ROOT.as_package(), name)
     }
 
     fn only_method(&self, _file: FileId, name: &str) -> Option<Entity> {
-        match *self.extension_methods.get(name)? {
-            ExtensionMethod::Unique(node) => Some(self.tree.entity_of(node)),
-            ExtensionMethod::Ambiguous => None,
-        }
+        self.extension_methods.only_one_named(&self.tree, name)
     }
 
     fn choose_definition(&self, file: FileId, entity: Entity) -> Option<Entity> {
         if let Entity::Definition(found) = entity
-            && let Some(node) = self.tree.node_of(entity)
-            && self.tree.is_defined_in_several_files(node)
+            && let Some(node) = self.tree.node_of(found)
+            && node.is_defined_in_several_files()
         {
-            return self.choose_among_files(file, node, found);
+            return self.choose_among_files(file, &node, found);
         }
         Some(entity)
     }

@@ -4,12 +4,11 @@
 //! which is unknown but usually has the project's `lib`. PHP builds the path as it runs, as in
 //! `require __DIR__ . '/cart.php'`, so only the literal end of the path is searched for.
 
-use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::NamespaceDialect;
 use crate::base::id::FileId;
-use crate::index::TreeIndex;
+use crate::index::FileSet;
 use crate::index::resolve::file_finder::FileFinder;
 use crate::syntax::{Import, Outline};
 
@@ -24,7 +23,7 @@ const LOAD_PATH: &[&str] = &["lib", "test", "spec", ""];
 const LOAD_PATH_OF_BARE_NAMES: &[&str] = &["lib", "test", "spec"];
 
 pub(super) struct RequireSearch<'a> {
-    index: &'a TreeIndex,
+    index: &'a FileSet,
     dialect: NamespaceDialect,
     finder: FileFinder<'a>,
 }
@@ -35,7 +34,7 @@ pub(super) fn is_require(outline: &Outline, import: &Import) -> bool {
 }
 
 impl<'a> RequireSearch<'a> {
-    pub fn new(index: &'a TreeIndex, dialect: NamespaceDialect) -> Self {
+    pub fn new(index: &'a FileSet, dialect: NamespaceDialect) -> Self {
         Self { index, dialect, finder: FileFinder::new(index) }
     }
 
@@ -58,12 +57,8 @@ impl<'a> RequireSearch<'a> {
         self.on_load_path(file, &path)
     }
 
-    /// For each of these files, the files that it itself requires.
-    pub fn required_by_each(&self, files: &[FileId]) -> FxHashMap<FileId, FxHashSet<FileId>> {
-        files.par_iter().map(|&file| (file, self.required_by(file))).collect()
-    }
-
-    fn required_by(&self, file: FileId) -> FxHashSet<FileId> {
+    /// The files that a file itself requires.
+    pub fn required_by(&self, file: FileId) -> FxHashSet<FileId> {
         self.index.outline(file).imports.iter().filter_map(|import| self.find(file, import)).collect()
     }
 

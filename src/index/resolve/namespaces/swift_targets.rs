@@ -4,12 +4,14 @@
 //! `path:` argument says otherwise. The manifest is a program, so it is only searched for such calls. The files that
 //! are in no target make up one more module, as those of an app do.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::base::id::FileId;
 use crate::base::paths::{folder_of, name_of};
-use crate::index::TreeIndex;
+use crate::index::FileSet;
+use crate::index::resolve::Reach;
 use crate::index::resolve::folders::{folders_holding, join, read_manifest};
+use crate::index::words::Evidence;
 
 /// What `.target(`, `.testTarget(`, `.executableTarget(` and the like all end in.
 const TARGET_CALL: &str = "arget(";
@@ -20,7 +22,7 @@ const MACRO_CALL: &str = ".macro(";
 const TARGET_PARENTS: [&str; 3] = ["Sources", "Source", "Tests"];
 
 /// The name of each target, by its folder.
-pub(super) fn swift_targets(index: &TreeIndex, files: &[FileId]) -> FxHashMap<String, String> {
+pub(super) fn swift_targets(index: &FileSet, files: &[FileId], reach: Reach<'_>) -> FxHashMap<String, String> {
     let folders = folders_holding(index, files);
     let mut targets = FxHashMap::default();
     for folder in &folders {
@@ -29,7 +31,7 @@ pub(super) fn swift_targets(index: &TreeIndex, files: &[FileId]) -> FxHashMap<St
         }
     }
     if targets.is_empty() {
-        return guess_targets(index, files, &folders);
+        return guess_targets(index, files, reach, &folders);
     }
     targets
 }
@@ -58,19 +60,19 @@ fn string_argument<'a>(arguments: &'a str, label: &str) -> Option<&'a str> {
 }
 
 /// Without a manifest, a folder in `Sources` is a module if some file imports its name.
-fn guess_targets(index: &TreeIndex, files: &[FileId], folders: &[&str]) -> FxHashMap<String, String> {
-    let mut imported = FxHashSet::default();
-    for &file in files {
-        let outline = index.outline(file);
-        imported.extend(outline.imports.iter().map(|import| outline.str(import.module)));
-    }
-
+fn guess_targets(index: &FileSet, files: &[FileId], reach: Reach<'_>, folders: &[&str]) -> FxHashMap<String, String> {
     let mut targets = FxHashMap::default();
-    for &folder in folders {
+    for &folder in folders.iter().filter(|folder| name_of(folder_of(folder)) == "Sources") {
         let name = name_of(folder);
-        if name_of(folder_of(folder)) == "Sources" && imported.contains(name) {
+        if reach.worth_a_look(index, files, name, Evidence::Mention).into_iter().any(|file| imports(index, file, name))
+        {
             targets.insert(folder.to_owned(), name.to_owned());
         }
     }
     targets
+}
+
+fn imports(index: &FileSet, file: FileId, module: &str) -> bool {
+    let outline = index.outline(file);
+    outline.imports.iter().any(|import| outline.str(import.module) == module)
 }

@@ -8,31 +8,27 @@
 mod modules;
 mod search_path;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use self::modules::PythonModules;
 use self::search_path::SearchPath;
 use super::{Entity, Resolver, Route};
 use crate::base::id::FileId;
 use crate::base::paths::folders_above;
-use crate::index::TreeIndex;
+use crate::index::FileSet;
+use crate::index::parallel::PerFile;
 use crate::syntax::Import;
 
 pub(super) struct PythonResolver<'a> {
-    index: &'a TreeIndex,
+    index: &'a FileSet,
     search_path: SearchPath<'a>,
-    /// The names in each file's `__all__`, if it has one.
-    listed_exports: FxHashMap<FileId, FxHashSet<&'a str>>,
+    /// The names in each file's `__all__`, which is empty if it has none.
+    listed_exports: PerFile<FxHashSet<&'a str>>,
 }
 
 impl<'a> PythonResolver<'a> {
-    pub fn new(index: &'a TreeIndex, files: &[FileId]) -> Self {
-        let mut listed_exports: FxHashMap<FileId, FxHashSet<&str>> = FxHashMap::default();
-        for &file in files {
-            for exported in index.outline(file).facts("export") {
-                listed_exports.entry(file).or_default().insert(exported.text);
-            }
-        }
+    pub fn new(index: &'a FileSet, files: &[FileId]) -> Self {
+        let listed_exports = PerFile::new(index.file_count());
         Self { index, search_path: SearchPath::new(index, PythonModules::new(index, files)), listed_exports }
     }
 
@@ -71,10 +67,10 @@ impl Resolver for PythonResolver<'_> {
     /// `import *` takes the names in `__all__`. If there is no such list, it takes those with no leading underscore.
     fn is_exported_to_globs(&self, module: Entity, name: &str) -> bool {
         let Entity::File(file) = module else { return false };
-        match self.listed_exports.get(&file) {
-            Some(listed) => listed.contains(name),
-            None => !name.starts_with('_'),
-        }
+        let listed = self
+            .listed_exports
+            .get_or_make(file, || self.index.outline(file).facts("export").map(|exported| exported.text).collect());
+        if listed.is_empty() { !name.starts_with('_') } else { listed.contains(name) }
     }
 
     /// `import a.b` binds the name `a`, which stands for the package `a` and not for the module that is imported.

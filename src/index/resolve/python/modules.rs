@@ -5,15 +5,15 @@
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
-use crate::base::id::{FileId, Id};
+use crate::base::id::FileId;
 use crate::base::paths::{folder_of, name_of};
-use crate::index::TreeIndex;
+use crate::index::FileSet;
 use crate::index::resolve::Entity;
 use crate::index::resolve::entity::PackageId;
 use crate::index::resolve::folders::folders_holding;
 
 pub(super) struct PythonModules<'a> {
-    index: &'a TreeIndex,
+    index: &'a FileSet,
     /// Every module and package but the root.
     by_location: FxHashMap<ModuleLocation<'a>, Entity>,
     /// The names of the modules and packages in each folder, in no particular order.
@@ -33,7 +33,7 @@ pub(super) struct ModuleLocation<'a> {
 }
 
 impl<'a> PythonModules<'a> {
-    pub fn new(index: &'a TreeIndex, files: &[FileId]) -> Self {
+    pub fn new(index: &'a FileSet, files: &[FileId]) -> Self {
         let mut modules = Self {
             index,
             by_location: FxHashMap::with_capacity_and_hasher(files.len(), FxBuildHasher),
@@ -82,7 +82,7 @@ impl<'a> PythonModules<'a> {
     fn folder_of_package(&self, package: Entity) -> Option<&'a str> {
         match package {
             Entity::File(file) if self.is_init_file(file) => Some(folder_of(self.index.file(file).path())),
-            Entity::Package(id) => Some(self.namespace_folders[id.index()]),
+            Entity::Package(id) => Some(self.namespace_folders[id.position()]),
             Entity::File(_) | Entity::Definition(_) => None,
         }
     }
@@ -128,7 +128,7 @@ impl<'a> PythonModules<'a> {
             self.by_location.insert(location, regular_package);
             return;
         }
-        let namespace_package = Entity::Package(PackageId::new(self.namespace_folders.len()));
+        let namespace_package = Entity::Package(PackageId::at(self.namespace_folders.len()));
         self.namespace_folders.push(folder);
         self.packages.insert(folder, namespace_package);
         self.by_location.entry(location).or_insert(namespace_package);

@@ -13,7 +13,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::modules::{ModuleLocation, PythonModules};
 use crate::base::id::FileId;
 use crate::base::paths::{folder_of, folders_above, name_of};
-use crate::index::TreeIndex;
+use crate::index::FileSet;
 use crate::index::resolve::Entity;
 use crate::index::resolve::nearest::shared_depth;
 
@@ -27,7 +27,7 @@ const SOURCE_FOLDERS: [&str; 3] = ["src", "lib", "python"];
 const MOST_INSTALLED_ON_EACH_SIDE: usize = 32;
 
 pub(super) struct SearchPath<'a> {
-    index: &'a TreeIndex,
+    index: &'a FileSet,
     modules: PythonModules<'a>,
     project_folders: FxHashSet<&'a str>,
     standard_library: FxHashSet<&'static str>,
@@ -54,7 +54,7 @@ pub(super) struct AbsoluteModule {
 }
 
 impl<'a> SearchPath<'a> {
-    pub fn new(index: &'a TreeIndex, modules: PythonModules<'a>) -> Self {
+    pub fn new(index: &'a FileSet, modules: PythonModules<'a>) -> Self {
         let project_files = index.paths().filter(|path| PROJECT_FILES.contains(&name_of(path)));
         let mut search_path = Self {
             index,
@@ -192,12 +192,15 @@ impl<'a> SearchPath<'a> {
 }
 
 /// The root folder's name, after the names of the regular packages that hold it on the disk.
-fn dotted_name_of_root(index: &TreeIndex) -> String {
+fn dotted_name_of_root(index: &FileSet) -> String {
     let folder = index.root();
-    let packages_above =
-        folder.ancestors().skip(1).take_while(|above| index.unindexed.is_file(above.join("__init__.py")));
-    let innermost_first = std::iter::once(folder).chain(packages_above);
-    let mut names: Vec<&str> = innermost_first.filter_map(|package| package.file_name()?.to_str()).collect();
+    let mut names: Vec<&str> = Vec::new();
+    for (steps_up, package) in folder.ancestors().enumerate() {
+        if steps_up > 0 && !index.unindexed.is_file(index, &format!("{}__init__.py", "../".repeat(steps_up))) {
+            break;
+        }
+        names.extend(package.file_name().and_then(|name| name.to_str()));
+    }
     names.reverse();
     names.join(".")
 }

@@ -1,18 +1,18 @@
 //! What the `Cargo.toml` files say: each library's names and root file, and each package's edition.
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use toml::{Table, Value};
 
 use crate::base::id::FileId;
-use crate::index::TreeIndex;
+use crate::base::paths::folders_above;
+use crate::index::FileSet;
 use crate::index::resolve::folders::{file_at, folders_holding, read_manifest};
 use crate::index::resolve::nearest::{first_nearest, innermost_enclosing};
 
 const DEPENDENCY_TABLES: [&str; 3] = ["dependencies", "dev-dependencies", "build-dependencies"];
 
 pub(super) struct CargoPackages<'a> {
-    index: &'a TreeIndex,
+    index: &'a FileSet,
     /// The root files of the libraries that code knows by each name, sorted.
     libraries: FxHashMap<String, Vec<FileId>>,
     /// By the folder of each package.
@@ -38,10 +38,10 @@ struct RenamedDependency<'m> {
 }
 
 impl<'a> CargoPackages<'a> {
-    pub fn new(index: &'a TreeIndex, files: &[FileId]) -> Self {
+    pub fn new(index: &'a FileSet, files: &[FileId]) -> Self {
         let folders = folders_holding(index, files);
         let manifests: Vec<CargoManifest> =
-            folders.into_par_iter().filter_map(|folder| CargoManifest::read(index, folder)).collect();
+            folders.into_iter().filter_map(|folder| CargoManifest::read(index, folder)).collect();
 
         let mut packages = Self { index, libraries: FxHashMap::default(), editions: FxHashMap::default() };
         let mut roots_by_package: FxHashMap<&str, Vec<FileId>> = FxHashMap::default();
@@ -71,6 +71,11 @@ impl<'a> CargoPackages<'a> {
         packages
     }
 
+    /// The folder of the innermost package that holds a file.
+    pub fn folder_of_package(&self, file: FileId) -> Option<&'a str> {
+        folders_above(self.index.file(file).path()).find(|folder| self.editions.contains_key(folder))
+    }
+
     pub fn library_roots(&self) -> FxHashSet<FileId> {
         self.libraries.values().flatten().copied().collect()
     }
@@ -97,7 +102,7 @@ impl<'a> CargoPackages<'a> {
 }
 
 impl<'a> CargoManifest<'a> {
-    fn read(index: &TreeIndex, folder: &'a str) -> Option<Self> {
+    fn read(index: &FileSet, folder: &'a str) -> Option<Self> {
         let text = read_manifest(index, folder, "Cargo.toml")?;
         Some(Self { folder, table: text.parse().ok()? })
     }

@@ -10,7 +10,7 @@ use rustc_hash::FxHashSet;
 use crate::base::id::{DefinitionId, FileId, LocalId};
 use crate::base::paths::{folder_of, name_of};
 use crate::base::span::{LineSpan, StringSpan};
-use crate::index::TreeIndex;
+use crate::index::FileSet;
 use crate::index::resolve::Entity;
 use crate::index::resolve::folders::file_at;
 use crate::syntax::{Import, Kind, Outline};
@@ -43,7 +43,7 @@ struct PathAttribute<'a> {
 }
 
 struct DeclaringFile<'a> {
-    index: &'a TreeIndex,
+    index: &'a FileSet,
     file: FileId,
     likely_folder: ModuleFolder,
     /// In the order of their lines.
@@ -52,7 +52,7 @@ struct DeclaringFile<'a> {
 
 /// The declarations of a file, in order.
 pub(super) fn mod_declarations(
-    index: &TreeIndex,
+    index: &FileSet,
     file: FileId,
     library_roots: &FxHashSet<FileId>,
 ) -> Vec<ModDeclaration> {
@@ -84,7 +84,7 @@ pub(super) fn is_mod_declaration(outline: &Outline, import: &Import) -> bool {
 }
 
 /// The innermost inline module that is or holds a definition of the file. If there is none, it is the file.
-pub(super) fn module_around(index: &TreeIndex, file: FileId, definition: Option<LocalId>) -> Entity {
+pub(super) fn module_around(index: &FileSet, file: FileId, definition: Option<LocalId>) -> Entity {
     match inline_modules_around(index.outline(file), definition).next() {
         Some(local) => Entity::Definition(DefinitionId { file, local }),
         None => Entity::File(file),
@@ -97,7 +97,7 @@ fn inline_modules_around(outline: &Outline, definition: Option<LocalId>) -> impl
 }
 
 impl<'a> DeclaringFile<'a> {
-    fn new(index: &'a TreeIndex, file: FileId, library_roots: &FxHashSet<FileId>) -> Self {
+    fn new(index: &'a FileSet, file: FileId, library_roots: &FxHashSet<FileId>) -> Self {
         let path = index.file(file).path();
         let owns_its_folder = library_roots.contains(&file)
             || FOLDER_OWNERS.contains(&name_of(path))

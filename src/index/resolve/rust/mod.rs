@@ -12,21 +12,21 @@ mod module_tree;
 use self::cargo::CargoPackages;
 use self::declarations::{is_mod_declaration, module_around};
 use self::module_tree::ModuleTree;
-use super::{Entity, Resolver, Route, RouteEnd};
+use super::{Entity, Reach, Resolver, Route, RouteEnd};
 use crate::base::id::FileId;
-use crate::index::TreeIndex;
+use crate::index::FileSet;
 use crate::syntax::Import;
 
 pub(super) struct RustResolver<'a> {
-    index: &'a TreeIndex,
+    index: &'a FileSet,
     packages: CargoPackages<'a>,
     tree: ModuleTree<'a>,
 }
 
 impl<'a> RustResolver<'a> {
-    pub fn new(index: &'a TreeIndex, files: &[FileId]) -> Self {
+    pub fn new(index: &'a FileSet, files: &[FileId], reach: Reach<'a>) -> Self {
         let packages = CargoPackages::new(index, files);
-        let tree = ModuleTree::new(index, files, &packages.library_roots());
+        let tree = ModuleTree::new(index, files, reach, &packages);
         Self { index, packages, tree }
     }
 
@@ -126,9 +126,10 @@ impl Resolver for RustResolver<'_> {
 
     /// After `mod read; pub use read::read;` the name `read` means the function, except where a path goes on from it.
     fn bound_entity(&self, file: FileId, import: &Import, item: Entity) -> Option<Entity> {
-        if is_mod_declaration(self.index.outline(file), import)
+        let outline = self.index.outline(file);
+        if is_mod_declaration(outline, import)
             && let Some(module) = item.file()
-            && let Some(reexported) = self.tree.item_named_after(module)
+            && let Some(reexported) = self.tree.item_named_after(file, outline.str(import.module), module)
         {
             return Some(reexported);
         }

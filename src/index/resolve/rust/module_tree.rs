@@ -1,30 +1,54 @@
 //! Rust's module trees: each module's parent and children, and the crate that each file is in.
 //!
-//! Every file's `mod` declarations are resolved first. A depth-first search along them from each crate's root then
-//! gives each file its parent and its crate.
+//! A module's children are in its own file's outline. Its parent and its crate are worked out for all the files of one
+//! Cargo package at a time, by a depth-first search along the `mod` declarations from each crate's root.
+
+use std::sync::OnceLock;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::cargo::CargoPackages;
 use super::declarations::{ModDeclaration, mod_declarations, module_around};
 use crate::base::id::{DefinitionId, FileId};
+use crate::base::paths::{folder_of, name_of};
 use crate::base::span::StringSpan;
-use crate::index::TreeIndex;
-use crate::index::resolve::Entity;
-use crate::syntax::{Import, Kind, Outline};
-
-type DeclarationsByFile = FxHashMap<FileId, Vec<ModDeclaration>>;
+use crate::index::FileSet;
+use crate::index::parallel::PerFile;
+use crate::index::resolve::by_name::{DefinitionsByName, NO_OWNER};
+use crate::index::resolve::{Entity, Reach};
+use crate::index::words::Evidence;
+use crate::syntax::{Definition, Import, Kind, Outline};
 
 pub(super) struct ModuleTree<'a> {
-    index: &'a TreeIndex,
-    file_modules: FxHashMap<FileId, FileModule>,
+    index: &'a FileSet,
+    reach: Reach<'a>,
+    library_roots: FxHashSet<FileId>,
+    declared: PerFile<DeclaredModules<'a>>,
+    /// The files that are in no package make up one more.
+    packages: Vec<PackageModules>,
+    /// A position in `packages`.
+    package_by_file: FxHashMap<FileId, usize>,
+    macros: DefinitionsByName<'a>,
+}
+
+/// The modules that one file declares.
+struct DeclaredModules<'a> {
+    declarations: Vec<ModDeclaration>,
     /// By the parent module and the child's name. Of several `cfg` alternatives, it has the first.
     children: FxHashMap<(Entity, &'a str), Entity>,
-    /// The file of each `mod name;`, by the declaring file and the span of the name in its outline.
-    declared_files: FxHashMap<(FileId, StringSpan), FileId>,
-    /// For a module's file, the item that has the module's name, if the parent module imports that item.
-    items_named_after_module: FxHashMap<FileId, Entity>,
-    /// By the crate's root and the macro's name.
-    macros: FxHashMap<(FileId, &'a str), Entity>,
+    /// The file of each `mod name;`, by the span of the name in the outline.
+    files: FxHashMap<StringSpan, FileId>,
+    /// The name `read`, for each `use read::read`.
+    names_shared_with_modules: FxHashSet<&'a str>,
+}
+
+#[derive(Default)]
+struct PackageModules {
+    /// In order.
+    files: Vec<FileId>,
+    placements: OnceLock<FxHashMap<FileId, FileModule>>,
+    /// Those of the files that may define a macro.
+    macro_files: OnceLock<Vec<FileId>>,
 }
 
 /// A file, and where it stands in its crate.
@@ -37,106 +61,151 @@ struct FileModule {
 }
 
 impl<'a> ModuleTree<'a> {
-    pub fn new(index: &'a TreeIndex, files: &[FileId], library_roots: &FxHashSet<FileId>) -> Self {
-        let mut tree = Self {
-            index,
-            file_modules: FxHashMap::default(),
-            children: FxHashMap::default(),
-            declared_files: FxHashMap::default(),
-            items_named_after_module: FxHashMap::default(),
-            macros: FxHashMap::default(),
-        };
-        let mut by_file = DeclarationsByFile::default();
+    pub fn new(index: &'a FileSet, files: &[FileId], reach: Reach<'a>, cargo: &CargoPackages<'a>) -> Self {
+        let mut packages: Vec<PackageModules> = Vec::new();
+        let mut by_folder = FxHashMap::default();
+        let mut package_by_file = FxHashMap::default();
         for &file in files {
-            let declarations = mod_declarations(index, file, library_roots);
-            if !declarations.is_empty() {
-                tree.add_declarations(file, &declarations);
-                tree.add_items_named_after_modules(file);
-                by_file.insert(file, declarations);
-            }
+            let position = *by_folder.entry(cargo.folder_of_package(file)).or_insert_with(|| {
+                packages.push(PackageModules::default());
+                packages.len() - 1
+            });
+            packages[position].files.push(file);
+            package_by_file.insert(file, position);
         }
-        for root in likeliest_roots_first(files, library_roots, &by_file) {
-            tree.add_crate(root, &by_file);
+        Self {
+            index,
+            reach,
+            library_roots: cargo.library_roots(),
+            declared: PerFile::new(index.file_count()),
+            packages,
+            package_by_file,
+            macros: DefinitionsByName::new(index, files, reach, owner_of_macro),
         }
-        tree
     }
 
     pub fn crate_root(&self, file: FileId) -> Option<FileId> {
-        Some(self.file_modules.get(&file)?.crate_root)
+        Some(self.placement(file)?.crate_root)
     }
 
     pub fn parent(&self, file: FileId) -> Option<Entity> {
-        self.file_modules.get(&file)?.parent
+        self.placement(file)?.parent
     }
 
     pub fn child(&self, module: Entity, name: &str) -> Option<Entity> {
-        self.children.get(&(module, name)).copied()
+        let file = module.file().filter(|&file| self.reach.may_mention(self.index, file, name))?;
+        self.declared_in(file).children.get(&(module, name)).copied()
     }
 
     /// The file that one of a file's `mod` declarations means.
     pub fn declared_by(&self, file: FileId, declaration: &Import) -> Option<FileId> {
-        self.declared_files.get(&(file, declaration.module)).copied()
+        self.declared_in(file).files.get(&declaration.module).copied()
     }
 
-    /// The function `read` of the file `read.rs`, if the parent module says `use read::read`.
-    pub fn item_named_after(&self, module: FileId) -> Option<Entity> {
-        self.items_named_after_module.get(&module).copied()
+    /// The function `read` of the module `read`, if the file that declares the module also says `use read::read`.
+    pub fn item_named_after(&self, declaring_file: FileId, name: &str, module: FileId) -> Option<Entity> {
+        if !self.declared_in(declaring_file).names_shared_with_modules.contains(name) {
+            return None;
+        }
+        let outline = self.index.outline(module);
+        let mut definitions = outline.definitions_with_ids();
+        let (local, _) = definitions.find(|(_, item)| item.parent.is_none() && outline.str(item.name) == name)?;
+        Some(Entity::Definition(DefinitionId { file: module, local }))
     }
 
+    /// A macro that is defined anywhere in the crate with this root. It finds nothing for a file that is no root.
     pub fn macro_of_crate(&self, crate_root: FileId, name: &str) -> Option<Entity> {
-        self.macros.get(&(crate_root, name)).copied()
+        let package = self.package_of(crate_root)?;
+        let macro_files = package
+            .macro_files
+            .get_or_init(|| self.reach.worth_a_look(self.index, &package.files, "macro_rules", Evidence::Mention));
+        let mut macros = self.macros.among(macro_files, NO_OWNER, name, Evidence::TypeDeclaration).into_iter();
+        macros.find(|id| self.crate_root(id.file) == Some(crate_root)).map(Entity::Definition)
     }
 
-    fn add_declarations(&mut self, file: FileId, declarations: &[ModDeclaration]) {
-        let outline = self.index.outline(file);
-        for declaration in declarations {
+    fn package_of(&self, file: FileId) -> Option<&PackageModules> {
+        Some(&self.packages[*self.package_by_file.get(&file)?])
+    }
+
+    fn placement(&self, file: FileId) -> Option<FileModule> {
+        let package = self.package_of(file)?;
+        package.placements.get_or_init(|| self.place_files(&package.files)).get(&file).copied()
+    }
+
+    fn declared_in(&self, file: FileId) -> &DeclaredModules<'a> {
+        self.declared.get_or_make(file, || DeclaredModules::new(self.index, file, &self.library_roots))
+    }
+
+    /// Gives each file of a package its parent and its crate.
+    fn place_files(&self, files: &[FileId]) -> FxHashMap<FileId, FileModule> {
+        let mut by_file: FxHashMap<FileId, &[ModDeclaration]> = FxHashMap::default();
+        for file in self.files_that_may_declare(files) {
+            by_file.insert(file, &self.declared_in(file).declarations);
+        }
+        let mut placements = FxHashMap::default();
+        for root in likeliest_roots_first(files, &self.library_roots, &by_file) {
+            add_crate(&mut placements, root, &by_file);
+        }
+        placements
+    }
+
+    /// Those of a package's files that may declare one of the others. Such a file has that file's name after `mod`, or
+    /// else has a `#[path = "….rs"]` attribute.
+    fn files_that_may_declare(&self, files: &[FileId]) -> Vec<FileId> {
+        let Reach::OnDemand(names) = self.reach else { return files.to_vec() };
+        let with_mod = names.narrow(self.index, files, "mod", Evidence::Mention);
+        let with_path = names.narrow(self.index, &with_mod, "path", Evidence::Mention);
+        let mut declaring = names.narrow(self.index, &with_path, "rs", Evidence::Mention);
+        let module_names: FxHashSet<&str> =
+            files.iter().map(|&file| module_name(self.index.file(file).path())).collect();
+        for name in module_names {
+            declaring.extend(names.narrow(self.index, &with_mod, name, Evidence::TypeDeclaration));
+        }
+        declaring
+    }
+}
+
+impl<'a> DeclaredModules<'a> {
+    fn new(index: &'a FileSet, file: FileId, library_roots: &FxHashSet<FileId>) -> Self {
+        let outline = index.outline(file);
+        let declarations = mod_declarations(index, file, library_roots);
+        let mut children = FxHashMap::default();
+        let mut files = FxHashMap::default();
+        for declaration in &declarations {
             let first = declaration.files[0];
-            self.declared_files.insert((file, declaration.name), first);
-            self.children.entry((declaration.parent, outline.str(declaration.name))).or_insert(Entity::File(first));
+            files.insert(declaration.name, first);
+            children.entry((declaration.parent, outline.str(declaration.name))).or_insert(Entity::File(first));
         }
-    }
-
-    fn add_items_named_after_modules(&mut self, parent: FileId) {
-        let outline = self.index.outline(parent);
-        for import in &outline.imports {
-            if let Some(name) = name_shared_with_module(outline, import)
-                && let Some(Entity::File(module)) = self.child(Entity::File(parent), name)
-                && let Some(item) = top_level_item(self.index, module, name)
-            {
-                self.items_named_after_module.insert(module, Entity::Definition(item));
-            }
-        }
-    }
-
-    /// Makes a crate of a file and all that it declares, but for the files that an earlier crate has taken.
-    fn add_crate(&mut self, crate_root: FileId, by_file: &DeclarationsByFile) {
-        let mut stack = vec![FileModule { file: crate_root, parent: None, crate_root }];
-        while let Some(module) = stack.pop() {
-            if self.file_modules.contains_key(&module.file) {
-                continue;
-            }
-            self.file_modules.insert(module.file, module);
-            self.add_inline_modules_and_macros(module.file, crate_root);
-
-            // They are pushed in reverse, so that they are visited in the order in which they are written.
-            let Some(declarations) = by_file.get(&module.file) else { continue };
-            for declaration in declarations.iter().rev() {
-                for &file in declaration.files.iter().rev() {
-                    stack.push(FileModule { file, parent: Some(declaration.parent), crate_root });
-                }
-            }
-        }
-    }
-
-    fn add_inline_modules_and_macros(&mut self, file: FileId, crate_root: FileId) {
-        let outline = self.index.outline(file);
         for (local, definition) in outline.definitions_with_ids() {
-            let entity = Entity::Definition(DefinitionId { file, local });
             if definition.kind == Kind::Module {
-                let parent = module_around(self.index, file, definition.parent);
-                self.children.entry((parent, outline.str(definition.name))).or_insert(entity);
-            } else if definition.kind == Kind::Macro && definition.parent.is_none() {
-                self.macros.entry((crate_root, outline.str(definition.name))).or_insert(entity);
+                let parent = module_around(index, file, definition.parent);
+                let inline_module = Entity::Definition(DefinitionId { file, local });
+                children.entry((parent, outline.str(definition.name))).or_insert(inline_module);
+            }
+        }
+        let shared_names = outline.imports.iter().filter_map(|import| name_shared_with_module(outline, import));
+        Self { declarations, children, files, names_shared_with_modules: shared_names.collect() }
+    }
+}
+
+/// Makes a crate of a file and all that it declares, but for the files that an earlier crate has taken.
+fn add_crate(
+    placements: &mut FxHashMap<FileId, FileModule>,
+    crate_root: FileId,
+    by_file: &FxHashMap<FileId, &[ModDeclaration]>,
+) {
+    let mut stack = vec![FileModule { file: crate_root, parent: None, crate_root }];
+    while let Some(module) = stack.pop() {
+        if placements.contains_key(&module.file) {
+            continue;
+        }
+        placements.insert(module.file, module);
+
+        // They are pushed in reverse, so that they are visited in the order in which they are written.
+        let Some(declarations) = by_file.get(&module.file) else { continue };
+        for declaration in declarations.iter().rev() {
+            for &file in declaration.files.iter().rev() {
+                stack.push(FileModule { file, parent: Some(declaration.parent), crate_root });
             }
         }
     }
@@ -148,15 +217,23 @@ impl<'a> ModuleTree<'a> {
 fn likeliest_roots_first(
     files: &[FileId],
     library_roots: &FxHashSet<FileId>,
-    by_file: &DeclarationsByFile,
+    by_file: &FxHashMap<FileId, &[ModDeclaration]>,
 ) -> Vec<FileId> {
     let mut declared: FxHashSet<FileId> = FxHashSet::default();
-    for declaration in by_file.values().flatten() {
+    for declaration in by_file.values().copied().flatten() {
         declared.extend(&declaration.files);
     }
     let mut roots = files.to_vec();
     roots.sort_by_cached_key(|file| (!library_roots.contains(file), declared.contains(file)));
     roots
+}
+
+/// The name by which a `mod` declaration means a file: `cart` for both `cart.rs` and `cart/mod.rs`.
+fn module_name(path: &str) -> &str {
+    match name_of(path) {
+        "mod.rs" => name_of(folder_of(path)),
+        name => name.trim_end_matches(".rs"),
+    }
 }
 
 /// The name `read`, if the import is `use read::read` or `use self::read::read`.
@@ -169,12 +246,6 @@ fn name_shared_with_module<'a>(outline: &'a Outline, import: &Import) -> Option<
     Some(name)
 }
 
-fn top_level_item(index: &TreeIndex, file: FileId, name: &str) -> Option<DefinitionId> {
-    let outline = index.outline(file);
-    for (local, definition) in outline.definitions_with_ids() {
-        if definition.parent.is_none() && outline.str(definition.name) == name {
-            return Some(DefinitionId { file, local });
-        }
-    }
-    None
+fn owner_of_macro<'o>(_outline: &'o Outline, definition: &Definition) -> Option<&'o str> {
+    if definition.kind == Kind::Macro && definition.parent.is_none() { Some(NO_OWNER) } else { None }
 }

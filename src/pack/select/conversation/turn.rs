@@ -16,7 +16,7 @@ use crate::index::{IndexedFile, MethodsByName, TreeIndex};
 use crate::input::source::Source;
 use crate::pack::select::candidate_list::is_attachment;
 use crate::pack::select::neighbours::{NEIGHBOURS_USES_PERCENT, definitions_used_by, users_of};
-use crate::pack::select::{Candidate, CandidateList, Extent, most_important};
+use crate::pack::select::{Candidate, CandidateList, Extent};
 
 /// A repeated signature keeps its docs for this many turns after its definition was sent whole.
 const TURNS_WITH_DOCS: u32 = 3;
@@ -50,7 +50,7 @@ pub(super) fn narrow(conversation: &Conversation, index: &TreeIndex, mut list: C
         let removed_names = removed.iter().map(RemovedUnit::unqualified_name).collect();
         let users = users_of(index, &turn.methods, &lacking, &removed_names)?;
         list.candidates.extend(users.iter().filter_map(|user| turn.as_signature(user.code)));
-        list.candidates.extend(reminders(index).into_iter().filter_map(|reminder| turn.as_signature(reminder)));
+        list.candidates.extend(reminders(index)?.into_iter().filter_map(|reminder| turn.as_signature(reminder)));
     }
 
     let number = conversation.coming_turn();
@@ -86,7 +86,7 @@ impl<'a> ComingTurn<'a> {
                 }
             })
             .collect::<Result<_>>()?;
-        Ok(Self { conversation, index, methods: index.methods(), is_for_whole_tree, units_by_file })
+        Ok(Self { conversation, index, methods: index.methods()?, is_for_whole_tree, units_by_file })
     }
 
     fn units(&self, file: FileId) -> &[ConversationUnit] {
@@ -225,11 +225,12 @@ fn lines_asked_for(span: Candidate, asked: Candidate) -> Option<Candidate> {
 }
 
 /// As many of the most important definitions as have room for their signatures in the reminders' share.
-fn reminders(index: &TreeIndex) -> Vec<Candidate> {
-    let room = (index.tokens() * REMINDER_PERCENT / 100).clamp(FEWEST_REMINDER_TOKENS, MOST_REMINDER_TOKENS);
+fn reminders(index: &TreeIndex) -> Result<Vec<Candidate>> {
+    let room =
+        (index.overview()?.total_tokens() * REMINDER_PERCENT / 100).clamp(FEWEST_REMINDER_TOKENS, MOST_REMINDER_TOKENS);
     let mut spent = 0;
     let mut reminders = Vec::new();
-    for id in most_important(index, &[]) {
+    for id in index.most_important(&[], room / REMINDER_FRAME_TOKENS)? {
         let signature_tokens = index.definition(id).signature_tokens as usize;
         // The first line of its docs is taken to be as long as the signature.
         let doc_line_tokens = signature_tokens;
@@ -239,5 +240,5 @@ fn reminders(index: &TreeIndex) -> Vec<Candidate> {
         }
         reminders.push(Candidate::of_definition(index, id, Extent::Signature));
     }
-    reminders
+    Ok(reminders)
 }

@@ -58,7 +58,7 @@ pub(super) fn add_candidates(list: &mut CandidateList, index: &TreeIndex, typed:
         parts.add_file(list, index, file, touched);
     }
     add_targets(list, index, &parts.targets);
-    add_neighbours(list, index, &parts.targets_today, &no_longer_defined(index, &parts.removed_names))?;
+    add_neighbours(list, index, &parts.targets_today, &no_longer_defined(index, &parts.removed_names)?)?;
 
     let patch = WholePatch::new(index, placeholder, typed, parts.sections);
     let neighbours = if has_moved_on { "their neighbours as those are today" } else { "their neighbours" };
@@ -146,10 +146,12 @@ fn definitions_named(index: &TreeIndex, file: FileId, name: &str) -> Vec<Candida
 }
 
 /// Those of the names that no file of the tree defines now. A definition that was only moved is not among them.
-fn no_longer_defined<'a>(index: &TreeIndex, names: &'a [String]) -> FxHashSet<&'a str> {
-    let mut gone: FxHashSet<&str> = names.iter().map(String::as_str).collect();
-    for id in index.definition_ids() {
-        gone.remove(index.outline(id.file).str(index.definition(id).name));
+fn no_longer_defined<'a>(index: &TreeIndex, names: &'a [String]) -> Result<FxHashSet<&'a str>> {
+    let mut gone = FxHashSet::default();
+    for name in names {
+        if !index.is_defined(name)? {
+            gone.insert(name.as_str());
+        }
     }
-    gone
+    Ok(gone)
 }

@@ -156,7 +156,7 @@ fn read_version(index: &TreeIndex, blobs: &Blobs, version: Option<&Version>) -> 
         }
         // A file is read from disk only if it is in the index, so a diff cannot show one that the walk skipped.
         (VersionContent::WorkTree, Some(file)) => match source::read(&file.entry) {
-            Ok(bytes) if fingerprint(&bytes) == file.fingerprint => Ok(decode(&file.entry, &bytes, reading)),
+            Ok(bytes) if fingerprint(&bytes) == file.fingerprint() => Ok(decode(&file.entry, &bytes, reading)),
             _ => Err(Error::Changed(path)),
         },
         (VersionContent::Submodule(commit), _) => {

@@ -1,7 +1,5 @@
 //! Writes a patch as a file that the later stages can split into chunks like any other.
 
-use std::sync::Arc;
-
 use super::patch::PatchSection;
 use crate::base::id::{Id, LocalId};
 use crate::base::span::{ByteSpan, LineSpan, StringSpan};
@@ -50,7 +48,7 @@ impl PatchWriter {
 
     pub fn into_file(self, encoding: Encoding) -> IndexedFile {
         let mut file = IndexedFile::from_source(PATCH_NAME, self.source, encoding);
-        let outline = &mut Arc::get_mut(&mut file.content).expect("a new file's content is not shared").outline;
+        let outline = file.outline_mut();
         for section in &self.outline {
             let cut = if section.parent.is_none() { CUT_ABOVE_FILE } else { CUT_ABOVE_HUNK };
             outline.cut_costs[section.lines.start as usize] = cut;

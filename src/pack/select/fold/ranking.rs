@@ -30,7 +30,7 @@ pub(crate) struct RankedFold {
 /// The folds that could be made, in order of their loss, lowest first. A body that holds other definitions is never
 /// folded, since that would hide them.
 pub(crate) fn ranked_folds(index: &TreeIndex, selection: &Selection) -> Result<Vec<RankedFold>> {
-    let importance = index.importance(&[]);
+    let importance = index.importance(&[])?;
     let by_excerpt: Vec<Vec<RankedFold>> = (selection.excerpts.par_iter().enumerate())
         .map(|(position, excerpt)| folds_in(index, excerpt, position, &importance))
         .collect::<Result<_>>()?;

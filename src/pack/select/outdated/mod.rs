@@ -126,9 +126,9 @@ fn can_age(comment: &Comment) -> bool {
 /// Whether git numbers the file's lines as we do. Git sees no cells in a notebook, and ends no line at a lone CR.
 fn has_git_lines(file: &IndexedFile) -> Result<bool> {
     let bytes = match source::read(&file.entry) {
-        Ok(bytes) if fingerprint(&bytes) == file.fingerprint => bytes,
+        Ok(bytes) if fingerprint(&bytes) == file.fingerprint() => bytes,
         _ => return Err(Error::Changed(file.path().to_owned())),
     };
     let has_lone_return = memchr::memchr_iter(b'\r', &bytes).any(|offset| bytes.get(offset + 1) != Some(&b'\n'));
-    Ok(!file.content.is_notebook && !has_lone_return)
+    Ok(file.survey.cells.is_none() && !has_lone_return)
 }

@@ -87,7 +87,7 @@ impl Pager<'_> {
 /// All the code of a small tree, or else a map of the tree that fits on one page.
 fn overview(index: &TreeIndex, settings: &AnswerSettings) -> Result<Vec<String>> {
     let paged = settings.paged_request();
-    if settings.is_small_tree(index) {
+    if settings.is_small_tree(index.overview()?.total_tokens()) {
         return pack_as_pieces(index, &paged, settings);
     }
     let request = MapRequest {

@@ -2,7 +2,6 @@
 
 use super::pagination::HEADING_TOKENS;
 use crate::base::error::{Error, Limit};
-use crate::index::TreeIndex;
 use crate::pack::request::{Limits, Request};
 
 /// The overview is all the code if that takes less than this share of the context window.
@@ -23,8 +22,8 @@ impl AnswerSettings {
         Request { limits: Limits { tokens, tools: usize::MAX }, ..self.whole_tree.clone() }
     }
 
-    pub(super) fn is_small_tree(&self, index: &TreeIndex) -> bool {
-        index.tokens() < self.whole_tree.counted(self.context_window) * SMALL_TREE_PERCENT / 100
+    pub(super) fn is_small_tree(&self, tree_tokens: usize) -> bool {
+        tree_tokens < self.whole_tree.counted(self.context_window) * SMALL_TREE_PERCENT / 100
     }
 
     /// Restates an error about the token limit of a [`Self::paged_request`] as one about the limit that the user set.

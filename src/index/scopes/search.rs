@@ -1,0 +1,157 @@
+//! Looks a name up in a scope, and follows imports and globs to what it means.
+
+use rustc_hash::FxHashSet;
+
+use super::globs::{candidate_globs, is_long};
+use super::table::{BindingScope, ImportId};
+use super::{ImportTarget, MOST_GLOBBED_MODULES, Scopes, scope_of};
+use crate::base::id::{DefinitionId, FileId, Id};
+use crate::index::resolve::{Entity, Reach, Resolver};
+use crate::index::words::Evidence;
+use crate::syntax::Kind;
+
+/// The place from which names are looked up: the rules of a language, and how many more imports may be followed.
+#[derive(Clone, Copy)]
+pub(in crate::index) struct NameSearch<'s, 'a> {
+    pub(super) scopes: &'s Scopes<'a>,
+    pub resolver: &'s dyn Resolver,
+    pub(super) hops_left: usize,
+}
+
+/// What a scope's own definitions and imports say about a name.
+#[derive(Clone, Copy)]
+pub(in crate::index) enum NameLookup {
+    Resolved(Entity),
+    /// The scope imports the name from outside the tree, so it means nothing that is in the tree.
+    External,
+    /// The scope does not bind the name, so the search goes on elsewhere.
+    Unbound,
+}
+
+impl NameSearch<'_, '_> {
+    pub fn import_target(&self, file: FileId, import: ImportId) -> ImportTarget {
+        self.scopes.import_target(file, import, self.hops_left)
+    }
+
+    /// What `parent.name` means.
+    pub fn member(&self, parent: Entity, name: &str) -> Option<Entity> {
+        self.search_members(parent, name, &mut FxHashSet::default())
+    }
+
+    /// What a bare name means by a file's own definitions and imports. It is not known where in the file the name
+    /// stands, so the top level is asked first, and then all the inner scopes together.
+    pub fn look_up_in_file(&self, file: FileId, name: &str) -> NameLookup {
+        match self.look_up(file, BindingScope::TOP_LEVEL, name) {
+            NameLookup::Unbound => self.look_up(file, BindingScope::ANY_INNER, name),
+            bound => bound,
+        }
+    }
+
+    /// What a bare name means by a file's glob imports, whichever scopes they stand in.
+    pub fn look_up_in_globs(&self, file: FileId, name: &str) -> Option<Entity> {
+        self.search_globs(file, BindingScope::ALL_GLOBS, name, &mut FxHashSet::default())
+    }
+
+    /// Whether any of a file's types has a member with this name.
+    pub fn has_member_of_any_type(&self, file: FileId, name: &str) -> bool {
+        self.scopes.table(file).get(BindingScope::ANY_TYPE, name).is_some()
+    }
+
+    /// The member with this name, if only one of a file's types has such a member.
+    pub fn only_member_of_any_type(&self, file: FileId, name: &str) -> Option<Entity> {
+        let local = self.scopes.table(file).get(BindingScope::ANY_TYPE, name)?.definition()?;
+        Some(Entity::Definition(DefinitionId { file, local }))
+    }
+
+    /// A depth-first search through glob imports, which may form cycles. `visited` has the modules that it has entered.
+    fn search_members(&self, parent: Entity, name: &str, visited: &mut FxHashSet<Entity>) -> Option<Entity> {
+        let Some((file, scope)) = scope_of(parent) else { return self.resolver.layout_member(parent, name) };
+        let name = match parent {
+            Entity::File(_) => self.resolver.name_before_export(file, name).unwrap_or(name),
+            Entity::Definition(_) | Entity::Package(_) => name,
+        };
+
+        match self.look_up(file, scope, name) {
+            NameLookup::Resolved(member) => return Some(member),
+            // A named import hides what glob imports bring in.
+            NameLookup::External => return self.resolver.layout_member(parent, name),
+            NameLookup::Unbound => {}
+        }
+        self.search_globs(file, scope, name, visited).or_else(|| self.resolver.layout_member(parent, name))
+    }
+
+    /// What the first of a scope's glob imports to have this name brings in under it.
+    fn search_globs(
+        &self,
+        file: FileId,
+        scope: BindingScope,
+        name: &str,
+        visited: &mut FxHashSet<Entity>,
+    ) -> Option<Entity> {
+        let all_globs = self.scopes.table(file).globs(scope);
+        if all_globs.is_empty() {
+            return None;
+        }
+        // For the whole tree, a long list is narrowed by an index of it. To make that would parse all of its modules, so
+        // a task asks the word index which modules to pass over.
+        let mut candidates = None;
+        let mut mentioning = None;
+        match self.scopes.reach {
+            Reach::WholeTree if is_long(all_globs) => candidates = candidate_globs(*self, file, scope, name),
+            Reach::WholeTree => {}
+            Reach::OnDemand(names) => mentioning = Some(names.files_with(self.scopes.index, name, Evidence::Mention)),
+        }
+        for &glob in candidates.as_deref().unwrap_or(all_globs) {
+            if visited.len() == MOST_GLOBBED_MODULES {
+                return None;
+            }
+            let Some(module) = self.import_target(file, glob).item else { continue };
+            if mentioning.as_ref().is_some_and(|mentioning| self.surely_lacks(module, name, mentioning)) {
+                continue;
+            }
+            if visited.insert(module)
+                && let Some(member) = self.search_members(module, name, visited)
+                && self.resolver.is_exported_to_globs(module, name)
+            {
+                return Some(member);
+            }
+        }
+        None
+    }
+
+    /// Whether a module can be seen to lack a member without parsing it, given the files that mention the name.
+    fn surely_lacks(&self, module: Entity, name: &str, mentioning: &[FileId]) -> bool {
+        let Entity::File(file) = module else { return false };
+        mentioning.binary_search(&file).is_err()
+            && !self.scopes.index.file(file).survey.may_have_glob_import
+            && self.resolver.layout_member(module, name).is_none()
+    }
+
+    /// Looks a name up among the definitions and the named imports of one scope.
+    fn look_up(&self, file: FileId, scope: BindingScope, name: &str) -> NameLookup {
+        let Some(binding) = self.scopes.table(file).get(scope, name) else { return NameLookup::Unbound };
+        let definition = binding.definition().map(|local| DefinitionId { file, local });
+
+        // A definition goes before an import of the same name, unless it is a variable. Such a variable is the import's
+        // fallback, or is what the result of `require` was assigned to.
+        if let Some(id) = definition
+            && self.scopes.index.definition(id).kind != Kind::Variable
+        {
+            return NameLookup::Resolved(Entity::Definition(id));
+        }
+        if let Some(import) = binding.import()
+            && let Some(imported) = self.bound_by_import(file, import)
+        {
+            return NameLookup::Resolved(imported);
+        }
+        match definition {
+            Some(variable) => NameLookup::Resolved(Entity::Definition(variable)),
+            None => NameLookup::External,
+        }
+    }
+
+    fn bound_by_import(&self, file: FileId, import: ImportId) -> Option<Entity> {
+        let item = self.import_target(file, import).item?;
+        self.resolver.bound_entity(file, &self.scopes.index.outline(file).imports[import.index()], item)
+    }
+}

@@ -1,0 +1,125 @@
+//! The first look at a file, which needs no parser: whether its content is a reason to skip it, and if not, the little
+//! that must be known of every file before any question can be answered.
+//!
+//! The cache keeps a survey under the file's stamp (size, inode and times), so an unchanged file is not even opened. A
+//! survey is not kept if the file was read just after an edit, because a second edit within the same tick of the file
+//! system's clock would leave the stamp the same. Git calls such a file "racily clean", and treats it likewise.
+
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use rkyv::{Archive, Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::cache::{CacheKey, Cached};
+use super::words::{declared_namespaces, may_have_glob_import};
+use crate::base::files::fingerprint;
+use crate::input::source::{self, Reading, Redaction, Source};
+use crate::input::walk::{ListedFile, SkipReason};
+use crate::syntax::{LANGUAGES, Language};
+
+const SECOND_NS: i64 = 1_000_000_000;
+/// Longer than a tick of a file system's clock that keeps fractions of a second.
+const FINE_TICK_NS: i64 = SECOND_NS / 20;
+/// Longer than a tick of a clock that keeps whole seconds. FAT's ticks every two.
+const COARSE_TICK_NS: i64 = 3 * SECOND_NS;
+
+/// What is known of a file that is not skipped, without parsing it.
+#[derive(Clone, Archive, Serialize, Deserialize)]
+pub(crate) struct FileSurvey {
+    /// The hash of the file's bytes.
+    pub fingerprint: u64,
+    /// Whether some bytes did not decode, and were replaced by U+FFFD.
+    pub lossy: bool,
+    /// If the text is the cells of a notebook, the extension of their language. It then has other lines than the file.
+    pub cells: Option<String>,
+    pub redactions: Vec<Redaction>,
+    /// A position in [`LANGUAGES`].
+    language: Option<u8>,
+    /// The qualified names in its `package` and `namespace` statements.
+    pub namespaces: Vec<String>,
+    /// If this is false, the file passes on no name that does not stand in its text.
+    pub may_have_glob_import: bool,
+}
+
+/// A survey, or the reason that a file's content gives for skipping it.
+pub(super) type SurveyOutcome = Result<FileSurvey, SkipReason>;
+
+impl Cached for SurveyOutcome {
+    const KIND: &str = "surveys";
+}
+
+/// What reading a file gave.
+pub(super) struct FreshSurvey {
+    pub outcome: SurveyOutcome,
+    /// It is empty if the file is skipped.
+    pub text: String,
+    /// Whether the outcome holds for as long as the file has the same stamp.
+    pub is_vouched_by_stamp: bool,
+}
+
+impl FileSurvey {
+    pub(super) fn of(path: &str, fingerprint: u64, source: &Source) -> Self {
+        let first_line = source.text.lines().next().unwrap_or_default();
+        let language = Language::of(&path_for_language(path, source.cells.as_deref()), first_line);
+        Self {
+            fingerprint,
+            lossy: source.lossy,
+            cells: source.cells.clone(),
+            redactions: source.redactions.clone(),
+            language: language.map(|language| language.index() as u8),
+            namespaces: language.map(|language| declared_namespaces(language, &source.text)).unwrap_or_default(),
+            may_have_glob_import: language.is_some_and(|language| may_have_glob_import(language, &source.text)),
+        }
+    }
+
+    /// The language by the file's name and first line. The outline may have another of the same family, as when a `.h`
+    /// file turns out to be C++.
+    pub fn language(&self) -> Option<&'static Language> {
+        LANGUAGES.get(usize::from(self.language?))
+    }
+}
+
+/// A notebook is in the language of its cells, so their extension is added to its path.
+pub(super) fn path_for_language(path: &str, cells: Option<&str>) -> String {
+    match cells {
+        Some(extension) => format!("{path}.{extension}"),
+        None => path.to_owned(),
+    }
+}
+
+/// The key under which the cache keeps a file's survey. Naming a file turns off most skips, so that is part of it.
+pub(super) fn stamp_key(entry: &ListedFile) -> CacheKey {
+    let stamp = entry.stamp;
+    let numbers = [stamp.size, stamp.modified_ns as u64, stamp.changed_ns as u64, stamp.inode, u64::from(entry.named)];
+    xxh3_64_with_seed(numbers.map(u64::to_le_bytes).as_flattened(), fingerprint(entry.path.as_bytes()))
+}
+
+/// Reads, decodes and redacts a file.
+pub(super) fn survey(entry: &ListedFile, reading: &Reading) -> FreshSurvey {
+    // This is asked before the file is read, so that no edit can fall between the reading and the answer.
+    let is_settled = is_older_than_a_tick(entry.stamp.modified_ns) && is_older_than_a_tick(entry.stamp.changed_ns);
+    let bytes = match source::read(entry) {
+        Ok(bytes) => bytes,
+        Err(reason) => {
+            // A file stays too large until its stamp changes, but any other failure may pass by itself.
+            let is_vouched_by_stamp = is_settled && reason == SkipReason::TooLarge;
+            return FreshSurvey { outcome: Err(reason), text: String::new(), is_vouched_by_stamp };
+        }
+    };
+    let fingerprint = fingerprint(&bytes);
+    match source::decode(entry, bytes, reading) {
+        Ok(source) => {
+            let outcome = Ok(FileSurvey::of(&entry.path, fingerprint, &source));
+            FreshSurvey { outcome, text: source.text, is_vouched_by_stamp: is_settled }
+        }
+        Err(reason) => FreshSurvey { outcome: Err(reason), text: String::new(), is_vouched_by_stamp: is_settled },
+    }
+}
+
+/// Whether the file system's clock has surely ticked since this time. A time without a fraction is taken to come from
+/// a clock that keeps whole seconds.
+fn is_older_than_a_tick(time_ns: i64) -> bool {
+    let now_ns = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos() as i64;
+    let tick_ns = if time_ns % SECOND_NS == 0 { COARSE_TICK_NS } else { FINE_TICK_NS };
+    now_ns.saturating_sub(time_ns) > tick_ns
+}
