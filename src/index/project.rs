@@ -2,11 +2,8 @@
 //!
 //! The name of the root folder is never used, because the same files must give the same chunks wherever they are.
 
-use std::sync::Arc;
-
 use super::TreeIndex;
 use crate::base::paths::{common_folder, name_of};
-use crate::base::text::Text;
 
 const MAX_NAME_BYTES: usize = 40;
 const DEFAULT_NAME: &str = "codebase";
@@ -55,9 +52,13 @@ fn go_module_name(index: &TreeIndex) -> Option<String> {
     Some(module.trim().to_owned())
 }
 
-fn text_of(index: &TreeIndex, path: &str) -> Option<Arc<Text>> {
-    let file = index.find(path)?;
-    index.text(index.file(file)).ok()
+/// An index of some listed files, such as `read` makes, is still of the project whose manifest lies at its root.
+fn text_of(index: &TreeIndex, path: &str) -> Option<String> {
+    match index.find(path) {
+        Some(file) => Some(index.text(index.file(file)).ok()?.to_string()),
+        None if index.options.scope.listed => index.unindexed.text(index, path),
+        None => None,
+    }
 }
 
 /// Whether a name is short and has no markup, so that it can stand in the heading of every chunk.
