@@ -30,7 +30,7 @@ pub enum Error {
     /// The paths or patterns of a scope make no sense together.
     #[error("{0}")]
     InvalidScope(String),
-    /// A path does not exist, and has a wildcard.
+    /// A missing path that was probably meant as a pattern, since it has a wildcard.
     #[error("{0:?} does not exist")]
     PathIsPattern(PathBuf),
     /// The caller asked to keep the files that are skipped for some reason, but that reason cannot be turned off.

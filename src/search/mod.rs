@@ -64,7 +64,8 @@ impl HitSubject {
 /// Every search of a tree starts here. The best hit comes first.
 ///
 /// Each mode only puts what it finds in order. The request's limit is applied here, as any filter should be, and hits
-/// are made only of what is left, since each needs its file's outline.
+/// are made only of what is left, since each needs its file's outline. A filter that needs outlines should stop loading
+/// them once it has enough.
 pub fn search(index: &TreeIndex, request: SearchRequest<'_>) -> Result<Vec<Hit>> {
     index.if_unchanged(best_hits(index, request))
 }

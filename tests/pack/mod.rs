@@ -5,6 +5,7 @@ mod chunks;
 mod dialects;
 mod eviction;
 mod limits;
+mod on_demand;
 mod promises;
 pub mod random;
 mod request;

@@ -46,6 +46,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
         options.scope.paths = files;
         // The usual skips then still apply, as they do to paths from `--stdin`, so naming a secret file shows nothing.
         options.scope.listed = true;
+        // Every listed file will be parsed, so no word index is needed.
         expected = Expected::WholeTree;
     }
     let index = tree::open(options, expected)?;
