@@ -7,11 +7,19 @@ use std::path::Path;
 
 use xxhash_rust::xxh3::Xxh3;
 
-/// Every file in these folders counts, at any depth. They are the layers up to `index`, the search for risky calls,
-/// whose findings are cached too, and what this script makes tables from. An edit to any other folder does not run this
-/// script again.
-const FOLDERS: [&str; 7] =
-    ["build", "grammars", "src/base", "src/check/risky_calls", "src/index", "src/input", "src/syntax"];
+/// Every file in these folders counts, at any depth. They are the layers up to `index`, the search for risky calls
+/// and the counting of rendered rows, whose results are cached too, and what this script makes tables from. An edit to
+/// any other folder does not run this script again.
+const FOLDERS: [&str; 8] = [
+    "build",
+    "grammars",
+    "src/base",
+    "src/check/risky_calls",
+    "src/index",
+    "src/input",
+    "src/pack/render",
+    "src/syntax",
+];
 
 /// These give the versions of the dependencies, such as the parsers. A packaged crate may come without its lock file.
 const DEPENDENCY_FILES: [&str; 2] = ["Cargo.toml", "Cargo.lock"];

@@ -59,6 +59,24 @@ proptest! {
 }
 
 #[test]
+fn each_style_of_row_has_its_own_counts_in_the_cache() {
+    let tree = Tree::new("");
+    let styles = [
+        ["json", "--no-line-numbers"],
+        ["json", "--line-numbers"],
+        ["markdown", "--line-numbers"],
+        ["xml", "--line-numbers"],
+    ];
+    for line in ["x = \"a\tb\"\n", "y = a[b[0]]>\"\\n\"\n"] {
+        tree.write("a.py", line.repeat(400));
+        for [format, numbers] in [styles, styles].concat() {
+            let pack = ["pack", "--stdout", "--max-tokens", "1000", "--format", format, numbers];
+            assert_eq!(tree.stdout(&pack), tree.stdout(&[&pack[..], &["--no-cache"]].concat()));
+        }
+    }
+}
+
+#[test]
 fn an_edit_that_keeps_the_size_and_the_time_is_noticed() {
     let tree = Tree::new("//- a.py\ndef one(): pass\n");
     let modified = fs::metadata(tree.root.join("a.py")).unwrap().modified().unwrap();

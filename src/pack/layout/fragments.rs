@@ -69,7 +69,7 @@ fn first_fragment(
             end = end_after_separator(text, start, end);
         }
         let length = end - start;
-        let tokens = builder.prices.row(line, &text[start..end], &mut String::new());
+        let tokens = builder.prices.row(line, &text[start..end]);
         let length_that_fits = (length as f64 * f64::from(room) / f64::from(tokens.max(1)) * AIM) as usize;
         if tokens <= room || end == earliest_end {
             *length_guess = length_that_fits.max(1);

@@ -134,39 +134,33 @@ impl PricedExcerpt {
             return Ok(());
         }
 
-        let mut line_tokens = tokens_of_each_line(self.outline());
+        let mut line_tokens = if self.is_verbatim {
+            tokens_of_each_line(self.outline())
+        } else {
+            prices.each_line(index, &self.excerpt.file)?
+        };
         let only_removes_lines = self.excerpt.edits.iter().all(|edit| edit.replacement.is_none());
-        if self.is_verbatim && only_removes_lines {
+        if only_removes_lines {
             // This common case needs no text, and so does not read the file.
             for edit in &self.excerpt.edits {
                 line_tokens[edit.lines.range()].fill(0);
             }
         } else {
             let text = index.text(&self.excerpt.file)?;
-            self.count_rows(&text, prices, &mut line_tokens);
+            self.count_edited_rows(&text, prices, &mut line_tokens);
         }
-        self.tokens_before = Some(into_prefix_sums(line_tokens));
+        self.tokens_before = Some(prefix_sums(&line_tokens));
         Ok(())
     }
 
-    /// Corrects the tokens of the lines that are not shown as they are in the file, and notes the edited rows.
-    fn count_rows(&mut self, text: &Text, prices: &dyn Prices, line_tokens: &mut [u32]) {
-        let mut buffer = String::new();
+    /// Corrects the tokens of the lines that edits touch, and notes the rows that they make.
+    fn count_edited_rows(&mut self, text: &Text, prices: &dyn Prices, line_tokens: &mut [u32]) {
         for row in rows(text, &self.excerpt.edits, self.excerpt.outline().lines()) {
-            match row {
-                Row::Verbatim(_) if self.is_verbatim => {}
-                Row::Verbatim(lines) => {
-                    for line in lines.start..lines.end {
-                        line_tokens[line as usize] = prices.row(line, text.lines_at(LineSpan::line(line)), &mut buffer);
-                    }
-                }
-                Row::Edited(lines, edited) => {
-                    line_tokens[lines.range()].fill(0);
-                    if !edited.is_empty() {
-                        line_tokens[lines.start as usize] = prices.row(lines.start, &edited, &mut buffer);
-                        self.edited_rows.push(lines);
-                    }
-                }
+            let Row::Edited(lines, edited) = row else { continue };
+            line_tokens[lines.range()].fill(0);
+            if !edited.is_empty() {
+                line_tokens[lines.start as usize] = prices.row(lines.start, &edited);
+                self.edited_rows.push(lines);
             }
         }
     }
@@ -184,21 +178,21 @@ fn shown_tools(excerpt: &Excerpt) -> Vec<ToolPosition> {
     tools
 }
 
-/// The tokens of each line as it is in the file, and last a zero that stands for the end.
+/// The tokens of each line as it is in the file.
 fn tokens_of_each_line(outline: &Outline) -> Vec<u32> {
-    let line_tokens = (0..outline.lines().end).map(|line| outline.tokens(LineSpan::line(line)));
-    line_tokens.chain([0]).collect()
+    (0..outline.lines().end).map(|line| outline.tokens(LineSpan::line(line))).collect()
 }
 
-/// Replaces each number with the sum of those before it.
-fn into_prefix_sums(mut numbers: Vec<u32>) -> Vec<u32> {
+/// For each number and for the end, the sum of those before it.
+fn prefix_sums(numbers: &[u32]) -> Vec<u32> {
+    let mut sums = Vec::with_capacity(numbers.len() + 1);
     let mut sum = 0;
-    for number in &mut numbers {
-        let own = *number;
-        *number = sum;
-        sum += own;
+    sums.push(sum);
+    for number in numbers {
+        sum += number;
+        sums.push(sum);
     }
-    numbers
+    sums
 }
 
 /// Finds the excerpt of a file of the index.

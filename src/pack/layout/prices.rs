@@ -1,6 +1,7 @@
 //! The cost model through which the layout learns what a format charges.
 
-use crate::index::IndexedFile;
+use crate::base::error::Result;
+use crate::index::{IndexedFile, TreeIndex};
 
 /// What a format charges for each thing in a chunk, in tokens. Each price is an upper bound.
 pub(crate) trait Prices: Sync {
@@ -23,8 +24,10 @@ pub(crate) trait Prices: Sync {
     fn is_verbatim(&self) -> bool;
 
     /// A row of code that starts on this line, with its number and its escapes. This price is an exact count.
-    /// The row is written in `buffer` to be counted, so that a file's rows need not each have a string.
-    fn row(&self, line: u32, text: &str, buffer: &mut String) -> u32;
+    fn row(&self, line: u32, text: &str) -> u32;
+
+    /// What [`Prices::row`] gives for each line of a file.
+    fn each_line(&self, index: &TreeIndex, file: &IndexedFile) -> Result<Vec<u32>>;
 
     /// All that surrounds the code of a part with this frame and a gap on each side.
     fn frame_with_gaps(&self, part_frame: u32) -> u32 {

@@ -17,6 +17,7 @@ mod markdown;
 mod notation;
 mod outline;
 mod renderer;
+mod row_counts;
 mod uses;
 mod xml;
 

@@ -6,6 +6,7 @@ use super::gap::{GapWhereabouts, gap_mark};
 use super::heading::PartHeading;
 use super::line_numbers::line_list;
 use super::notation::{ChunkTitle, Notation, notation_of};
+use super::row_counts::RowCounter;
 use super::uses::{UsesList, UsesWriter};
 use crate::base::error::Result;
 use crate::base::span::LineSpan;
@@ -183,7 +184,13 @@ impl Prices for Renderer {
         !self.line_numbers && self.format != Format::Json
     }
 
-    fn row(&self, line: u32, text: &str, buffer: &mut String) -> u32 {
-        self.count(self.code_style().styled(line, text, buffer))
+    fn row(&self, line: u32, text: &str) -> u32 {
+        self.count(self.code_style().styled(line, text, &mut String::new()))
+    }
+
+    fn each_line(&self, index: &TreeIndex, file: &IndexedFile) -> Result<Vec<u32>> {
+        let counter = RowCounter { format: self.format, line_numbers: self.line_numbers, encoding: self.encoding };
+        // A task prices a few files many times over, and would gain less from the cache than it wrote to it.
+        if self.is_partial { Ok(counter.count(&*index.text(file)?)) } else { counter.count_cached(file) }
     }
 }
