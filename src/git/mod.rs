@@ -4,6 +4,7 @@
 mod blobs;
 mod changes;
 mod compare;
+mod config_files;
 mod history;
 mod parse;
 mod patch;
@@ -15,6 +16,7 @@ mod work_tree;
 pub(crate) use self::blobs::Blobs;
 pub(crate) use self::changes::{FileChange, Version, VersionContent, changes};
 pub(crate) use self::compare::{Replacement, hunks, replacements};
+pub(crate) use self::config_files::{config_files, user_config_folder};
 pub(crate) use self::history::{History, HistoryStep, messages};
 pub(crate) use self::parse::PatchParser;
 pub(crate) use self::patch::{FilePatch, Hunk, Line, LineKind, quoted};

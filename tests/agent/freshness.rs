@@ -58,6 +58,11 @@ enum Edit {
     /// Moves the file over another, as an editor does to save one.
     Replace(Index),
     Delete,
+    /// Writes a draft beside the file, and renames that to the file's name.
+    SaveThroughDraft,
+    MoveToNewFolder,
+    /// Makes a hard link outside the tree, and writes to that.
+    WriteThroughHardLink,
 }
 
 fn edit() -> impl Strategy<Value = Edit> {
@@ -67,6 +72,9 @@ fn edit() -> impl Strategy<Value = Edit> {
         2 => Just(Edit::Rename),
         1 => any::<Index>().prop_map(Edit::Replace),
         1 => Just(Edit::Delete),
+        2 => Just(Edit::SaveThroughDraft),
+        2 => Just(Edit::MoveToNewFolder),
+        2 => Just(Edit::WriteThroughHardLink),
     ]
 }
 
@@ -107,6 +115,21 @@ impl ServedProject {
             Edit::Delete => {
                 self.paths.remove(position);
                 fs::remove_file(location).unwrap();
+            }
+            Edit::SaveThroughDraft => {
+                let draft = location.with_extension("draft");
+                fs::write(&draft, self.tree.read(&path) + &function_for(&path, step)).unwrap();
+                fs::rename(draft, location).unwrap();
+            }
+            Edit::MoveToNewFolder => {
+                self.paths[position] = format!("new{step}/{path}");
+                self.tree.write(&self.paths[position], self.tree.read(&path));
+                fs::remove_file(location).unwrap();
+            }
+            Edit::WriteThroughHardLink => {
+                let link = self.tree.outside(&format!("link{step}"));
+                fs::hard_link(location, &link).unwrap();
+                fs::write(link, self.tree.read(&path) + &function_for(&path, step)).unwrap();
             }
         }
     }

@@ -8,6 +8,8 @@ mod feed;
 mod freshness;
 mod hook;
 mod init;
+#[cfg(unix)]
+mod listing;
 mod mcp;
 mod off_limits;
 #[cfg(unix)]

@@ -12,13 +12,13 @@ use super::targets;
 /// Rules that nothing overrides. A path that they match is not even listed as skipped, so no later stage can name it.
 ///
 /// The command line makes them from Claude Code's settings.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Denied {
     lists: Vec<DenyList>,
 }
 
 /// Patterns that work together as the lines of one ignore file do. A `!` in one list does not reach another.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 struct DenyList {
     /// Where the rules were written, for messages.
     source: String,

@@ -4,47 +4,68 @@
 //! that only leads to a path that the user named is not listed, so naming one file does not cost a walk of the tree.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::folder::{Child, Coverage, Folder, FolderContents};
-use super::ignore::{GITIGNORE, IGNORE_FILE_ENDING, IgnoreRules, MODEL_IGNORE_FILES};
+use super::ignore::{GITIGNORE, IgnoreRules, MODEL_IGNORE_FILES};
 use super::judge::{Decision, Judge};
 use super::listing_builder::ListingBuilder;
+use super::observer::{Observer, Unobserved};
 use super::own::PackFiles;
 use super::repository::Repository;
-use super::targets::Targets;
-use super::{FileListing, ListedFile, Scope, SkipReason, own, work_tree};
+use super::{FileListing, ListedFile, SkipReason, own, work_tree};
 use crate::base::error::{Error, Result};
 use crate::base::warning::Warning;
 
 struct Descent<'a> {
-    judge: Judge<'a>,
+    judge: &'a Judge,
+    observer: &'a dyn Observer,
     listing: Mutex<ListingBuilder>,
-    /// Every repository that was entered, to be asked for its warning at the end.
-    repositories: Mutex<Vec<Arc<Repository>>>,
 }
 
-/// Lists what is at or under the targets, by the scope's rules.
-pub(super) fn list(scope: &Scope, targets: &Targets) -> Result<FileListing> {
-    let root = &targets.root;
-    if targets.paths.contains(root) {
+/// Lists what is at or under the judge's targets.
+pub(super) fn list(judge: &Judge) -> Result<FileListing> {
+    Ok(gather(judge, &Unobserved)?.build(judge))
+}
+
+/// All that [`list`] makes its listing from, with the entries sorted.
+pub(super) fn gather(judge: &Judge, observer: &dyn Observer) -> Result<ListingBuilder> {
+    let root = &judge.targets.root;
+    if judge.targets.paths.contains(root) {
         // Any other folder that cannot be read is only a skip.
         fs::read_dir(root).map_err(Error::at(root))?;
     }
-    if let Some(source) = scope.denied.source_for(root) {
+    if let Some(source) = judge.scope.denied.source_for(root) {
         return Err(Error::TreeDenied { settings: source.to_owned() });
     }
-    let descent =
-        Descent { judge: Judge::new(scope, targets)?, listing: Mutex::default(), repositories: Mutex::default() };
-    let start = descent.judge.first_folder();
-    if targets.is_one_file() {
+    let descent = Descent { judge, observer, listing: Mutex::default() };
+    let start = judge.first_folder();
+    if judge.targets.is_one_file() {
         // The way to one file has no branches, so it is not worth starting threads for.
         descent.visit_in_turn(start);
     } else {
         rayon::in_place_scope(|tasks| descent.visit_in_parallel(start, tasks));
     }
-    Ok(descent.finish())
+    let mut listing = descent.listing.into_inner().unwrap_or_else(PoisonError::into_inner);
+    listing.sort_entries();
+    Ok(listing)
+}
+
+/// What is at and under one child of a folder that an earlier descent has entered. The entries are not sorted.
+pub(super) fn gather_child(
+    judge: &Judge,
+    parent: &Folder<'_>,
+    child: Child<'_>,
+    observer: &dyn Observer,
+) -> ListingBuilder {
+    let descent = Descent { judge, observer, listing: Mutex::default() };
+    let mut listing = ListingBuilder::default();
+    if let Some(folder) = descent.record(parent, child, &mut listing) {
+        rayon::in_place_scope(|tasks| descent.visit_in_parallel(folder, tasks));
+    }
+    listing.merge(descent.listing.into_inner().unwrap_or_else(PoisonError::into_inner));
+    listing
 }
 
 impl<'a> Descent<'a> {
@@ -70,6 +91,7 @@ impl<'a> Descent<'a> {
     }
 
     fn list_folder(&self, mut folder: Folder<'a>, listing: &mut ListingBuilder) -> Vec<Folder<'a>> {
+        self.observer.before_listing(&folder.location);
         let dir_entries = match folder.read_dir() {
             Ok(dir_entries) => dir_entries,
             Err(cause) => {
@@ -79,8 +101,11 @@ impl<'a> Descent<'a> {
         };
         let mut children = folder.children(&dir_entries);
         let contents = FolderContents::new(&folder, &children);
+        if contents.holds(".git") {
+            self.observer.before_examining_work_tree(&folder.location);
+        }
 
-        if let Some(reason) = self.judge.folder_skip(&folder, contents) {
+        if let Some(reason) = self.judge.folder_skip(&folder, &contents) {
             if self.judge.named_in(&folder).is_empty() {
                 listing.skip(self.judge.path_of(&folder.location), reason, None);
                 return Vec::new();
@@ -92,26 +117,29 @@ impl<'a> Descent<'a> {
             }
         }
 
-        let pack_files = PackFiles::find(contents);
-        folder.rules = self.rules_in(contents, pack_files.as_ref(), Arc::clone(&folder.rules), &mut listing.warnings);
+        let pack_files = PackFiles::find(&contents, self.observer);
+        folder.rules = self.rules_in(&contents, pack_files.as_ref(), Arc::clone(&folder.rules), listing);
+        self.observer.entered(&folder, pack_files.is_some());
         if let Some(pack_files) = &pack_files
             && self.skips_pack_in(&folder.location)
         {
             children = self.without_pack_files(&folder, children, pack_files, listing);
         }
 
+        listing.entries.reserve(children.len());
         let mut inner_folders = Vec::new();
         for child in children {
-            let decision = self.judge.decide(&folder, &child);
-            if let Some(inner) = self.record(child.location, decision, listing) {
+            if let Some(inner) = self.record(&folder, child, listing) {
                 inner_folders.push(inner);
             }
         }
         inner_folders
     }
 
-    /// Writes a decision down, and gives the folder to enter if there is one.
-    fn record(&self, location: PathBuf, decision: Decision<'a>, listing: &mut ListingBuilder) -> Option<Folder<'a>> {
+    /// Writes down what the judge decides of a child, and gives the folder to enter if there is one.
+    fn record(&self, parent: &Folder<'a>, child: Child<'_>, listing: &mut ListingBuilder) -> Option<Folder<'a>> {
+        let decision = self.judge.decide(parent, &child, self.observer);
+        let location = child.location;
         match decision {
             Decision::Unlisted => {}
             Decision::Skip(reason) => listing.skip(self.judge.path_of(&location), reason, None),
@@ -135,10 +163,10 @@ impl<'a> Descent<'a> {
     /// The inherited rules, and those that the folder adds. They are copied only if it adds any.
     fn rules_in(
         &self,
-        contents: FolderContents<'_>,
+        contents: &FolderContents<'_>,
         pack_files: Option<&PackFiles>,
         mut rules: Arc<IgnoreRules>,
-        warnings: &mut Vec<Warning>,
+        listing: &mut ListingBuilder,
     ) -> Arc<IgnoreRules> {
         if !self.judge.skips(SkipReason::Ignored) {
             return rules;
@@ -146,19 +174,19 @@ impl<'a> Descent<'a> {
         let here = contents.location;
         let root = &self.judge.targets.root;
         if contents.holds(".git") && work_tree::is_top(here) {
-            let repository = Arc::new(Repository::open(here, self.judge.targets.innermost_common_path(), warnings));
-            self.repositories.lock().unwrap_or_else(PoisonError::into_inner).push(Arc::clone(&repository));
+            let walked = self.judge.targets.innermost_common_path();
+            let repository = Arc::new(Repository::open(here, walked, &mut listing.warnings, self.observer));
+            listing.repositories.push(Arc::clone(&repository));
             Arc::make_mut(&mut rules).enter_repository(repository);
         }
-        if !contents.may_hold_name_ending_in(IGNORE_FILE_ENDING) {
-            return rules;
-        }
-        if has_gitignore_to_obey(contents, pack_files) {
-            Arc::make_mut(&mut rules).load(here, GITIGNORE, root, warnings);
-        }
-        for name in MODEL_IGNORE_FILES {
-            if contents.holds(name) {
-                Arc::make_mut(&mut rules).load(here, name, root, warnings);
+        for name in [GITIGNORE].into_iter().chain(MODEL_IGNORE_FILES) {
+            if !contents.holds(name) {
+                continue;
+            }
+            let file = here.join(name);
+            self.observer.before_reading(&file);
+            if name != GITIGNORE || is_gitignore_to_obey(&file, pack_files) {
+                Arc::make_mut(&mut rules).load(here, name, root, &mut listing.warnings);
             }
         }
         rules
@@ -186,7 +214,7 @@ impl<'a> Descent<'a> {
         let named = self.judge.named_in(folder);
         let (in_pack, others): (Vec<_>, Vec<_>) = children
             .into_iter()
-            .partition(|child| !named.contains(&child.location) && pack_files.contains(&child.location));
+            .partition(|child| !named.contains(&child.location) && pack_files.contains(child, self.observer));
         if self.judge.is_below_root(&folder.location) {
             listing.skip(self.judge.path_of(&folder.location), SkipReason::OwnOutput, None);
         } else if !self.is_output_folder(&folder.location) {
@@ -196,31 +224,14 @@ impl<'a> Descent<'a> {
         }
         others
     }
-
-    fn finish(self) -> FileListing {
-        let Self { judge, listing, repositories } = self;
-        let mut listing = listing.into_inner().unwrap_or_else(PoisonError::into_inner);
-        for repository in repositories.into_inner().unwrap_or_else(PoisonError::into_inner) {
-            if let Some(warning) = repository.warning() {
-                listing.warnings.push(warning);
-            }
-        }
-        listing.warnings.extend(judge.filter.warnings());
-        let written = judge.written.iter().filter(|location| judge.is_below_root(location));
-        listing.build(&judge.targets.root, written.map(|location| judge.path_of(location)).collect())
-    }
 }
 
-fn has_gitignore_to_obey(contents: FolderContents<'_>, pack_files: Option<&PackFiles>) -> bool {
-    if !contents.holds(GITIGNORE) {
-        return false;
-    }
-    let file = contents.location.join(GITIGNORE);
+fn is_gitignore_to_obey(file: &Path, pack_files: Option<&PackFiles>) -> bool {
     // Git follows no link to this file.
     if file.is_symlink() {
         return false;
     }
     // The one that codebale puts beside a pack must not hide what other people keep in that folder.
-    let is_own = pack_files.is_some() && own::is_own_gitignore(&file);
+    let is_own = pack_files.is_some() && own::is_own_gitignore(file);
     !is_own
 }

@@ -5,7 +5,7 @@
 //! pattern can turn off a file's built-in skip, or give a warning if it matches nothing.
 
 use std::path::Path;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::OnceLock;
 
 use super::Scope;
 use super::pattern_list::{expand_braces, is_existing_path};
@@ -15,6 +15,7 @@ use crate::base::error::Result;
 use crate::base::warning::Warning;
 
 /// The patterns of both flags.
+#[derive(PartialEq)]
 pub(super) struct Filter {
     include: PatternsOfFlag,
     exclude: PatternsOfFlag,
@@ -37,6 +38,7 @@ enum FilterFlag {
 }
 
 /// The patterns that were given with one flag.
+#[derive(PartialEq)]
 struct PatternsOfFlag {
     flag: FilterFlag,
     /// The byte at which the part below the root starts, in the absolute path of anything under it.
@@ -54,8 +56,20 @@ struct FlagPattern {
     is_negative: bool,
     /// The user typed it, and it is a plain name or path, with no wildcard or braces to expand.
     is_typed_name: bool,
-    /// It was typed and has matched nothing yet. It is atomic because the walk's threads share the filter.
-    deserves_warning: AtomicBool,
+    is_typed: bool,
+    /// The first path that it matched, which spares it its warning. The walk's threads share it.
+    first_match: OnceLock<Vec<u8>>,
+}
+
+/// What a pattern has matched so far is no part of what it says.
+impl PartialEq for FlagPattern {
+    fn eq(&self, other: &Self) -> bool {
+        self.text == other.text
+            && self.pattern == other.pattern
+            && self.is_negative == other.is_negative
+            && self.is_typed_name == other.is_typed_name
+            && self.is_typed == other.is_typed
+    }
 }
 
 impl Filter {
@@ -101,6 +115,12 @@ impl Filter {
     pub fn warnings(&self) -> Vec<Warning> {
         [self.include.warnings(), self.exclude.warnings()].concat()
     }
+
+    /// The paths without which a typed pattern might deserve a warning, in their [`slashed`] form.
+    pub fn first_matches(&self) -> impl Iterator<Item = &[u8]> {
+        let typed = self.include.globs.iter().chain(&self.exclude.globs).filter(|glob| glob.is_typed);
+        typed.filter_map(|glob| glob.first_match.get()).map(Vec::as_slice)
+    }
 }
 
 impl FilterFlag {
@@ -119,7 +139,7 @@ impl PatternsOfFlag {
             let mut glob = FlagPattern::parse(flag, text, root)?;
             if standing.contains(text) {
                 glob.is_typed_name = false;
-                glob.deserves_warning = AtomicBool::new(false);
+                glob.is_typed = false;
             }
             globs.push(glob);
         }
@@ -132,11 +152,11 @@ impl PatternsOfFlag {
         if self.globs.is_empty() || !candidate.is_below(self.root_offset) {
             return None;
         }
-        let candidate = candidate.relative_to(self.root_offset);
+        let relative = candidate.relative_to(self.root_offset);
         let mut last = None;
         for glob in &self.globs {
-            if glob.pattern.matches_exactly(&candidate) {
-                glob.deserves_warning.store(false, Ordering::Relaxed);
+            if glob.pattern.matches_exactly(&relative) {
+                glob.first_match.get_or_init(|| candidate.path.to_vec());
                 last = Some(glob);
             }
         }
@@ -146,7 +166,7 @@ impl PatternsOfFlag {
     fn warnings(&self) -> Vec<Warning> {
         let mut warnings = Vec::new();
         for glob in &self.globs {
-            if !glob.deserves_warning.load(Ordering::Relaxed) {
+            if !glob.is_typed || glob.first_match.get().is_some() {
                 continue;
             }
             let is_include = self.flag == FilterFlag::Include;
@@ -176,7 +196,8 @@ impl FlagPattern {
             pattern,
             is_negative: !is_path && text.starts_with('!'),
             is_typed_name: is_path || (alternatives.len() == 1 && !has_wildcard(&text)),
-            deserves_warning: AtomicBool::new(true),
+            is_typed: true,
+            first_match: OnceLock::new(),
             text,
         })
     }

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::filter::Inclusion;
-use super::ignore::IgnoreRules;
+use super::ignore::{GITIGNORE, IgnoreRules, MODEL_IGNORE_FILES};
+use super::names::FOLDER_MARKERS;
+use super::own::{MANIFEST, PENDING, REPLIES_MARK};
 use super::targets::targets_within;
 
 /// A folder to visit, with what it inherits from those above it.
@@ -41,16 +43,30 @@ pub(super) enum BuiltInSkips {
 pub(super) struct Child<'a> {
     pub location: PathBuf,
     pub kind: io::Result<FileType>,
+    /// The length of the last name in `location`.
+    name_length: usize,
     /// Nothing if its folder was not listed.
     dir_entry: Option<&'a DirEntry>,
 }
 
-/// Says which names a folder holds: from its listing if it has one, and otherwise by asking the file system.
-#[derive(Clone, Copy)]
+/// Says which [markers](is_marker) a folder holds: from its listing if it has one, and otherwise by asking the file
+/// system.
 pub(super) struct FolderContents<'a> {
     pub location: &'a Path,
-    coverage: Coverage,
-    children: &'a [Child<'a>],
+    /// Nothing if the folder was not listed. Most folders have none.
+    markers: Option<Vec<&'a [u8]>>,
+}
+
+/// Whether a child of this name bears on more than itself: on whether its folder is skipped, or on the rules in it.
+pub(super) fn is_marker(name: &[u8]) -> bool {
+    let others = [".git", GITIGNORE, MANIFEST, PENDING, REPLIES_MARK];
+    is_among(name, &others) || is_among(name, &MODEL_IGNORE_FILES) || is_among(name, &FOLDER_MARKERS)
+}
+
+/// This runs for every file. Inlined, it compares with constants, which is several times faster.
+#[inline(always)]
+fn is_among(name: &[u8], known: &[&str]) -> bool {
+    known.iter().any(|known| known.as_bytes() == name)
 }
 
 impl Folder<'_> {
@@ -64,7 +80,8 @@ impl Folder<'_> {
 
     /// What [`read_dir`](Self::read_dir) gave, and whatever else is the next step towards a target.
     pub fn children<'d>(&self, dir_entries: &'d [DirEntry]) -> Vec<Child<'d>> {
-        let mut children: Vec<Child<'d>> = dir_entries.iter().map(Child::listed).collect();
+        let mut children: Vec<Child<'d>> =
+            dir_entries.iter().map(|entry| Child::listed(&self.location, entry)).collect();
         let mut remaining = self.targets;
         while let Some(step) = self.step_towards(remaining) {
             let behind_step = targets_within(remaining, &step.location);
@@ -92,29 +109,29 @@ impl Folder<'_> {
 }
 
 impl<'a> Child<'a> {
-    fn listed(dir_entry: &'a DirEntry) -> Self {
-        Self { location: dir_entry.path(), kind: dir_entry.file_type(), dir_entry: Some(dir_entry) }
+    fn listed(folder: &Path, dir_entry: &'a DirEntry) -> Self {
+        let name = dir_entry.file_name();
+        // `DirEntry::path` would allocate too little at first.
+        let mut location = PathBuf::with_capacity(folder.as_os_str().len() + 1 + name.len());
+        location.as_mut_os_string().push(folder);
+        location.push(&name);
+        Self { location, kind: dir_entry.file_type(), name_length: name.len(), dir_entry: Some(dir_entry) }
     }
 
-    fn looked_up(location: PathBuf) -> Self {
+    pub fn looked_up(location: PathBuf) -> Self {
         let kind = location.symlink_metadata().map(|metadata| metadata.file_type());
-        Self { location, kind, dir_entry: None }
+        let name_length = location.file_name().unwrap_or_default().len();
+        Self { location, kind, name_length, dir_entry: None }
     }
 
     pub fn is_folder(&self) -> bool {
         self.kind.as_ref().is_ok_and(FileType::is_dir)
     }
 
-    /// Compares the last name of its path. This runs several times for every file, so it does not parse the path.
-    pub fn is_called(&self, name: &str) -> bool {
-        match self.path_bytes().strip_suffix(name.as_bytes()) {
-            Some([.., before]) => std::path::is_separator(char::from(*before)),
-            _ => false,
-        }
-    }
-
-    fn path_bytes(&self) -> &[u8] {
-        self.location.as_os_str().as_encoded_bytes()
+    /// The last name of its path.
+    pub fn name(&self) -> &[u8] {
+        let path = self.location.as_os_str().as_encoded_bytes();
+        &path[path.len() - self.name_length..]
     }
 
     /// A listed child is looked up from its open folder, which is cheaper than from its path.
@@ -128,20 +145,18 @@ impl<'a> Child<'a> {
 
 impl<'a> FolderContents<'a> {
     pub fn new(folder: &'a Folder<'_>, children: &'a [Child<'a>]) -> Self {
-        Self { location: &folder.location, coverage: folder.coverage, children }
+        let markers = match folder.coverage {
+            Coverage::Whole => Some(children.iter().map(Child::name).filter(|name| is_marker(name)).collect()),
+            Coverage::OnlyTargets => None,
+        };
+        Self { location: &folder.location, markers }
     }
 
-    /// Whether some name in the folder may have this ending. A folder that was not listed always may. One pass for the
-    /// ending `ignore` spares most folders a search for each kind of ignore file.
-    pub fn may_hold_name_ending_in(&self, ending: &str) -> bool {
-        self.coverage == Coverage::OnlyTargets
-            || self.children.iter().any(|child| child.path_bytes().ends_with(ending.as_bytes()))
-    }
-
-    pub fn holds(&self, name: &str) -> bool {
-        match self.coverage {
-            Coverage::Whole => self.children.iter().any(|child| child.is_called(name)),
-            Coverage::OnlyTargets => self.location.join(name).symlink_metadata().is_ok(),
+    pub fn holds(&self, marker: &str) -> bool {
+        debug_assert!(is_marker(marker.as_bytes()), "`is_marker` must know {marker}");
+        match &self.markers {
+            Some(markers) => markers.contains(&marker.as_bytes()),
+            None => self.location.join(marker).symlink_metadata().is_ok(),
         }
     }
 }

@@ -12,8 +12,6 @@ use super::spelling::{slashed, spell};
 use super::work_tree;
 use crate::base::warning::Warning;
 
-/// How the name of every ignore file ends.
-pub(super) const IGNORE_FILE_ENDING: &str = "ignore";
 pub(crate) const GITIGNORE: &str = ".gitignore";
 const CODEBALEIGNORE: &str = ".codebaleignore";
 

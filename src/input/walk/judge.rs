@@ -7,6 +7,7 @@ use super::filter::{Filter, Inclusion};
 use super::folder::{BuiltInSkips, Child, Coverage, Folder, FolderContents};
 use super::ignore::IgnoreVerdict;
 use super::listing_builder::InternalLink;
+use super::observer::Observer;
 use super::patterns::PathCandidate;
 use super::spelling::{offset_under, slashed, spell};
 use super::targets::{TargetOrigin, Targets, targets_within};
@@ -14,9 +15,12 @@ use super::{Scope, SkipReason, Stamp, names, targets, work_tree};
 use crate::base::error::Result;
 
 /// The rules that hold throughout one walk. Those of ignore files come down with each [`Folder`].
-pub(super) struct Judge<'a> {
-    pub scope: &'a Scope,
-    pub targets: &'a Targets,
+#[derive(PartialEq)]
+pub(super) struct Judge {
+    pub scope: Scope,
+    pub targets: Targets,
+    /// The folder that a walk starts in: the top of the repository, so that the rules above the root are gathered.
+    pub top: PathBuf,
     pub filter: Filter,
     /// The real paths that this run writes.
     pub written: Vec<PathBuf>,
@@ -66,26 +70,25 @@ struct Admitted<'a> {
     verdict: IgnoreVerdict,
 }
 
-impl<'a> Judge<'a> {
-    pub fn new(scope: &'a Scope, targets: &'a Targets) -> Result<Self> {
+impl Judge {
+    pub fn new(scope: &Scope, targets: Targets) -> Result<Self> {
         Ok(Self {
-            scope,
-            targets,
+            scope: scope.clone(),
+            top: work_tree::top_around(&targets.root).unwrap_or(&targets.root).to_owned(),
             filter: Filter::new(scope, &targets.root)?,
             written: scope.own.iter().map(|path| targets::real(path)).collect::<Result<_>>()?,
             root_offset: offset_under(&targets.root),
+            targets,
         })
     }
 
-    /// The folder that a walk starts in: the top of the repository, so that the rules above the root are gathered.
-    pub fn first_folder(&self) -> Folder<'a> {
-        let top = work_tree::top_around(&self.targets.root).unwrap_or(&self.targets.root);
+    pub fn first_folder(&self) -> Folder<'_> {
         let (coverage, targets) = match self.targets.paths.split_first() {
-            Some((first, inside)) if first == top => (Coverage::Whole, inside),
+            Some((first, inside)) if *first == self.top => (Coverage::Whole, inside),
             _ => (Coverage::OnlyTargets, &self.targets.paths[..]),
         };
         Folder {
-            location: top.to_owned(),
+            location: self.top.clone(),
             targets,
             coverage,
             built_in_skips: BuiltInSkips::Waived,
@@ -95,7 +98,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Applies the rules to one child of a folder, the strongest first.
-    pub fn decide(&self, parent: &Folder<'a>, child: &Child<'_>) -> Decision<'a> {
+    pub fn decide<'a>(&self, parent: &Folder<'a>, child: &Child<'_>, observer: &dyn Observer) -> Decision<'a> {
         let path = slashed(&child.location);
         let candidate = PathCandidate { path: &path, is_folder: child.is_folder() };
         if self.scope.denied.matches(candidate) {
@@ -104,7 +107,7 @@ impl<'a> Judge<'a> {
 
         let targets = targets_within(parent.targets, &child.location);
         let relation = self.relation(child, candidate, targets);
-        if relation == Relation::Ordinary && child.is_called(".git") {
+        if relation == Relation::Ordinary && child.name() == b".git" {
             return Decision::Unlisted;
         }
 
@@ -125,11 +128,11 @@ impl<'a> Judge<'a> {
         if candidate.is_folder {
             return enter(parent, child, candidate, admitted);
         }
-        self.decide_file(child, &admitted)
+        self.decide_file(child, &admitted, observer)
     }
 
     /// The built-in skip that leaves a folder out, if one does. It may depend on what the folder holds.
-    pub fn folder_skip(&self, folder: &Folder<'_>, contents: FolderContents<'_>) -> Option<SkipReason> {
+    pub fn folder_skip(&self, folder: &Folder<'_>, contents: &FolderContents<'_>) -> Option<SkipReason> {
         if folder.built_in_skips == BuiltInSkips::Waived {
             return None;
         }
@@ -147,7 +150,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Those of a folder's targets that the user named.
-    pub fn named_in(&self, folder: &Folder<'a>) -> &'a [PathBuf] {
+    pub fn named_in<'a>(&self, folder: &Folder<'a>) -> &'a [PathBuf] {
         match self.targets.origin {
             TargetOrigin::Named => folder.targets,
             TargetOrigin::Listed => &[],
@@ -178,7 +181,7 @@ impl<'a> Judge<'a> {
     }
 
     /// Decides on a child that is anything but a folder.
-    fn decide_file(&self, child: &Child<'_>, admitted: &Admitted<'_>) -> Decision<'a> {
+    fn decide_file(&self, child: &Child<'_>, admitted: &Admitted<'_>, observer: &dyn Observer) -> Decision<'static> {
         if admitted.relation == Relation::Ordinary && admitted.inclusion == Inclusion::NotIncluded {
             return Decision::SkipByRule(SkipReason::NotIncluded, self.filter.include_rule());
         }
@@ -190,6 +193,7 @@ impl<'a> Judge<'a> {
             return Decision::Skip(SkipReason::OwnOutput);
         }
         if kind.is_symlink() {
+            observer.before_following(&child.location);
             return self.decide_link(&child.location);
         }
         if !kind.is_file() {
@@ -204,6 +208,7 @@ impl<'a> Judge<'a> {
         {
             return Decision::Skip(reason);
         }
+        observer.before_stamping(&child.location);
         match child.metadata() {
             Ok(metadata) => Decision::Take { path, stamp: Stamp::from(&metadata), named },
             Err(cause) => unreadable(SkipReason::of(&cause), admitted),
@@ -211,7 +216,7 @@ impl<'a> Judge<'a> {
     }
 
     /// No link is followed, so none can loop, pack a file twice, or get around a rule.
-    fn decide_link(&self, location: &Path) -> Decision<'a> {
+    fn decide_link(&self, location: &Path) -> Decision<'static> {
         // A link to a denied path is not listed even as a skip, because the skip would name the link's target.
         if self.scope.denied.source_for(location).is_some() {
             return Decision::Unlisted;

@@ -3,6 +3,7 @@
 use std::fs::{File, Metadata};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 /// A regular file that no rule left out.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -28,6 +29,23 @@ pub struct Stamp {
     pub changed_ns: i64,
     /// Zero where there are no inodes.
     pub inode: u64,
+}
+
+impl Stamp {
+    /// Whether the next change to the file is sure to change its stamp. It is not if it could fall in the same tick of
+    /// the file system's clock as the last one. Git calls such a file "racily clean". `now` is from before the `stat`.
+    pub fn is_settled(&self, now: SystemTime) -> bool {
+        const SECOND_NS: i64 = 1_000_000_000;
+        /// Longer than a tick of a clock that keeps fractions of a second.
+        const FINE_TICK_NS: i64 = SECOND_NS / 20;
+        /// Longer than a tick of a clock that keeps whole seconds. FAT's ticks every two.
+        const COARSE_TICK_NS: i64 = 3 * SECOND_NS;
+
+        let last_change = if self.changed_ns == 0 { self.modified_ns } else { self.changed_ns };
+        let tick = if last_change % SECOND_NS == 0 { COARSE_TICK_NS } else { FINE_TICK_NS };
+        let now = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos() as i64;
+        last_change.saturating_add(tick) < now
+    }
 }
 
 impl From<&Metadata> for Stamp {

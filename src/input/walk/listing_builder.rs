@@ -1,20 +1,27 @@
 //! Gathers what a walk finds, and puts it in an order that does not depend on the threads.
 
-use std::path::Path;
+use std::sync::Arc;
 
+use rayon::slice::ParallelSliceMut;
+
+use super::judge::Judge;
+use super::repository::Repository;
 use super::{FileListing, ListedFile, SkipReason, Skipped, own};
 use crate::base::warning::Warning;
 
 /// Each folder fills one of its own, so that the shared one is locked once a folder and not once a file.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct ListingBuilder {
     pub entries: Vec<ListedFile>,
     pub skipped: Vec<Skipped>,
     pub links: Vec<InternalLink>,
     pub warnings: Vec<Warning>,
+    /// Every repository that was entered, to be asked for its warning at the end.
+    pub repositories: Vec<Arc<Repository>>,
 }
 
 /// A link that stays under the root. Why it is skipped is known only once it is known whether its target is packed.
+#[derive(Clone)]
 pub(super) struct InternalLink {
     pub path: String,
     /// Relative to the root, and empty for the root itself.
@@ -31,12 +38,41 @@ impl ListingBuilder {
         self.skipped.extend(other.skipped);
         self.links.extend(other.links);
         self.warnings.extend(other.warnings);
+        self.repositories.extend(other.repositories);
     }
 
-    /// `written` holds the paths that the run writes. They are listed alike whether or not they exist yet, so that the
-    /// first run and the second give the same manifest.
-    pub fn build(mut self, root: &Path, written: Vec<String>) -> FileListing {
-        self.entries.sort_unstable_by(|one, other| one.path.cmp(&other.path));
+    pub fn sort_entries(&mut self) {
+        self.entries.par_sort_unstable_by(|one, other| one.path.cmp(&other.path));
+    }
+
+    /// Merges a few more finds into a builder whose entries are sorted, and keeps them so.
+    pub fn merge_sorted(&mut self, other: Self) {
+        self.merge(other);
+        // This sort merges the runs that it finds, where the unstable one would start anew.
+        self.entries.sort_by(|one, other| one.path.cmp(&other.path));
+    }
+
+    /// Forgets the files, skips and links at this path and under it. The entries must be sorted.
+    pub fn remove(&mut self, path: &str) {
+        if let Ok(position) = self.entries.binary_search_by(|entry| entry.path.as_str().cmp(path)) {
+            self.entries.remove(position);
+        }
+        let prefix = format!("{path}/");
+        let first = self.entries.partition_point(|entry| entry.path < prefix);
+        let count = self.entries[first..].partition_point(|entry| entry.path.starts_with(&prefix));
+        self.entries.drain(first..first + count);
+        self.skipped.retain(|skip| skip.path != path && !skip.path.starts_with(&prefix));
+        self.links.retain(|link| link.path != path && !link.path.starts_with(&prefix));
+    }
+
+    /// The entries must be sorted.
+    pub fn build(mut self, judge: &Judge) -> FileListing {
+        self.warnings.extend(self.repositories.iter().filter_map(|repository| repository.warning()));
+        self.warnings.extend(judge.filter.warnings());
+        // The paths that the run writes are listed alike whether or not they exist yet, so that the first run and the
+        // second give the same manifest.
+        let written = judge.written.iter().filter(|location| judge.is_below_root(location));
+        let written: Vec<String> = written.map(|location| judge.path_of(location)).collect();
         self.skip_links();
         self.skipped.retain(|skip| !written.contains(&skip.path));
         self.widen_not_included_to_folders();
@@ -47,7 +83,8 @@ impl ListingBuilder {
         self.skipped.dedup_by(|one, other| one.path == other.path);
         self.warnings.sort_unstable();
         self.warnings.dedup();
-        FileListing { root: root.to_owned(), entries: self.entries, skipped: self.skipped, warnings: self.warnings }
+        let root = judge.targets.root.clone();
+        FileListing { root, entries: self.entries, skipped: self.skipped, warnings: self.warnings }
     }
 
     fn skip_links(&mut self) {

@@ -2,6 +2,7 @@
 //!
 //! `targets` turns the paths that were typed into real ones. `descent` goes down the folders, and asks `judge` about
 //! each path, which in turn asks `denied`, `filter`, `ignore` and `names`. `listing_builder` sorts the outcome.
+//! `live` keeps a listing up to date for a process that asks for it again and again.
 //!
 //! A path is *named* if the user typed it, as in `codebale Cargo.lock`, which overrides the ignore files and the
 //! built-in skips. It is *listed* if it came from a list of paths, and then every rule applies to it. A *built-in skip*
@@ -15,7 +16,11 @@ mod ignore;
 mod judge;
 mod listed_file;
 mod listing_builder;
+#[allow(dead_code)]
+mod live;
+mod name_sketch;
 pub(crate) mod names;
+mod observer;
 pub(crate) mod own;
 mod pattern_list;
 mod patterns;
@@ -32,8 +37,11 @@ use std::path::{Path, PathBuf};
 pub use self::denied::Denied;
 use self::filter::{Filter, Inclusion};
 pub(crate) use self::ignore::is_hidden_from_models;
+use self::judge::Judge;
 pub(crate) use self::listed_file::open_regular;
 pub use self::listed_file::{ListedFile, Stamp};
+#[allow(unused_imports)]
+pub(crate) use self::live::LiveListing;
 pub use self::pattern_list::{expand_braces, split_patterns};
 use self::patterns::PathCandidate;
 pub(crate) use self::patterns::PathPattern;
@@ -45,7 +53,7 @@ use crate::base::warning::Warning;
 use crate::git;
 
 /// What the user asked to have packed.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Scope {
     /// Folders or files. Empty means the current folder.
     pub paths: Vec<PathBuf>,
@@ -68,7 +76,7 @@ pub struct Scope {
 }
 
 /// Every path in a scope, either as a file to read or as a skip.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct FileListing {
     /// The folder given, a single file's parent, or the common ancestor of several paths. Canonical.
     pub root: PathBuf,
@@ -82,8 +90,7 @@ pub struct FileListing {
 
 /// Lists the files in a scope. It fails only if a path that the user named is missing, or the scope makes no sense.
 pub fn walk(scope: &Scope) -> Result<FileListing> {
-    let targets = Targets::of(scope)?;
-    descent::list(scope, &targets)
+    descent::list(&Judge::new(scope, Targets::of(scope)?)?)
 }
 
 /// The entry that a default walk of `root` would give for one file, at the cost of only the folders above it.
@@ -129,7 +136,7 @@ impl Scope {
             return None;
         }
         let targets = Targets { root, paths: vec![real], origin: TargetOrigin::Listed };
-        descent::list(self, &targets).ok()?.entries.pop()
+        descent::list(&Judge::new(self, targets).ok()?).ok()?.entries.pop()
     }
 
     /// Whether this scope may take the file at `path` under `root`, which need not exist.

@@ -7,6 +7,12 @@ use super::folder::FolderContents;
 use crate::base::languages::is_code_extension;
 use crate::base::paths::{extension_of, folder_of, name_of};
 
+const PYTHON_ENVIRONMENT_MARKER: &str = "pyvenv.cfg";
+const CONDA_ENVIRONMENT_MARKER: &str = "conda-meta";
+const CACHE_MARKER: &str = "CACHEDIR.TAG";
+/// The names by which tools mark their folders.
+pub(super) const FOLDER_MARKERS: [&str; 3] = [PYTHON_ENVIRONMENT_MARKER, CONDA_ENVIRONMENT_MARKER, CACHE_MARKER];
+
 /// The built-in skip for a file with this path, if there is one. `--keep` turns off the first that applies, so
 /// secret files come first: keeping another kind must not let one in.
 pub(super) fn file_skip(path: &str) -> Option<SkipReason> {
@@ -28,15 +34,15 @@ pub(super) fn file_skip(path: &str) -> Option<SkipReason> {
 
 /// The built-in skip for a folder. Its name is enough only if nobody gives that name to their own code. Any other
 /// folder must hold the file by which its tool marks it.
-pub(super) fn folder_skip(contents: FolderContents<'_>) -> Option<SkipReason> {
+pub(super) fn folder_skip(contents: &FolderContents<'_>) -> Option<SkipReason> {
     let name = contents.location.file_name().unwrap_or_default();
     if let Some(reason) = name.to_str().and_then(folder_name_skip) {
         return Some(reason);
     }
-    if contents.holds("pyvenv.cfg") || contents.holds("conda-meta") {
+    if contents.holds(PYTHON_ENVIRONMENT_MARKER) || contents.holds(CONDA_ENVIRONMENT_MARKER) {
         return Some(SkipReason::VirtualEnv);
     }
-    if contents.holds("CACHEDIR.TAG") {
+    if contents.holds(CACHE_MARKER) {
         return Some(SkipReason::Cache);
     }
     None
@@ -91,8 +97,12 @@ fn is_sample(name: &str) -> bool {
 fn is_key_or_password_file(name: &str) -> bool {
     matches!(extension_of(name), "pem" | "key" | "p8" | "p12" | "pfx" | "jks" | "keystore" | "ppk" | "kdbx" | "tfstate")
         || matches!(name, ".netrc" | "_netrc" | ".pgpass" | ".git-credentials" | ".pypirc" | ".htpasswd")
-        || matches!(name.trim_end_matches("_sk"), "id_rsa" | "id_dsa" | "id_ecdsa" | "id_ed25519")
+        || is_ssh_key(name)
         || name.ends_with(".tfstate.backup")
+}
+
+fn is_ssh_key(name: &str) -> bool {
+    name.starts_with("id_") && matches!(name.trim_end_matches("_sk"), "id_rsa" | "id_dsa" | "id_ecdsa" | "id_ed25519")
 }
 
 /// This runs for every file of a walk, and most names need no copy.

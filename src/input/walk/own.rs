@@ -9,8 +9,9 @@ use std::path::Path;
 use rustc_hash::FxHashSet;
 use serde::Deserialize;
 
-use super::folder::FolderContents;
+use super::folder::{Child, FolderContents};
 pub(crate) use super::ignore::GITIGNORE;
+use super::observer::Observer;
 use super::open_regular;
 use crate::base::files::{GENERATOR, TEMPORARY_PREFIX};
 
@@ -100,8 +101,13 @@ impl ChunkList {
 
 impl PackFiles {
     /// It gives nothing unless a pack or its replies have been written to this folder, or are being written.
-    pub fn find(contents: FolderContents<'_>) -> Option<Self> {
+    pub fn find(contents: &FolderContents<'_>, observer: &dyn Observer) -> Option<Self> {
         let folder = contents.location;
+        for marker in [MANIFEST, PENDING, REPLIES_MARK] {
+            if contents.holds(marker) {
+                observer.before_reading(&folder.join(marker));
+            }
+        }
         let manifest_chunks = if contents.holds(MANIFEST) { chunks_of_own_manifest(folder) } else { None };
         let has_own_manifest = manifest_chunks.is_some();
         if !has_own_manifest && !contents.holds(PENDING) && !contents.holds(REPLIES_MARK) {
@@ -115,9 +121,11 @@ impl PackFiles {
     }
 
     /// Whether this file or folder, which is directly in the pack's folder, is codebale's.
-    pub fn contains(&self, location: &Path) -> bool {
+    pub fn contains(&self, child: &Child<'_>, observer: &dyn Observer) -> bool {
+        let location = &child.location;
         let name = location.file_name().unwrap_or_default().to_string_lossy();
         if name == GITIGNORE {
+            observer.before_reading(location);
             return is_own_gitignore(location);
         }
         // The prefix of temporary files also covers the two marker files, `PENDING` and `REPLIES_MARK`.
@@ -127,9 +135,15 @@ impl PackFiles {
         if name == MANIFEST && self.has_own_manifest {
             return true;
         }
-        let is_reply = location.with_file_name(REPLIES_MARK).exists();
-        let is_folder_of_replies = location.join(REPLIES_MARK).exists();
-        is_reply || is_folder_of_replies || is_output(&read_head(location))
+        if location.with_file_name(REPLIES_MARK).exists() {
+            return true;
+        }
+        let mark_inside = location.join(REPLIES_MARK);
+        observer.before_reading(&mark_inside);
+        if !child.is_folder() {
+            observer.before_reading(location);
+        }
+        mark_inside.exists() || is_output(&read_head(location))
     }
 }
 

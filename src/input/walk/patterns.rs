@@ -42,6 +42,10 @@ impl<'a> PathCandidate<'a> {
 }
 
 impl RelativeCandidate<'_> {
+    pub fn name(&self) -> &[u8] {
+        &self.path[self.name_start.unwrap_or(0)..]
+    }
+
     /// Whether the pattern matches this very path. The folders above it, and the pattern's `!`, play no part.
     pub fn matches(&self, pattern: &Pattern, case: Case) -> bool {
         let mode = wildmatch::Mode::NO_MATCH_SLASH_LITERAL;
@@ -50,6 +54,7 @@ impl RelativeCandidate<'_> {
 }
 
 /// A pattern as a flag takes it: gitignore syntax with braces, for paths relative to the root.
+#[derive(PartialEq)]
 pub(crate) struct PathPattern {
     alternatives: Vec<Pattern>,
 }

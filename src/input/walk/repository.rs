@@ -8,6 +8,7 @@ use std::sync::{Arc, OnceLock};
 
 use gix_glob::pattern::Case;
 
+use super::observer::Observer;
 use super::patterns::PathCandidate;
 use super::rule_file::{RuleFile, RuleOwner};
 use super::spelling::offset_under;
@@ -37,15 +38,19 @@ struct IgnoreSettings {
 
 impl Repository {
     /// The repository whose work tree starts at `top`, of which only `walked` will be asked about.
-    pub fn open(top: &Path, walked: &Path, warnings: &mut Vec<Warning>) -> Self {
+    pub fn open(top: &Path, walked: &Path, warnings: &mut Vec<Warning>, observer: &dyn Observer) -> Self {
+        observer.before_running_git(top);
         let settings = IgnoreSettings::read(top);
+        let local = common_folder(top).join("info/exclude");
+        for file in settings.excludes_file.iter().chain([&local]) {
+            observer.before_reading(file);
+        }
         let mut excludes = Vec::new();
         if let Some(global) = &settings.excludes_file
             && let Some(file) = RuleFile::load(global, top, "core.excludesFile".to_owned(), RuleOwner::Git, warnings)
         {
             excludes.push(Arc::new(file));
         }
-        let local = common_folder(top).join("info/exclude");
         if let Some(file) = RuleFile::load(&local, top, ".git/info/exclude".to_owned(), RuleOwner::Git, warnings) {
             excludes.push(Arc::new(file));
         }
@@ -100,11 +105,7 @@ impl IgnoreSettings {
 
 /// Where git looks for the global excludes file if `core.excludesFile` is not set.
 fn default_excludes_file() -> Option<PathBuf> {
-    let config_home = match std::env::var_os("XDG_CONFIG_HOME") {
-        Some(folder) if !folder.is_empty() => PathBuf::from(folder),
-        _ => dirs::home_dir()?.join(".config"),
-    };
-    Some(config_home.join("git/ignore"))
+    Some(git::user_config_folder()?.join("ignore"))
 }
 
 fn is_true(value: &[u8]) -> bool {

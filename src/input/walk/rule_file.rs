@@ -8,6 +8,7 @@ use encoding_rs::{Encoding, UTF_8};
 use gix_glob::Pattern;
 use gix_glob::pattern::Case;
 
+use super::name_sketch::NameSketch;
 use super::open_regular;
 use super::patterns::PathCandidate;
 use super::spelling::offset_under;
@@ -24,6 +25,7 @@ pub(super) struct RuleFile {
 
 struct RuleLine {
     pattern: Pattern,
+    needs: NameSketch,
     number: usize,
 }
 
@@ -80,7 +82,7 @@ impl RuleFile {
         let supports_precious_files = false;
         let mut lines = Vec::new();
         for (pattern, number, _) in gix_ignore::parse(&bytes, supports_precious_files) {
-            lines.push(RuleLine { pattern, number });
+            lines.push(RuleLine { needs: NameSketch::needed_by(&pattern), pattern, number });
         }
         Some(Self { label, base: offset_under(base), lines })
     }
@@ -88,7 +90,9 @@ impl RuleFile {
     /// The last line that matches, which is the one that decides.
     pub fn rule_for(&self, candidate: PathCandidate<'_>, case: Case) -> Option<IgnoreRule<'_>> {
         let candidate = candidate.relative_to(self.base);
-        let line = self.lines.iter().rfind(|line| candidate.matches(&line.pattern, case))?;
+        let name = NameSketch::of(candidate.name());
+        let line =
+            self.lines.iter().rfind(|line| name.has_all(line.needs) && candidate.matches(&line.pattern, case))?;
         Some(IgnoreRule { label: &self.label, line })
     }
 }

@@ -23,6 +23,11 @@ pub(super) fn offset_under(folder: &Path) -> usize {
 /// Text for a path's bytes, in which a byte that is not UTF-8 is written as `\xE9` is. The backslash of a literal `\x`
 /// is escaped too, so that different bytes never give the same text.
 pub(super) fn spell(bytes: &[u8]) -> String {
+    if let Ok(plain) = str::from_utf8(bytes)
+        && memchr::memchr(b'\\', bytes).is_none()
+    {
+        return plain.to_owned();
+    }
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         let valid = chunk.valid();

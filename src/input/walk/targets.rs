@@ -8,6 +8,7 @@ use super::{Scope, SkipReason};
 use crate::base::error::{Error, Result};
 
 /// The files and folders that a walk is to list.
+#[derive(PartialEq)]
 pub(super) struct Targets {
     pub root: PathBuf,
     /// Absolute and sorted, so that what is inside a folder directly follows it. There is at least one.

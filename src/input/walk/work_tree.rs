@@ -33,6 +33,9 @@ pub(crate) fn is_linked_to(folder: &Path, other_top: &Path) -> bool {
 
 /// Whether `folder` is a linked work tree inside another work tree of the same repository, and so a copy of its files.
 pub(super) fn is_second_copy(folder: &Path) -> bool {
+    if shared_folder(folder).is_none() {
+        return false;
+    }
     // A bare repository has no index and no files of its own, so the work trees in its folder copy nothing.
     folder.ancestors().skip(1).any(|outer| is_linked_to(folder, outer) && git_folder(outer).join("index").exists())
 }
@@ -55,7 +58,7 @@ fn shared_folder(top: &Path) -> Option<PathBuf> {
 }
 
 /// In a submodule or a linked work tree, `.git` is a file that points to the real folder.
-fn git_folder(top: &Path) -> PathBuf {
+pub(super) fn git_folder(top: &Path) -> PathBuf {
     let dot_git = top.join(".git");
     follow_pointer(&dot_git, b"gitdir:").unwrap_or(dot_git)
 }

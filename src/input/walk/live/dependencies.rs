@@ -1,0 +1,129 @@
+//! Records all that a walk looks at, as a watch if that is possible, and otherwise as a premise.
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use rustc_hash::FxHashMap;
+
+use super::premise::Premise;
+use super::watches::Watches;
+use crate::git;
+use crate::input::walk::folder::{Coverage, Folder};
+use crate::input::walk::observer::Observer;
+use crate::input::walk::work_tree::{common_folder, git_folder};
+
+pub(super) struct Dependencies {
+    pub watches: Watches,
+    premises: Mutex<Vec<Premise>>,
+    /// The folders that are wholly in scope and are not skipped, by their locations.
+    folders: Mutex<FxHashMap<OsString, EnteredFolder>>,
+}
+
+#[derive(Clone)]
+pub(super) enum EnteredFolder {
+    /// It has what is needed to judge a child that is no target and leads to none.
+    Ordinary(Arc<Folder<'static>>),
+    /// Whether one of its children is codebale's own depends on the others.
+    HoldsPack,
+}
+
+impl Dependencies {
+    pub fn new(watches: Watches) -> Self {
+        Self { watches, premises: Mutex::default(), folders: Mutex::default() }
+    }
+
+    pub fn premises_hold(&self) -> bool {
+        lock(&self.premises).iter().all(Premise::holds)
+    }
+
+    /// Whether some premise is about this path or one under it.
+    pub fn has_premise_within(&self, location: &Path) -> bool {
+        lock(&self.premises).iter().any(|premise| is_within(&premise.location, location))
+    }
+
+    pub fn folder_holding(&self, location: &Path) -> Option<EnteredFolder> {
+        lock(&self.folders).get(location.parent()?.as_os_str()).cloned()
+    }
+
+    /// Forgets the folder at this path, if there was one, and those under it.
+    pub fn forget_folders_from(&self, location: &Path) {
+        let mut folders = lock(&self.folders);
+        if folders.contains_key(location.as_os_str()) {
+            folders.retain(|folder, _| !is_within(Path::new(folder), location));
+        }
+    }
+
+    fn add(&self, premise: Premise) {
+        lock(&self.premises).push(premise);
+    }
+}
+
+impl Observer for Dependencies {
+    fn before_listing(&self, folder: &Path) {
+        // A folder that may not be read cannot be watched, but its stamp changes with the names in it.
+        if self.watches.watch_folder(folder).is_err() {
+            self.add(Premise::content_of(folder));
+        }
+    }
+
+    fn before_stamping(&self, file: &Path) {
+        if self.watches.watch_file(file).is_err() {
+            self.add(Premise::content_of(file));
+        }
+    }
+
+    fn before_reading(&self, file: &Path) {
+        self.add(Premise::content_of(file));
+    }
+
+    fn before_following(&self, link: &Path) {
+        self.add(Premise::target_of(link));
+    }
+
+    fn before_examining_work_tree(&self, folder: &Path) {
+        self.add(Premise::work_tree_at(folder));
+    }
+
+    fn before_running_git(&self, top: &Path) {
+        let own_folder = git_folder(top);
+        // `HEAD` is here because a file of settings can be included for one branch only.
+        for name in ["index", "HEAD", "config.worktree"] {
+            self.before_reading(&own_folder.join(name));
+        }
+        self.before_reading(&common_folder(top).join("config"));
+        for file in git::config_files(top) {
+            self.before_reading(&file);
+        }
+    }
+
+    fn entered(&self, folder: &Folder<'_>, holds_pack: bool) {
+        if folder.coverage == Coverage::OnlyTargets {
+            return;
+        }
+        let entered =
+            if holds_pack { EnteredFolder::HoldsPack } else { EnteredFolder::Ordinary(without_targets(folder)) };
+        lock(&self.folders).insert(folder.location.clone().into(), entered);
+    }
+}
+
+fn without_targets(folder: &Folder<'_>) -> Arc<Folder<'static>> {
+    Arc::new(Folder {
+        location: folder.location.clone(),
+        targets: &[],
+        coverage: folder.coverage,
+        built_in_skips: folder.built_in_skips,
+        inclusion: folder.inclusion,
+        rules: Arc::clone(&folder.rules),
+    })
+}
+
+/// The bytes are compared first, which rules out most paths far sooner than their names do.
+fn is_within(location: &Path, outer: &Path) -> bool {
+    location.as_os_str().as_encoded_bytes().starts_with(outer.as_os_str().as_encoded_bytes())
+        && location.starts_with(outer)
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
