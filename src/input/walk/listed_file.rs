@@ -32,20 +32,24 @@ pub struct Stamp {
 }
 
 impl Stamp {
-    /// Whether the next change to the file is sure to change its stamp. It is not if it could fall in the same tick of
-    /// the file system's clock as the last one. Git calls such a file "racily clean". `now` is from before the `stat`.
-    pub fn is_settled(&self, now: SystemTime) -> bool {
-        const SECOND_NS: i64 = 1_000_000_000;
-        /// Longer than a tick of a clock that keeps fractions of a second.
-        const FINE_TICK_NS: i64 = SECOND_NS / 20;
-        /// Longer than a tick of a clock that keeps whole seconds. FAT's ticks every two.
-        const COARSE_TICK_NS: i64 = 3 * SECOND_NS;
-
-        let last_change = if self.changed_ns == 0 { self.modified_ns } else { self.changed_ns };
-        let tick = if last_change % SECOND_NS == 0 { COARSE_TICK_NS } else { FINE_TICK_NS };
-        let now = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos() as i64;
-        last_change.saturating_add(tick) < now
+    /// Whether any change to the file from now on is sure to change its stamp. It is not if it could fall in the same
+    /// tick of the file system's clock as the last one. Git calls such a file "racily clean".
+    pub fn is_settled(&self) -> bool {
+        is_older_than_a_tick(self.modified_ns) && is_older_than_a_tick(self.changed_ns)
     }
+}
+
+/// A time without a fraction is taken to come from a clock that keeps whole seconds.
+fn is_older_than_a_tick(time_ns: i64) -> bool {
+    const SECOND_NS: i64 = 1_000_000_000;
+    /// Longer than a tick of a file system's clock that keeps fractions of a second.
+    const FINE_TICK_NS: i64 = SECOND_NS / 20;
+    /// Longer than a tick of a clock that keeps whole seconds. FAT's ticks every two.
+    const COARSE_TICK_NS: i64 = 3 * SECOND_NS;
+
+    let now_ns = SystemTime::now().duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default().as_nanos() as i64;
+    let tick_ns = if time_ns % SECOND_NS == 0 { COARSE_TICK_NS } else { FINE_TICK_NS };
+    now_ns.saturating_sub(time_ns) > tick_ns
 }
 
 impl From<&Metadata> for Stamp {

@@ -16,7 +16,6 @@ mod ignore;
 mod judge;
 mod listed_file;
 mod listing_builder;
-#[allow(dead_code)]
 mod live;
 mod name_sketch;
 pub(crate) mod names;
@@ -40,7 +39,6 @@ pub(crate) use self::ignore::is_hidden_from_models;
 use self::judge::Judge;
 pub(crate) use self::listed_file::open_regular;
 pub use self::listed_file::{ListedFile, Stamp};
-#[allow(unused_imports)]
 pub(crate) use self::live::LiveListing;
 pub use self::pattern_list::{expand_braces, split_patterns};
 use self::patterns::PathCandidate;

@@ -13,8 +13,11 @@ pub(super) trait Observer: Sync {
     /// The walk will take the stamp of this file, which it lists.
     fn before_stamping(&self, _file: &Path) {}
 
-    /// The walk will read this file, such as an ignore file. It may be missing, a link, or outside the tree.
+    /// The walk will read this file of the tree, such as an ignore file. It may be missing, or a link.
     fn before_reading(&self, _file: &Path) {}
+
+    /// The walk will read one of git's lists of excludes, which may be anywhere or be missing.
+    fn before_reading_excludes(&self, _file: &Path) {}
 
     /// The walk will ask where this link leads.
     fn before_following(&self, _link: &Path) {}

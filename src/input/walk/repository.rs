@@ -43,7 +43,7 @@ impl Repository {
         let settings = IgnoreSettings::read(top);
         let local = common_folder(top).join("info/exclude");
         for file in settings.excludes_file.iter().chain([&local]) {
-            observer.before_reading(file);
+            observer.before_reading_excludes(file);
         }
         let mut excludes = Vec::new();
         if let Some(global) = &settings.excludes_file

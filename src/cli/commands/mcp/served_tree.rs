@@ -1,8 +1,10 @@
 //! The server's state between calls: the index of the tree, and the last results that were made from it.
 //!
 //! Files, codebale's settings and Claude Code's settings can all change while the server runs. So each call reads the
-//! settings again and refreshes the index, and only what has changed is parsed again. Any change empties the
-//! cache of results.
+//! settings again, asks a [`LiveListing`] for the files as they are now, and refreshes the index, in which only what has
+//! changed is read again. Any change empties the cache of results.
+
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
 use serde_json::{Map, Value};
@@ -13,11 +15,13 @@ use crate::base::error::Error;
 use crate::cli::invocation::Invocation;
 use crate::cli::permissions::{Session, denied_reads, project_from_environment};
 use crate::index::{Cancellation, Expected, Options, TreeIndex};
+use crate::input::walk::{FileListing, LiveListing};
 use crate::search::{self, SearchMode, SearchRequest};
 
 pub(super) struct ServedTree {
     invocation: Invocation,
     context_window: usize,
+    listing: LiveListing,
     /// This is `None` until the tree has been indexed.
     index: Option<TreeIndex>,
     /// Stops the call that is running.
@@ -46,6 +50,7 @@ impl ServedTree {
         Self {
             invocation,
             context_window,
+            listing: LiveListing::default(),
             index: None,
             cancellation: Cancellation::default(),
             results: ResultCache::default(),
@@ -56,7 +61,8 @@ impl ServedTree {
     /// Indexes the tree and runs one search, so that the first call finds that work done.
     pub fn warm_up(&mut self) -> Result<()> {
         let settings = self.current_settings()?;
-        let index = current_index(&mut self.index, settings.options, &self.cancellation, &mut self.results)?;
+        let listing = self.listing.current(&settings.options.scope)?;
+        let index = current_index(&mut self.index, settings.options, listing, &self.cancellation, &mut self.results)?;
         let request = SearchRequest { query: "prepare", mode: SearchMode::Words, limit: 1 };
         index.retrying_if_files_change(|index| search::search(index, request))?;
         Ok(())
@@ -74,7 +80,8 @@ impl ServedTree {
             self.settings_key = settings_key;
         }
         let results = &mut self.results;
-        let index = current_index(&mut self.index, settings.options, &self.cancellation, results)?;
+        let listing = self.listing.current(&settings.options.scope)?;
+        let index = current_index(&mut self.index, settings.options, listing, &self.cancellation, results)?;
         index.retrying_if_files_change(|index| {
             let answer = tools::answer(tool, &arguments, page_number, index, &settings.answers, results);
             if let Err(error) = &answer
@@ -101,11 +108,12 @@ impl ServedTree {
     }
 }
 
-/// The index of the tree as it is now. The old one is refreshed, unless the options change how files are parsed. The
+/// The index of the files in `listing`. The old one is refreshed, unless the options change how files are parsed. The
 /// results are kept only if the index stays as it was.
 fn current_index<'a>(
     index: &'a mut Option<TreeIndex>,
     options: Options,
+    listing: Arc<FileListing>,
     cancellation: &Cancellation,
     results: &mut ResultCache,
 ) -> Result<&'a mut TreeIndex> {
@@ -113,14 +121,14 @@ fn current_index<'a>(
     match index {
         Some(index) => {
             index.options = options;
-            if index.refresh()? {
+            if index.refresh_to(listing)? {
                 results.clear();
             }
             Ok(index)
         }
         missing => {
             results.clear();
-            let index = missing.insert(TreeIndex::new(options, Expected::Task)?);
+            let index = missing.insert(TreeIndex::from_listing(options, listing, Expected::Task)?);
             index.set_cancellation(cancellation.clone());
             Ok(index)
         }

@@ -1,6 +1,6 @@
 //! `pack --watch` packs again whenever the tree changes.
 //!
-//! An event says only that something has changed. Refreshing the index finds out what.
+//! An event says only that something has changed. It may come late, so a [`LiveListing`] finds out what.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -13,7 +13,7 @@ use notify::{Event, RecommendedWatcher, RecursiveMode, Watcher};
 use super::PackJob;
 use crate::cli::{terminal, wording};
 use crate::index::TreeIndex;
-use crate::input::walk::Scope;
+use crate::input::walk::{LiveListing, Scope, Skipped};
 
 /// An editor's save or a checkout is many events. They are debounced: they count as one until there is this long a
 /// pause.
@@ -25,9 +25,10 @@ const LONGEST_DEBOUNCE: Duration = Duration::from_secs(2);
 /// the next change may mend it.
 pub fn run(index: &mut TreeIndex, scope: &Scope, job: &mut PackJob<'_>) -> Result<()> {
     let mut watcher = TreeWatcher::new(scope)?;
+    let mut listing = LiveListing::default();
     let mut last_error = None;
     loop {
-        match run_round(&mut watcher, index, job) {
+        match run_round(&mut watcher, &mut listing, index, job) {
             Ok(()) => last_error = None,
             Err(error) => {
                 let message = wording::error_chain(&error);
@@ -43,26 +44,40 @@ pub fn run(index: &mut TreeIndex, scope: &Scope, job: &mut PackJob<'_>) -> Resul
 
 /// Each step is taken even if an earlier one has failed: a folder that cannot be watched does not stop the pack, and a
 /// failed pack does not leave new folders unwatched.
-fn run_round(watcher: &mut TreeWatcher, index: &mut TreeIndex, job: &mut PackJob<'_>) -> Result<()> {
+fn run_round(
+    watcher: &mut TreeWatcher,
+    listing: &mut LiveListing,
+    index: &mut TreeIndex,
+    job: &mut PackJob<'_>,
+) -> Result<()> {
     // Watching starts before the tree is read, so that no change falls between the two.
     let watched_before = watcher.watch_folders_of(index);
-    let packed = refresh_and_pack(index, job);
+    let packed = refresh_and_pack(listing, index, job);
     // The refreshed index may skip fewer folders.
     let watched_after = watcher.watch_folders_of(index);
+    watcher.may_lack_watches = watched_before.is_err() || watched_after.is_err();
     packed?;
     watched_before?;
     watched_after
 }
 
-fn refresh_and_pack(index: &mut TreeIndex, job: &mut PackJob<'_>) -> Result<()> {
-    index.refresh()?;
+fn refresh_and_pack(listing: &mut LiveListing, index: &mut TreeIndex, job: &mut PackJob<'_>) -> Result<()> {
+    index.refresh_to(listing.current(&index.options.scope)?)?;
     job.run(index)?;
     Ok(())
 }
 
+/// An event that calls for a new pack.
+struct Change {
+    may_add_folder: bool,
+}
+
 struct TreeWatcher {
     watcher: RecommendedWatcher,
-    changes: Receiver<()>,
+    changes: Receiver<Change>,
+    /// Finding and watching every folder takes long, so it is done only if this is set or the skips have changed.
+    may_lack_watches: bool,
+    skipped_when_watched: Vec<Skipped>,
     /// The real paths of the files and folders that the user named. If there are none, the root is watched.
     named_paths: Vec<PathBuf>,
 }
@@ -72,16 +87,26 @@ impl TreeWatcher {
         let written_paths = real_paths(&scope.own);
         let (sender, changes) = mpsc::channel();
         let watcher = notify::recommended_watcher(move |event: notify::Result<Event>| {
-            if may_be_change(event, &written_paths) {
+            if let Some(change) = change_of(event, &written_paths) {
                 // Sending fails only once the watch has ended.
-                let _ = sender.send(());
+                let _ = sender.send(change);
             }
         });
         let watcher = watcher.context("cannot watch for changes")?;
-        Ok(Self { watcher, changes, named_paths: real_paths(&scope.paths) })
+        Ok(Self {
+            watcher,
+            changes,
+            may_lack_watches: true,
+            skipped_when_watched: Vec::new(),
+            named_paths: real_paths(&scope.paths),
+        })
     }
 
     fn watch_folders_of(&mut self, index: &TreeIndex) -> Result<()> {
+        if !self.may_lack_watches && self.skipped_when_watched == index.skipped() {
+            return Ok(());
+        }
+        self.skipped_when_watched = index.skipped().to_vec();
         for folder in self.folders_to_watch(index) {
             let outcome = self.watcher.watch(&folder, RecursiveMode::NonRecursive);
             // A folder that is gone or cannot be read has nothing to pack, so it needs no watch.
@@ -118,29 +143,32 @@ impl TreeWatcher {
     }
 
     /// Waits for a change, and then for the events that belong with it.
-    fn wait_for_change(&self) -> Result<()> {
-        self.changes.recv().context("the system stopped reporting changes")?;
+    fn wait_for_change(&mut self) -> Result<()> {
+        let first = self.changes.recv().context("the system stopped reporting changes")?;
+        self.may_lack_watches |= first.may_add_folder;
         let first_event = Instant::now();
         while first_event.elapsed() < LONGEST_DEBOUNCE {
-            if self.changes.recv_timeout(DEBOUNCE_PAUSE).is_err() {
-                break;
-            }
+            let Ok(change) = self.changes.recv_timeout(DEBOUNCE_PAUSE) else { break };
+            self.may_lack_watches |= change.may_add_folder;
         }
         Ok(())
     }
 }
 
-/// Whether an event calls for a new pack. Packing itself reads and writes files, and those events do not.
-fn may_be_change(event: notify::Result<Event>, written_paths: &[PathBuf]) -> bool {
+/// The change that an event tells of. Packing itself reads and writes files, and those events tell of none.
+fn change_of(event: notify::Result<Event>, written_paths: &[PathBuf]) -> Option<Change> {
     // An error may stand for events that were lost.
-    let Ok(event) = event else { return true };
+    let Ok(event) = event else { return Some(Change { may_add_folder: true }) };
     if event.kind.is_access() {
-        return false;
+        return None;
     }
-    if event.paths.is_empty() {
-        return true;
+    if event.paths.is_empty() || event.need_rescan() {
+        return Some(Change { may_add_folder: true });
     }
-    event.paths.iter().any(|path| !is_under_any(path, written_paths))
+    if event.paths.iter().all(|path| is_under_any(path, written_paths)) {
+        return None;
+    }
+    Some(Change { may_add_folder: event.paths.iter().any(|path| path.is_dir()) })
 }
 
 fn is_under_any(path: &Path, folders: &[PathBuf]) -> bool {

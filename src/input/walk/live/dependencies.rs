@@ -1,7 +1,8 @@
 //! Records all that a walk looks at, as a watch if that is possible, and otherwise as a premise.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use rustc_hash::FxHashMap;
@@ -15,7 +16,10 @@ use crate::input::walk::work_tree::{common_folder, git_folder};
 
 pub(super) struct Dependencies {
     pub watches: Watches,
+    /// Those about the tree's own files and links. Each bears only on its path, or on the folder that it is a marker of.
     premises: Mutex<Vec<Premise>>,
+    /// Those about repositories, which may bear on any path.
+    git_premises: Mutex<Vec<Premise>>,
     /// The folders that are wholly in scope and are not skipped, by their locations.
     folders: Mutex<FxHashMap<OsString, EnteredFolder>>,
 }
@@ -30,24 +34,37 @@ pub(super) enum EnteredFolder {
 
 impl Dependencies {
     pub fn new(watches: Watches) -> Self {
-        Self { watches, premises: Mutex::default(), folders: Mutex::default() }
+        Self { watches, premises: Mutex::default(), git_premises: Mutex::default(), folders: Mutex::default() }
     }
 
-    pub fn premises_hold(&self) -> bool {
-        lock(&self.premises).iter().all(Premise::holds)
+    /// The paths that have changed, by events or by premises. It gives nothing if any path may have.
+    pub fn take_changes(&mut self) -> Option<BTreeSet<PathBuf>> {
+        let mut changed = self.watches.take_changes()?;
+        if !lock(&self.git_premises).iter().all(Premise::holds) {
+            return None;
+        }
+        for premise in lock(&self.premises).iter().filter(|premise| !premise.holds()) {
+            changed.insert(premise.location.clone());
+        }
+        Some(changed)
     }
 
-    /// Whether some premise is about this path or one under it.
+    /// Whether some premise about a file or a link is at this path or under it.
     pub fn has_premise_within(&self, location: &Path) -> bool {
         lock(&self.premises).iter().any(|premise| is_within(&premise.location, location))
+    }
+
+    pub fn has_git_premise_within(&self, location: &Path) -> bool {
+        lock(&self.git_premises).iter().any(|premise| is_within(&premise.location, location))
     }
 
     pub fn folder_holding(&self, location: &Path) -> Option<EnteredFolder> {
         lock(&self.folders).get(location.parent()?.as_os_str()).cloned()
     }
 
-    /// Forgets the folder at this path, if there was one, and those under it.
-    pub fn forget_folders_from(&self, location: &Path) {
+    /// Forgets the folders and the premises at this path and under it, before it is judged again.
+    pub fn forget(&self, location: &Path) {
+        lock(&self.premises).retain(|premise| !is_within(&premise.location, location));
         let mut folders = lock(&self.folders);
         if folders.contains_key(location.as_os_str()) {
             folders.retain(|folder, _| !is_within(Path::new(folder), location));
@@ -56,6 +73,11 @@ impl Dependencies {
 
     fn add(&self, premise: Premise) {
         lock(&self.premises).push(premise);
+    }
+
+    fn add_git_file(&self, file: &Path) {
+        let premise = Premise::content_of(file);
+        lock(&self.git_premises).push(premise);
     }
 }
 
@@ -77,23 +99,28 @@ impl Observer for Dependencies {
         self.add(Premise::content_of(file));
     }
 
+    fn before_reading_excludes(&self, file: &Path) {
+        self.add_git_file(file);
+    }
+
     fn before_following(&self, link: &Path) {
         self.add(Premise::target_of(link));
     }
 
     fn before_examining_work_tree(&self, folder: &Path) {
-        self.add(Premise::work_tree_at(folder));
+        let premise = Premise::work_tree_at(folder);
+        lock(&self.git_premises).push(premise);
     }
 
     fn before_running_git(&self, top: &Path) {
         let own_folder = git_folder(top);
         // `HEAD` is here because a file of settings can be included for one branch only.
         for name in ["index", "HEAD", "config.worktree"] {
-            self.before_reading(&own_folder.join(name));
+            self.add_git_file(&own_folder.join(name));
         }
-        self.before_reading(&common_folder(top).join("config"));
+        self.add_git_file(&common_folder(top).join("config"));
         for file in git::config_files(top) {
-            self.before_reading(&file);
+            self.add_git_file(&file);
         }
     }
 

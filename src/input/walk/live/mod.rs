@@ -5,9 +5,10 @@
 //! request misses nothing. `watches` does that for each folder and file that the walk looks at. What no event would
 //! tell of, such as git's settings or where a link leads, is a `premise`, and is checked again for each request.
 //!
-//! A path that has changed is judged again by itself, under the rules that its folder had. If a change could bear on
-//! other paths, as that of an ignore file does, the tree is walked again. It is walked for every request wherever events
-//! cannot be trusted: on other systems, on a network's file system, or if there are too few watches.
+//! A path that has changed is judged again by itself, under the rules that its folder had. A change to a marker, such
+//! as an ignore file, counts as one to its folder. If a change could bear on paths elsewhere, as one to git's index
+//! does, the tree is walked again. It is walked for every request wherever events cannot be trusted: on other systems,
+//! on a network's file system, or if there are too few watches.
 
 mod dependencies;
 mod premise;
@@ -16,7 +17,7 @@ mod watches;
 
 use std::collections::BTreeSet;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use self::dependencies::{Dependencies, EnteredFolder};
@@ -112,12 +113,12 @@ impl LiveListing {
 
 impl WatchedWalk {
     fn update(&mut self) -> Update {
-        let Some(changed) = self.dependencies.watches.take_changes() else { return Update::NeedsNewWalk };
+        let Some(changed) = self.dependencies.take_changes() else { return Update::NeedsNewWalk };
         // No watch tells that a folder above the top was replaced.
-        let is_same_tree = self.dependencies.watches.is_watched(&self.judge.top);
-        if !is_same_tree || changed.len() > MOST_CHANGES || !self.dependencies.premises_hold() {
+        if changed.len() > MOST_CHANGES || !self.dependencies.watches.is_watched(&self.judge.top) {
             return Update::NeedsNewWalk;
         }
+        let changed: BTreeSet<&Path> = changed.iter().map(|location| self.reach_of_change(location)).collect();
         if changed.iter().any(|location| self.bears_on_other_paths(location)) {
             return Update::NeedsNewWalk;
         }
@@ -127,7 +128,7 @@ impl WatchedWalk {
         }
         for location in &changed {
             self.found.remove(&self.judge.path_of(location));
-            self.dependencies.forget_folders_from(location);
+            self.dependencies.forget(location);
         }
         let mut found = ListingBuilder::default();
         for location in changed {
@@ -138,22 +139,29 @@ impl WatchedWalk {
         if self.dependencies.watches.are_trusted() { Update::Done } else { Update::NeedsNewWalk }
     }
 
-    /// Whether a change at this path could change more than the files and skips at it and under it.
-    fn bears_on_other_paths(&self, location: &Path) -> bool {
-        let name = location.file_name().unwrap_or_default();
-        if is_marker(name.as_encoded_bytes()) || !targets_within(&self.judge.targets.paths, location).is_empty() {
-            return true;
-        }
-        match self.dependencies.folder_holding(location) {
-            None => false,
-            Some(EnteredFolder::HoldsPack) => true,
-            // An ignore file, a repository or a pattern's only match may be why the listing has, or lacks, a warning.
-            Some(EnteredFolder::Ordinary(_)) => {
-                self.dependencies.has_premise_within(location) || self.holds_first_match(location)
+    /// The path to judge again after a change at this one. It is a folder above, if the change bears on its siblings.
+    fn reach_of_change<'a>(&self, mut location: &'a Path) -> &'a Path {
+        while let (Some(folder), Some(name)) = (location.parent(), location.file_name()) {
+            let is_in_pack = matches!(self.dependencies.folder_holding(location), Some(EnteredFolder::HoldsPack));
+            if !is_in_pack && !is_marker(name.as_encoded_bytes()) {
+                break;
             }
+            location = folder;
         }
+        location
     }
 
+    /// Whether judging this path again could change more than the files and skips at it and under it.
+    fn bears_on_other_paths(&self, location: &Path) -> bool {
+        if !targets_within(&self.judge.targets.paths, location).is_empty() {
+            return true;
+        }
+        // A warning does not say which path it came from. An ignore file may have given one, and so may a repository.
+        let may_have_warned = !self.found.warnings.is_empty() && self.dependencies.has_premise_within(location);
+        may_have_warned || self.dependencies.has_git_premise_within(location) || self.holds_first_match(location)
+    }
+
+    /// Whether a pattern might match nothing without this path, and so deserve a warning.
     fn holds_first_match(&self, location: &Path) -> bool {
         let path = slashed(location);
         let mut below = self.judge.filter.first_matches().filter_map(|matched| matched.strip_prefix(&*path));
@@ -161,10 +169,10 @@ impl WatchedWalk {
     }
 
     /// Those of the changed paths that are in a folder which the walk lists, but not under another of them.
-    fn outermost_in_scope<'a>(&self, changed: &'a BTreeSet<PathBuf>) -> Vec<&'a Path> {
+    fn outermost_in_scope<'a>(&self, changed: &BTreeSet<&'a Path>) -> Vec<&'a Path> {
         let mut outermost: Vec<&Path> = Vec::new();
         // What is under a path comes right after it.
-        for location in changed {
+        for &location in changed {
             let is_covered = outermost.last().is_some_and(|last| location.starts_with(last));
             if !is_covered && self.dependencies.folder_holding(location).is_some() {
                 outermost.push(location);

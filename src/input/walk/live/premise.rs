@@ -2,7 +2,6 @@
 //! to check.
 
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
 
 use crate::input::walk::{Stamp, work_tree};
 
@@ -38,9 +37,8 @@ struct WorkTree {
 
 impl Premise {
     pub fn content_of(file: &Path) -> Self {
-        let now = SystemTime::now();
         let fact = match stamp_of(file) {
-            Some(stamp) if !stamp.is_settled(now) => Fact::Unsettled,
+            Some(stamp) if !stamp.is_settled() => Fact::Unsettled,
             stamp => Fact::Content(stamp),
         };
         Self { location: file.to_owned(), fact }
