@@ -77,7 +77,7 @@ impl SurveyedListing {
         let surveyed = Self { listing, entries: entries.into_iter().flatten().collect() };
 
         // Only an edit leaves dead values in the cache, and only a new loader has not yet opened the logs.
-        if previous.is_none() && !to_store.is_empty() && options.covers_whole_root() {
+        if previous.is_none() && !to_store.is_empty() {
             loader.cache.compact(&surveyed.cache_keys());
         }
         loader.cache.put_all(to_store.iter().map(|(key, outcome)| (*key, outcome)));

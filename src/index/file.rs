@@ -39,7 +39,7 @@ impl FileLoader {
         Self {
             reading: options.reading.clone(),
             encoding: options.encoding,
-            cache: Cache::new(options.usable_cache_folder(), root, &options.parsing_key()),
+            cache: Cache::new(options.usable_cache_folder(), root, &options.cache_key()),
             text_cache: TextCache::default(),
             changed_path: OnceLock::new(),
         }

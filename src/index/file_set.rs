@@ -28,8 +28,6 @@ pub struct FileSet {
     skipped: Vec<Skipped>,
     /// Whether the walk went through all of the root, so that every path in it is either indexed or skipped.
     pub(super) is_whole_folder: bool,
-    /// Whether a file that is not in the set is most likely gone, so that what the cache holds of it is dead.
-    pub(super) covers_whole_root: bool,
     pub(super) loader: Arc<FileLoader>,
     pub(super) cancellation: Cancellation,
     pub(super) unindexed: UnindexedFiles,
@@ -66,7 +64,6 @@ impl FileSet {
             files,
             skipped,
             is_whole_folder: options.scope.is_one_folder(),
-            covers_whole_root: options.covers_whole_root(),
             loader,
             cancellation: earlier.map(|earlier| earlier.cancellation.clone()).unwrap_or_default(),
             unindexed: UnindexedFiles::default(),
@@ -174,6 +171,13 @@ impl FileSet {
     /// A file's text as it was indexed. It may have to be read again, which fails if the file has changed.
     pub(crate) fn text(&self, file: &IndexedFile) -> Result<Arc<Text>> {
         file.text()
+    }
+
+    /// As [`FileSet::text`], for a caller that cannot fail. If the file has changed, no answer will be given out.
+    pub(super) fn text_unless_changed(&self, id: FileId) -> Option<String> {
+        let file = self.file(id);
+        let text = file.text().inspect_err(|_| self.loader.note_changed(file)).ok()?;
+        Some(text.to_string())
     }
 
     pub(crate) fn definition(&self, id: DefinitionId) -> &Definition {

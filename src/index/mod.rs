@@ -22,6 +22,7 @@ mod parallel;
 mod project;
 mod resolve;
 mod scopes;
+mod statements;
 mod suggestions;
 mod survey;
 mod text_cache;

@@ -35,9 +35,12 @@ pub enum Expected {
 }
 
 impl Options {
-    /// Whether a file that is not in the index is most likely gone, and was not just left out of this one run.
-    pub(super) fn covers_whole_root(&self) -> bool {
-        self.scope.is_one_folder() && self.scope.include.is_empty()
+    /// Runs share a cache only if they have the same key. A run that takes only some of the root's files has a cache
+    /// apart, so that in each cache, what a run does not use is out of date and can be dropped.
+    pub(super) fn cache_key(&self) -> String {
+        let scope = &self.scope;
+        let paths = if scope.listed || scope.is_one_folder() { &[] } else { scope.paths.as_slice() };
+        format!("{} {} {paths:?} {:?}", self.parsing_key(), scope.listed, scope.include)
     }
 
     /// A file's outline can be used again only under options that have the same key.

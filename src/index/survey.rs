@@ -11,7 +11,7 @@ use rkyv::{Archive, Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::cache::{CacheKey, Cached};
-use super::words::{declared_namespaces, may_have_glob_import};
+use super::statements::{declared_namespaces, may_have_glob_import};
 use crate::base::files::fingerprint;
 use crate::input::source::{self, Reading, Redaction, Source};
 use crate::input::walk::{ListedFile, SkipReason};

@@ -152,7 +152,7 @@ fn edits_do_not_grow_the_cache_without_end() {
         let functions: String = (0..600).map(|number| format!("def f{edit}_{number}(): pass\n")).collect();
         tree.write("edited.py", functions);
         let_stamps_settle();
-        tree.stdout(&["search", "keep pass"]);
+        tree.stdout(&["search", "keep pass", "--include", "*.py"]);
         sizes.push(cache_files(&tree).iter().map(|file| fs::metadata(file).unwrap().len()).sum::<u64>());
     }
     assert!(sizes[23] < 12 * sizes[0], "{sizes:?}");

@@ -104,6 +104,44 @@ fn a_focus_finds_what_its_target_uses_and_parses_no_unrelated_file() {
 }
 
 #[test]
+fn a_focus_finds_definitions_that_are_written_in_less_usual_ways() {
+    let fixtures = [
+        "//- a.go\n/*\nUse it so:\n\npackage main\n*/\npackage shop\n\nfunc target() string { return helper }\n\
+         //- b.go\npackage shop\n\nvar (\n\tfirst = `\ntext\n`\n\thelper = \"found it\"\n)\n",
+        "//- a.kt\npackage shop\nfun target() = helper()\n\
+         //- b.kt\n@file:JvmName(\"B\") package shop\nfun helper() = \"found it\"\n",
+        "//- a.swift\nfunc target() { print(helper) }\n//- b.swift\nlet first = 1, helper = \"found it\"\n",
+        "//- A.cs\nclass A { Helper target() { return null; } }\n\
+         //- B.cs\nnamespace Shop { class Other {} }\n/// found it\nclass Helper {}\n",
+        "//- A.java\nclass A { Big$Helper target() { return null; } }\n//- B.java\n/** found it */\nclass Big$Helper {}\n",
+        "//- a.sh\ntarget() {\n  my_helper\n}\n//- b.sh\nif true; then\n  first() {\n    :\n  }\n  my_helper() { echo found it; }\nfi\n",
+        "//- a.cpp\n#include \"b.hpp\"\nvoid target() { helper(); }\n//- b.hpp\nText&& helper();\n\
+         //- b.cpp\n#include \"b.hpp\"\nText&& helper() { return \"found it\"; }\n",
+        "//- a.js\nconst { helper } = require('./one');\nfunction target() { helper(); }\n\
+         //- one.js\nmodule.exports = require('./two');\n//- two.js\nmodule.exports = require('./b');\n\
+         //- b.js\nfunction helper() { return 'found it'; }\nmodule.exports = { helper };\n",
+    ];
+    for fixture in fixtures {
+        let pack = Tree::new(fixture).stdout(&["pack", "--stdout", "--focus", "target"]);
+        assert!(pack.contains("found it"), "{pack}");
+    }
+}
+
+#[test]
+fn a_c_function_keeps_its_body_however_many_files_call_it() {
+    let tree = Tree::new(
+        "//- copy.h\nvoid *copy(int);\n//- copy.c\n#include \"copy.h\"\nvoid *copy(int n) { return \"found it\"; }\n",
+    );
+    for number in 0..70 {
+        tree.write(
+            format!("f{number}.c"),
+            format!("#include \"copy.h\"\nchar *f{number}(void) {{ return (char *) copy(1); }}\n"),
+        );
+    }
+    assert!(tree.stdout(&["pack", "--stdout", "--focus", "f7"]).contains("found it"));
+}
+
+#[test]
 fn a_query_parses_only_the_best_files_and_reading_lines_only_their_file() {
     let tree = Tree::new(
         "//- pyproject.toml\n[project]\nname = \"shop\"\n//- deep/refund.py\ndef refund_order(order): pass\n",

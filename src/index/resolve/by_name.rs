@@ -13,6 +13,7 @@ use rustc_hash::FxBuildHasher;
 use super::Reach;
 use crate::base::id::{DefinitionId, FileId};
 use crate::index::FileSet;
+use crate::index::parallel::PerFile;
 use crate::index::words::{Evidence, NameIndex};
 use crate::syntax::{Definition, Outline};
 
@@ -40,7 +41,11 @@ pub(super) struct DefinitionsByName<'a> {
 }
 
 enum DefinitionSource<'a> {
-    Words(&'a NameIndex),
+    /// A file's own table is made when the file is first searched.
+    Words {
+        names: &'a NameIndex,
+        tables: PerFile<DefinitionTable>,
+    },
     Table(DefinitionTable),
 }
 
@@ -61,8 +66,12 @@ struct HashedDefinition {
 impl<'a> DefinitionsByName<'a> {
     pub fn new(index: &'a FileSet, files: &[FileId], reach: Reach<'a>, owner_of: OwnerOf) -> Self {
         let source = match reach {
-            Reach::OnDemand(names) => DefinitionSource::Words(names),
-            Reach::WholeTree => DefinitionSource::Table(DefinitionTable::new(hash_definitions(index, files, owner_of))),
+            Reach::OnDemand(names) => DefinitionSource::Words { names, tables: PerFile::new(index.file_count()) },
+            Reach::WholeTree => {
+                let mut definitions = hash_definitions(index, files, owner_of);
+                definitions.par_sort_unstable();
+                DefinitionSource::Table(DefinitionTable::new(definitions))
+            }
         };
         Self { index, files: files.to_vec(), owner_of, source }
     }
@@ -71,8 +80,8 @@ impl<'a> DefinitionsByName<'a> {
     /// parses only those of them that show the evidence.
     pub fn among(&self, files: &[FileId], owner: &str, name: &str, evidence: Evidence) -> Vec<DefinitionId> {
         match &self.source {
-            DefinitionSource::Words(names) => {
-                self.read_from(&names.narrow(self.index, files, name, evidence), owner, name)
+            DefinitionSource::Words { names, tables } => {
+                self.read_from(tables, &names.narrow(self.index, files, name, evidence), owner, name)
             }
             DefinitionSource::Table(table) => {
                 let mut found = in_files(table.with_hash(hash_name(owner, name)), files);
@@ -86,13 +95,13 @@ impl<'a> DefinitionsByName<'a> {
     /// The definitions with this name that are members of the type `owner`, in any file, unless there are very many.
     pub fn anywhere(&self, owner: &str, name: &str) -> Vec<DefinitionId> {
         match &self.source {
-            DefinitionSource::Words(names) => {
+            DefinitionSource::Words { names, tables } => {
                 let declaring = names.narrow(self.index, &self.files, name, Evidence::Declaration);
                 let candidates = names.narrow(self.index, &declaring, owner, Evidence::Mention);
                 if candidates.len() > MOST_DEFINITIONS_OF_A_NAME {
                     Vec::new()
                 } else {
-                    self.read_from(&candidates, owner, name)
+                    self.read_from(tables, &candidates, owner, name)
                 }
             }
             DefinitionSource::Table(table) => {
@@ -106,27 +115,29 @@ impl<'a> DefinitionsByName<'a> {
         }
     }
 
-    fn read_from(&self, files: &[FileId], owner: &str, name: &str) -> Vec<DefinitionId> {
+    fn read_from(
+        &self,
+        tables: &PerFile<DefinitionTable>,
+        files: &[FileId],
+        owner: &str,
+        name: &str,
+    ) -> Vec<DefinitionId> {
         let mut found = Vec::new();
         for &file in files {
-            let outline = self.index.outline(file);
-            for (local, definition) in outline.definitions_with_ids() {
-                if definition.name.len() as usize == name.len()
-                    && outline.str(definition.name) == name
-                    && (self.owner_of)(outline, definition) == Some(owner)
-                {
-                    found.push(DefinitionId { file, local });
-                }
-            }
+            let table = tables.get_or_make(file, || {
+                let mut definitions = hash_definitions(self.index, &[file], self.owner_of);
+                definitions.sort_unstable();
+                DefinitionTable::new(definitions)
+            });
+            found.extend(table.with_hash(hash_name(owner, name)).iter().map(|candidate| candidate.id));
         }
+        found.retain(|&id| self.index.definition_name(id) == name);
         found
     }
 }
 
 impl DefinitionTable {
-    fn new(mut sorted: Vec<HashedDefinition>) -> Self {
-        sorted.par_sort_unstable();
-
+    fn new(sorted: Vec<HashedDefinition>) -> Self {
         let bucket_bits = (sorted.len() / DEFINITIONS_PER_BUCKET + FEWEST_BUCKETS).ilog2();
         let bucket_count = 1 << bucket_bits;
         let bucket_shift = u32::BITS - bucket_bits;

@@ -48,8 +48,7 @@ pub(super) fn folders_holding<'a>(index: &'a FileSet, files: &[FileId]) -> Vec<&
 pub(super) fn read_manifest(index: &FileSet, folder: &str, name: &str) -> Option<String> {
     let path = join(folder, name)?;
     if let Some(file) = index.find(&path) {
-        let text = index.text(index.file(file)).ok()?;
-        return Some(text.to_string());
+        return index.text_unless_changed(file);
     }
     index.unindexed.text(index, &path)
 }

@@ -7,109 +7,136 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use aho_corasick::{AhoCorasick, MatchKind};
-
 use super::Evidence;
-use super::identifiers::{for_each_identifier, is_in_identifier};
+use super::identifiers::{for_each_identifier, identifier_key, is_in_identifier};
 use crate::syntax::Language;
 
 /// The name after one of these is a type's or a module's. It may be qualified, as in Ruby's `class Shop::Cart`.
-const TYPE_KEYWORDS: [&str; 18] = [
-    "class",
-    "interface",
-    "enum",
-    "record",
-    "struct",
-    "trait",
-    "object",
-    "protocol",
-    "extension",
-    "actor",
-    "typealias",
-    "type",
-    "union",
-    "module",
-    "mod",
-    "namespace",
-    "macro_rules",
-    "delegate",
+#[rustfmt::skip]
+const TYPE_KEYWORDS: [&[u8]; 17] = [
+    b"class", b"interface", b"enum", b"record", b"struct", b"trait", b"object",
+    b"protocol", b"extension", b"actor", b"typealias", b"type", b"union", b"module", b"mod", b"macro_rules", b"delegate",
 ];
-/// Any name between one of these and the first of [`NAME_ENDS`] may be a function's or a value's.
-const OTHER_KEYWORDS: [&str; 9] = ["fun", "func", "function", "fn", "def", "val", "var", "let", "const"];
-const NAME_ENDS: &[u8] = b"(={;\n";
+/// A name after one of these, and before the parameters or the value, may be a function's or a variable's.
+const OTHER_KEYWORDS: [&[u8]; 9] = [b"fun", b"func", b"function", b"fn", b"def", b"val", b"var", b"let", b"const"];
 /// The name of a definition is within this many bytes of its keyword.
 const MOST_BYTES_TO_NAME: usize = 300;
+/// A longer list in brackets is taken for parameters without looking at what follows it.
+const MOST_BYTES_OF_ARGUMENTS: usize = 1000;
 /// A name after one of these is called, even though it stands as it would after its return type.
 const WORDS_BEFORE_CALL: [&[u8]; 6] = [b"return", b"new", b"else", b"await", b"throw", b"in"];
 
-static KEYWORDS: LazyLock<AhoCorasick> = LazyLock::new(|| {
-    let keywords = TYPE_KEYWORDS.iter().chain(&OTHER_KEYWORDS);
-    AhoCorasick::builder().match_kind(MatchKind::LeftmostLongest).build(keywords).expect("a few words fit")
-});
+/// The number of slots in a [`KeywordFilter`].
+const FILTER_SLOTS: usize = 1 << 12;
 
-/// Calls `visit` with the bytes of each identifier that stands where a definition's name would.
-pub(super) fn for_each_declared_name(language: &Language, text: &str, mut visit: impl FnMut(Range<usize>, Evidence)) {
-    let text = text.as_bytes();
-    // In C, a type is found through the headers that a file includes, and `struct` stands before every use of one.
-    if language.resolver != "c" {
-        after_keywords(text, &mut visit);
+/// Tells from an identifier's key whether it may be a keyword, so that finding them takes no pass of its own.
+pub(super) struct KeywordFilter([bool; FILTER_SLOTS]);
+
+impl KeywordFilter {
+    pub fn for_language(language: Option<&Language>) -> &'static Self {
+        static NO_KEYWORDS: KeywordFilter = KeywordFilter([false; FILTER_SLOTS]);
+        static ALL_KEYWORDS: LazyLock<KeywordFilter> = LazyLock::new(|| {
+            let mut filter = KeywordFilter([false; FILTER_SLOTS]);
+            for keyword in TYPE_KEYWORDS.iter().chain(&OTHER_KEYWORDS) {
+                filter.0[identifier_key(keyword, 0..keyword.len()) as usize % FILTER_SLOTS] = true;
+            }
+            filter
+        });
+        // In C, a type is found through the headers that a file includes, and `struct` stands before every use of one.
+        if language.is_some_and(|language| language.resolver != "c") { &ALL_KEYWORDS } else { &NO_KEYWORDS }
+    }
+
+    #[inline]
+    pub fn may_be_keyword(&self, key: u32) -> bool {
+        self.0[key as usize % FILTER_SLOTS]
+    }
+}
+
+/// Calls `visit` with the bytes of each identifier that stands where a definition's name would. `keywords` are the
+/// identifiers that passed the language's [`KeywordFilter`].
+pub(super) fn for_each_declared_name(
+    language: &Language,
+    text: &[u8],
+    keywords: Vec<Range<usize>>,
+    mut visit: impl FnMut(Range<usize>, Evidence),
+) {
+    for keyword in keywords {
+        after_keyword(text, keyword, &mut visit);
     }
     match language.resolver {
-        "c" | "csharp" | "jvm" | "javascript" | "go" | "shell" => before_parameters(text, &mut visit),
+        "c" => before_brackets(text, is_c_function, &mut visit),
+        "csharp" | "jvm" => before_brackets(text, |text, name| follows_return_type(&text[..name.start]), &mut visit),
+        "javascript" | "shell" => before_brackets(text, is_script_function, &mut visit),
+        "go" => {
+            before_brackets(text, is_go_method, &mut visit);
+            in_go_groups(text, &mut visit);
+        }
         "ruby" => assigned_constants(text, &mut visit),
         _ => {}
     }
 }
 
-fn after_keywords(text: &[u8], visit: &mut impl FnMut(Range<usize>, Evidence)) {
-    for found in KEYWORDS.find_iter(text) {
-        let is_inside_word = text[..found.start()].last().is_some_and(|&byte| is_in_identifier(byte));
-        let is_followed_by_name = matches!(text.get(found.end()), Some(b' ' | b'\t' | b'\n' | b'!'));
-        if is_inside_word || !is_followed_by_name || is_in_comment_line(text, found.start()) {
-            continue;
-        }
-        let start = found.end() + 1;
-        let is_type = found.pattern().as_usize() < TYPE_KEYWORDS.len();
-        let evidence = if is_type { Evidence::TypeDeclaration } else { Evidence::Declaration };
-        let length = names_length(&text[found.range()], &text[start..], is_type);
-        for_each_identifier(&text[start..start + length], |name| visit(start + name.start..start + name.end, evidence));
+fn after_keyword(text: &[u8], bytes: Range<usize>, visit: &mut impl FnMut(Range<usize>, Evidence)) {
+    let keyword = &text[bytes.clone()];
+    let is_type = TYPE_KEYWORDS.contains(&keyword);
+    let is_keyword = is_type || OTHER_KEYWORDS.contains(&keyword);
+    let is_followed_by_name = matches!(text.get(bytes.end), Some(b' ' | b'\t' | b'\n' | b'!'));
+    if !is_keyword || !is_followed_by_name || is_in_comment_line(&text[..bytes.start]) {
+        return;
     }
+    let end = text.len().min(bytes.end + MOST_BYTES_TO_NAME);
+    let after = text[bytes.end + 1..end].trim_ascii_start();
+    let start = end - after.len();
+    let evidence = if is_type { Evidence::TypeDeclaration } else { Evidence::Declaration };
+    visit_all(text, start..start + names_length(keyword, after, is_type), evidence, visit);
 }
 
-/// How many of the bytes after a keyword may hold the name that it declares.
+fn visit_all(text: &[u8], bytes: Range<usize>, evidence: Evidence, visit: &mut impl FnMut(Range<usize>, Evidence)) {
+    let offset = bytes.start;
+    for_each_identifier(&text[bytes], |name| visit(offset + name.start..offset + name.end, evidence));
+}
+
+/// How many of the bytes after a keyword may hold the names that it declares.
 fn names_length(keyword: &[u8], after: &[u8], is_type: bool) -> usize {
-    // Go declares many names at once, between `const (` and a line with the closing bracket.
-    if matches!(keyword, b"const" | b"var" | b"type") && after.starts_with(b"(") {
-        let body = after.split_inclusive(|&byte| byte == b'\n');
-        let is_in_group = |line: &&[u8]| matches!(line, [b'(' | b'\t' | b' ' | b'\n' | b'/', ..]);
-        return body.take_while(is_in_group).map(<[u8]>::len).sum();
-    }
-    let after = &after[..after.len().min(MOST_BYTES_TO_NAME)];
-    let spaces = after.iter().take_while(|byte| byte.is_ascii_whitespace()).count();
-    let name = after[spaces..].iter();
+    let length_before = |ends: &[u8]| after.iter().take_while(|byte| !ends.contains(byte)).count();
     // A delegate's name comes after its return type.
     if is_type && keyword != b"delegate" {
-        return spaces
-            + name
-                .take_while(|&&byte| is_in_identifier(byte) || b".:\\`@".contains(&byte) || !byte.is_ascii())
-                .count();
+        return length_before(b" \t\n(<{[;,=");
     }
-    spaces + name.take_while(|byte| !NAME_ENDS.contains(byte)).count()
+    let line = &after[..length_before(b"\n{;")];
+    let first_end = length_before(b"\n{;(=");
+    // Kotlin's `fun (() -> Unit).twice()` starts with a bracket, and Swift's `let a = 1, b = 2` goes on after a value.
+    let starts_with_receiver = keyword == b"fun" && line[first_end..].windows(2).any(|pair| pair == b").");
+    let has_several_values = line.get(first_end) == Some(&b'=') && has_later_assignment(&line[first_end..]);
+    if starts_with_receiver || has_several_values { line.len() } else { first_end }
+}
+
+fn has_later_assignment(value: &[u8]) -> bool {
+    value.iter().skip_while(|&&byte| byte != b',').any(|&byte| byte == b'=')
+}
+
+/// The part of its line that is before a position, up to a bounded length.
+fn line_before(before: &[u8]) -> &[u8] {
+    let nearby = &before[before.len().saturating_sub(MOST_BYTES_TO_NAME)..];
+    &nearby[memchr::memrchr(b'\n', nearby).map_or(0, |newline| newline + 1)..]
 }
 
 /// Documentation is full of such phrases as "this class is", so the lines that are plainly comments are passed over.
-fn is_in_comment_line(text: &[u8], position: usize) -> bool {
-    let nearby = &text[position.saturating_sub(MOST_BYTES_TO_NAME)..position];
-    let line = nearby.rsplit(|&byte| byte == b'\n').next().unwrap_or_default().trim_ascii_start();
+fn is_in_comment_line(before: &[u8]) -> bool {
+    let line = line_before(before).trim_ascii_start();
     (line.starts_with(b"* ") || line.starts_with(b"//") || line.starts_with(b"# ")) && !line.ends_with(b"*/ ")
 }
 
-/// A function's name is followed by its parameters, and follows its return type or starts a line.
-fn before_parameters(text: &[u8], visit: &mut impl FnMut(Range<usize>, Evidence)) {
+/// Visits each name that is followed by a bracket, if `is_function` takes it for a function's.
+fn before_brackets(
+    text: &[u8],
+    is_function: impl Fn(&[u8], Range<usize>) -> bool,
+    visit: &mut impl FnMut(Range<usize>, Evidence),
+) {
     for bracket in memchr::memchr_iter(b'(', text) {
         let end = without_type_parameters(text[..bracket].trim_ascii_end()).len();
         let start = end - text[..end].iter().rev().take_while(|&&byte| is_in_identifier(byte)).count();
-        if start < end && may_precede_function_name(&text[..start]) {
+        if start < end && is_function(text, start..end) {
             visit(start..end, Evidence::Declaration);
         }
     }
@@ -126,14 +153,11 @@ fn without_type_parameters(text: &[u8]) -> &[u8] {
     }
 }
 
-fn may_precede_function_name(before: &[u8]) -> bool {
-    if matches!(before, [] | [.., b'\n']) {
-        return true;
-    }
+/// Whether the code before a name could end with a type. A bracket ends an attribute, or a macro such as `API(int)`.
+fn follows_return_type(before: &[u8]) -> bool {
     match before.trim_ascii_end() {
-        [.., b'-' | b'=', b'>'] | [.., b'&', b'&'] => false,
-        [.., b'*' | b'&' | b'>' | b']' | b'?' | b'~'] | [.., b':', b':'] => true,
-        // This is Go's receiver or an attribute, if it is on the name's own line.
+        [.., b'-' | b'=', b'>'] | [.., b' ', b'&', b'&'] => false,
+        [] | [.., b'*' | b'&' | b'>' | b']' | b'?' | b'~'] | [.., b':', b':'] => true,
         [.., b')'] => before.ends_with(b") "),
         code @ [.., last] if is_in_identifier(*last) => {
             !WORDS_BEFORE_CALL.iter().any(|word| ends_with_word(code, word))
@@ -146,67 +170,63 @@ fn ends_with_word(code: &[u8], word: &[u8]) -> bool {
     code.strip_suffix(word).is_some_and(|rest| !rest.last().is_some_and(|&byte| is_in_identifier(byte)))
 }
 
+/// Only a function with a body counts. A prototype is found through the includes, and `(char *) copy(name);` is a call.
+fn is_c_function(text: &[u8], name: Range<usize>) -> bool {
+    let before = &text[..name.start];
+    if !before.ends_with(b"\n") && !follows_return_type(before) {
+        return false;
+    }
+    let mut depth = 0;
+    for (offset, &byte) in text[name.end..].iter().take(MOST_BYTES_OF_ARGUMENTS).enumerate() {
+        depth += i32::from(byte == b'(') - i32::from(byte == b')');
+        if byte == b')' && depth == 0 {
+            let after = text[name.end + offset + 1..].trim_ascii_start();
+            return !matches!(after, [b';' | b',' | b')' | b'.', ..]);
+        }
+    }
+    true
+}
+
+/// A method of JavaScript, like a function of a shell, may have nothing before its name.
+fn is_script_function(text: &[u8], name: Range<usize>) -> bool {
+    let before = &text[..name.start];
+    matches!(line_before(before).trim_ascii_end(), [] | [.., b'{' | b'}' | b';' | b',' | b'#'])
+        || follows_return_type(before)
+}
+
+fn is_go_method(text: &[u8], name: Range<usize>) -> bool {
+    let before = &text[..name.start];
+    before.ends_with(b") ") && line_before(before).starts_with(b"func ")
+}
+
+/// Go declares many names at once, between a line `const (` and a line that starts with the closing bracket.
+fn in_go_groups(text: &[u8], visit: &mut impl FnMut(Range<usize>, Evidence)) {
+    let mut group_evidence = None;
+    let mut start = 0;
+    for line in text.split_inclusive(|&byte| byte == b'\n') {
+        if line.starts_with(b"const (") || line.starts_with(b"var (") {
+            group_evidence = Some(Evidence::Declaration);
+        } else if line.starts_with(b"type (") {
+            group_evidence = Some(Evidence::TypeDeclaration);
+        } else if line == b")\n" || line.starts_with(b"func ") {
+            group_evidence = None;
+        }
+        if let Some(evidence) = group_evidence
+            && !line.trim_ascii_start().starts_with(b"//")
+        {
+            let before_value = line.iter().take_while(|&&byte| byte != b'=').count();
+            visit_all(text, start..start + before_value, evidence, visit);
+        }
+        start += line.len();
+    }
+}
+
 /// Ruby defines a constant by assigning to a name with a capital.
 fn assigned_constants(text: &[u8], visit: &mut impl FnMut(Range<usize>, Evidence)) {
     for_each_identifier(text, |name| {
-        if text[name.start].is_ascii_uppercase()
-            && matches!(text[name.end..].trim_ascii_start(), [b'=' | b'|' | b',', ..])
-        {
+        let is_assigned = || matches!(text[name.end..].trim_ascii_start(), [b'=' | b'|' | b',', ..]);
+        if text[name.start].is_ascii_uppercase() && is_assigned() {
             visit(name, Evidence::Declaration);
         }
     });
-}
-
-/// The qualified names in a file's `package` and `namespace` statements, in the languages that group files by those.
-pub(in crate::index) fn declared_namespaces(language: &Language, text: &str) -> Vec<String> {
-    let keyword = match language.resolver {
-        "go" | "jvm" => "package",
-        "csharp" | "php" => "namespace",
-        _ => return Vec::new(),
-    };
-    let mut namespaces = Vec::new();
-    for start in memchr::memmem::find_iter(text.as_bytes(), keyword) {
-        let before = text[..start].trim_end_matches([' ', '\t']);
-        if before.is_empty()
-            || before.ends_with(['\n', ';', '}', '{'])
-            || before.ends_with("*/")
-            || before.ends_with("<?php")
-        {
-            namespaces.extend(name_in_statement(&text[start + keyword.len()..]));
-        }
-        // A file is in one package, and a later statement is in a string.
-        if keyword == "package" && !namespaces.is_empty() {
-            break;
-        }
-    }
-    namespaces
-}
-
-/// The qualified name that follows the keyword, if nothing but the end of a statement follows it in turn.
-fn name_in_statement(after_keyword: &str) -> Option<String> {
-    let from_name = after_keyword.strip_prefix([' ', '\t'])?.trim_start_matches([' ', '\t']);
-    let is_in_name = |character: char| character.is_alphanumeric() || "_.\\`@".contains(character);
-    let (name, rest) =
-        from_name.split_at(from_name.find(|character| !is_in_name(character)).unwrap_or(from_name.len()));
-    let rest = rest.trim_start_matches([' ', '\t']);
-    let is_statement =
-        !name.is_empty() && !name.ends_with('.') && (rest.is_empty() || rest.starts_with([';', '{', '\n', '/']));
-    if is_statement { Some(name.to_owned()) } else { None }
-}
-
-/// Whether a file may import all the names of another, as `export * from "./cart"` does.
-pub(in crate::index) fn may_have_glob_import(language: &Language, text: &str) -> bool {
-    if !matches!(language.resolver, "javascript" | "python" | "rust") {
-        return true;
-    }
-    let follows_import = |star: usize| {
-        let before = text[..star].trim_end();
-        ["import", "export", "export type", "::", "{", ","].iter().any(|start| before.ends_with(start))
-    };
-    // In JavaScript, `import * as cart` binds one name, and in Python `*args` is a parameter.
-    let ends_path = |star: usize| {
-        !text[star + 1..].starts_with(|next: char| next.is_alphabetic() || next == '*')
-            && !text[star..].starts_with("* as ")
-    };
-    memchr::memchr_iter(b'*', text.as_bytes()).any(|star| follows_import(star) && ends_path(star))
 }

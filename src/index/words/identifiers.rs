@@ -14,6 +14,7 @@ const HASH_STEP_BYTES: usize = 16;
 /// Arbitrary odd numbers, from the digits of pi.
 const HASH_SEEDS: [u64; 2] = [0x243F_6A88_85A3_08D3, 0x1319_8A2E_0370_7345];
 
+#[inline]
 pub(super) fn is_in_identifier(byte: u8) -> bool {
     // These do not short-circuit, so that the compiler can test many bytes at once.
     let is_letter = (byte | 0x20).wrapping_sub(b'a') < 26;
@@ -76,11 +77,18 @@ fn take_lowest_bit(mask: &mut u64) -> usize {
     position
 }
 
+/// The key of an identifier in the word index.
+#[inline]
+pub(super) fn identifier_key(text: &[u8], bytes: Range<usize>) -> u32 {
+    let hash = identifier_hash(text, bytes);
+    (hash ^ (hash >> 32)) as u32
+}
+
 /// The hash of some bytes of a text, by folded multiplication. It does not depend on the text around them.
 ///
 /// A general hash function branches on the length. This one reads past the identifier's end, and masks that off.
 #[inline]
-pub(super) fn identifier_key(text: &[u8], bytes: Range<usize>) -> u32 {
+pub(super) fn identifier_hash(text: &[u8], bytes: Range<usize>) -> u64 {
     let mut hash = 0;
     let mut position = bytes.start;
     loop {
@@ -90,7 +98,7 @@ pub(super) fn identifier_key(text: &[u8], bytes: Range<usize>) -> u32 {
         hash = product as u64 ^ (product >> 64) as u64;
         position += HASH_STEP_BYTES;
         if position >= bytes.end {
-            return (hash ^ (hash >> 32)) as u32;
+            return hash;
         }
     }
 }

@@ -116,9 +116,9 @@ impl InvertedIndex {
         for stored in known {
             let segment_files = stored.segment.files();
             let live_count = segment_files.iter().filter(|file| uncovered.contains_key(&file.content_key)).count();
-            if files.covers_whole_root && 2 * live_count < segment_files.len() {
+            if 2 * live_count < segment_files.len() {
                 files.cache().remove_file(&stored.name);
-            } else if live_count > 0 {
+            } else {
                 index.add_segment(stored, &mut uncovered);
             }
         }

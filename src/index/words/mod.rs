@@ -19,7 +19,6 @@ mod split;
 mod terms;
 mod units;
 
-pub(super) use self::declared::{declared_namespaces, may_have_glob_import};
 pub(crate) use self::inverted::{FileOccurrence, InvertedIndex};
 pub(super) use self::inverted::{FileWords, WordKind};
 pub(crate) use self::names::{Evidence, NameIndex};

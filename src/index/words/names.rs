@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::declared::for_each_declared_name;
+use super::declared::{KeywordFilter, for_each_declared_name};
 use super::identifiers::{for_each_identifier, identifier_key};
 use super::inverted::{FileOccurrence, FileWords, InvertedIndex, Word};
 use crate::base::id::FileId;
@@ -127,10 +127,15 @@ pub(super) fn names_of(language: Option<&Language>, text: &str) -> FileWords {
     let slot_count = (text.len() / 4).next_power_of_two().clamp(FEWEST_RECENT_KEYS, MOST_RECENT_KEYS);
     let mut recent_keys: Vec<u32> = (0..slot_count as u32).map(|slot| !slot).collect();
 
+    let keyword_filter = KeywordFilter::for_language(language);
+    let mut keywords = Vec::new();
     let mut words = Vec::with_capacity(text.len() / 32);
     for_each_identifier(bytes, |identifier| {
         let is_number = bytes[identifier.start].is_ascii_digit();
-        let key = identifier_key(bytes, identifier);
+        let key = identifier_key(bytes, identifier.clone());
+        if keyword_filter.may_be_keyword(key) {
+            keywords.push(identifier);
+        }
         let recent_key = &mut recent_keys[key as usize & (slot_count - 1)];
         let is_unwanted = is_number | (*recent_key == key);
         // A number must not take a slot, or an identifier with the same key would be taken for its repeat.
@@ -141,7 +146,7 @@ pub(super) fn names_of(language: Option<&Language>, text: &str) -> FileWords {
     });
 
     if let Some(language) = language {
-        for_each_declared_name(language, text, |name, evidence| {
+        for_each_declared_name(language, bytes, keywords, |name, evidence| {
             words.push(Word { key: identifier_key(bytes, name), value: evidence.bits() });
         });
     }

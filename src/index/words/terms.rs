@@ -4,7 +4,6 @@
 //! English. Stop words are dropped. A script without spaces is cut into overlapping pairs of characters (bigrams).
 
 use std::cell::RefCell;
-use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -12,6 +11,7 @@ use rust_stemmers::{Algorithm, Stemmer};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::identifiers::{for_each_identifier, identifier_hash};
 use super::inverted::{FileOccurrence, FileWords, Word};
 use super::split::{character_bigrams, identifier_parts, is_unspaced, words};
 
@@ -41,13 +41,20 @@ thread_local! {
 /// cache of them is borrowed meanwhile.
 pub(crate) fn for_each_term(text: &str, mut visit: impl FnMut(Term)) {
     TERM_CACHE.with_borrow_mut(|cache| {
+        // In ASCII, words and identifiers are the same, and identifiers are found several times as fast.
+        if text.is_ascii() {
+            for_each_identifier(text.as_bytes(), |word| {
+                cache.terms_of(text, word).iter().copied().for_each(&mut visit)
+            });
+            return;
+        }
         for word in words(text) {
             if word.starts_with(is_unspaced) {
                 for bigram in character_bigrams(word) {
                     visit(hash(bigram));
                 }
             } else {
-                for &term in cache.terms_of(word) {
+                for &term in cache.terms_of(word, 0..word.len()) {
                     visit(term);
                 }
             }
@@ -126,7 +133,18 @@ struct TermCache {
 }
 
 impl TermCache {
-    fn terms_of(&mut self, word: &str) -> &[Term] {
+    /// The terms of the word at these bytes of a text.
+    #[inline]
+    fn terms_of(&mut self, text: &str, word: Range<usize>) -> &[Term] {
+        let hash = identifier_hash(text.as_bytes(), word.clone());
+        let range = match self.ranges.get(&hash) {
+            Some(known) => known.clone(),
+            None => self.add_word(hash, &text[word]),
+        };
+        &self.terms[range.start as usize..range.end as usize]
+    }
+
+    fn add_word(&mut self, hash: u64, word: &str) -> Range<u32> {
         if self.ranges.len() > MAX_CACHED_WORDS {
             self.ranges.clear();
             self.terms.clear();
@@ -134,15 +152,11 @@ impl TermCache {
         if self.terms_of_parts.len() > MAX_CACHED_WORDS {
             self.terms_of_parts.clear();
         }
-        let range = match self.ranges.entry(xxh3_64(word.as_bytes())) {
-            Entry::Occupied(known) => known.into_mut(),
-            Entry::Vacant(unknown) => {
-                let start = self.terms.len() as u32;
-                push_terms_of_word(word, &mut self.terms_of_parts, &mut self.terms);
-                unknown.insert(start..self.terms.len() as u32)
-            }
-        };
-        &self.terms[range.start as usize..range.end as usize]
+        let start = self.terms.len() as u32;
+        push_terms_of_word(word, &mut self.terms_of_parts, &mut self.terms);
+        let range = start..self.terms.len() as u32;
+        self.ranges.insert(hash, range.clone());
+        range
     }
 }
 
