@@ -3,6 +3,7 @@
 use std::thread::sleep;
 use std::time::Duration;
 
+use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::Config;
@@ -161,7 +162,7 @@ proptest! {
 
     /// Out of their order some commands fail, and leave their change half made.
     #[test]
-    fn changes_in_any_order_are_seen(rounds in prop::collection::vec(prop::collection::vec(select(CHANGES), 1..4), 15)) {
+    fn changes_in_any_order_are_seen(rounds in vec(vec(select(CHANGES), 1..4), 15)) {
         let mut project = ServedProject::new();
         for changes in rounds {
             for change in &changes {

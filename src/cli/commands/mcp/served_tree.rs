@@ -1,8 +1,8 @@
 //! The server's state between calls: the index of the tree, and the last results that were made from it.
 //!
 //! Files, codebale's settings and Claude Code's settings can all change while the server runs. So each call reads the
-//! settings again, asks a [`LiveListing`] for the files as they are now, and refreshes the index, in which only what has
-//! changed is read again. Any change empties the cache of results.
+//! settings again, asks a [`LiveListing`] for the files as they are now, and refreshes the index, in which only what
+//! has changed is read again. Any change empties the cache of results.
 
 use std::sync::Arc;
 

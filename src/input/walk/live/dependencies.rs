@@ -16,7 +16,7 @@ use crate::input::walk::work_tree::{common_folder, git_folder};
 
 pub(super) struct Dependencies {
     pub watches: Watches,
-    /// Those about the tree's own files and links. Each bears only on its path, or on the folder that it is a marker of.
+    /// Those about the tree's own files and links. Each bears only on its path, or on the folder that it marks.
     premises: Mutex<Vec<Premise>>,
     /// Those about repositories, which may bear on any path.
     git_premises: Mutex<Vec<Premise>>,

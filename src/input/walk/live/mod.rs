@@ -1,9 +1,9 @@
 //! A listing for a process that lives long. It is always what a new walk would give, but costs only what has changed.
 //!
 //! An edit that ended before a listing was asked for must be in it, so a thread that waits for events is not enough.
-//! Linux queues an inotify event before the call that made the change returns, so reading the queue at the start of each
-//! request misses nothing. `watches` does that for each folder and file that the walk looks at. What no event would
-//! tell of, such as git's settings or where a link leads, is a `premise`, and is checked again for each request.
+//! Linux queues an inotify event before the call that made the change returns, so reading the queue at the start of
+//! each request misses nothing. `watches` does that for each folder and file that the walk looks at. What no event
+//! tells of, such as git's settings or where a link leads, is a `premise`, and is checked again for each request.
 //!
 //! A path that has changed is judged again by itself, under the rules that its folder had. A change to a marker, such
 //! as an ignore file, counts as one to its folder. If a change could bear on paths elsewhere, as one to git's index

@@ -1,42 +1,38 @@
-//! Stands in for `watches.rs` on a system whose events may come after the change has ended, as macOS's do.
+//! Stands in for `watches.rs` on a system whose events may come after the change has ended, as macOS's do. Nothing is
+//! watched and nothing is trusted, so the tree is walked for every request.
 
 use std::collections::BTreeSet;
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// There is no value of this type, so only `new` can be called.
-pub(super) enum Watches {}
+pub(super) struct Watches;
 
 impl Watches {
     pub fn new() -> Option<Self> {
-        None
+        Some(Self)
     }
 
     pub fn are_trusted(&self) -> bool {
-        match *self {}
+        false
     }
 
     pub fn watch_folder(&self, _folder: &Path) -> io::Result<()> {
-        match *self {}
+        Ok(())
     }
 
     pub fn watch_file(&self, _file: &Path) -> io::Result<()> {
-        match *self {}
+        Ok(())
     }
 
     pub fn is_watched(&self, _folder: &Path) -> bool {
-        match *self {}
+        false
     }
 
     pub fn take_changes(&mut self) -> Option<BTreeSet<PathBuf>> {
-        match *self {}
+        None
     }
 
-    pub fn start_anew(&mut self) {
-        match *self {}
-    }
+    pub fn start_anew(&mut self) {}
 
-    pub fn drop_unrenewed(&mut self) {
-        match *self {}
-    }
+    pub fn drop_unrenewed(&mut self) {}
 }

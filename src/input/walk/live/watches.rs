@@ -36,8 +36,8 @@ const LOCAL_FILE_SYSTEMS: [u32; 8] = [
 /// build tool does not run out of them.
 const SHARE_OF_WATCHES: usize = 4;
 
-/// What a folder is watched for: its own moves and permissions, and the names in it with theirs. Writes are left out, so
-/// that an ignored log does not fill the queue.
+/// What a folder is watched for: its own moves and permissions, and the names in it with theirs. Writes are left out,
+/// so that an ignored log does not fill the queue.
 const FOLDER_EVENTS: WatchFlags = WatchFlags::CREATE
     .union(WatchFlags::DELETE)
     .union(WatchFlags::MOVE)
