@@ -112,7 +112,11 @@ pub fn read_unparsed() -> Vec<LanguageEntry> {
 /// One folder's `grammar.toml`, with what it inherits.
 fn read_grammar(id: &str) -> LanguageEntry {
     let path = format!("{GRAMMARS}/{id}/grammar.toml");
-    let table = read_table(&path);
+    let mut table = read_table(&path);
+    let types_path = format!("{GRAMMARS}/{id}/types.toml");
+    if Path::new(&types_path).exists() {
+        add_type_rules(&mut table, read_table(&types_path));
+    }
     let mut grammar = LanguageEntry::new(id, path, table, GRAMMAR_KEYS);
     if let Some(base_id) = grammar.optional_string("extends") {
         let mut inherited = read_grammar(base_id).table;
@@ -120,6 +124,17 @@ fn read_grammar(id: &str) -> LanguageEntry {
         inherit(&mut grammar.table, inherited);
     }
     grammar
+}
+
+/// A folder's `types.toml` is the table `rules.types` of its grammar, but for its `selectors`, which join the grammar's.
+fn add_type_rules(grammar: &mut Table, mut types: Table) {
+    let mut added = Table::new();
+    if let Some(selectors) = types.remove("selectors") {
+        added.insert("selectors".to_owned(), selectors);
+    }
+    let rules = Table::from_iter([("types".to_owned(), Value::Table(types))]);
+    added.insert("rules".to_owned(), Value::Table(rules));
+    inherit(grammar, added);
 }
 
 fn read_table(path: &str) -> Table {

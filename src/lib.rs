@@ -53,7 +53,9 @@ pub use crate::base::warning::Warning;
 #[doc(hidden)]
 pub use crate::cli::main as run_command_line;
 pub use crate::index::cache::default_cache_dir;
-pub use crate::index::{Edge, EdgeKind, Graph, Node, Options, Progress};
+pub use crate::index::{
+    Certainty, Edge, EdgeKind, Graph, Implementation, Location, Node, Options, Progress, Use, Uses,
+};
 pub use crate::input::source::Reading;
 pub use crate::input::walk::{Scope, SkipReason, Skipped};
 pub use crate::pack::render::with_prompt;

@@ -7,7 +7,7 @@ use super::Pack;
 use crate::base::error::Result;
 use crate::base::warning::Warning;
 use crate::check::audit::{self, AuditReport, AuditRequest};
-use crate::index::{Expected, Graph, Options, TreeIndex};
+use crate::index::{Expected, Graph, Options, TreeIndex, Uses};
 use crate::input::walk::{Scope, Skipped};
 use crate::pack;
 use crate::pack::request::{MapRequest, ReadRequest, Request};
@@ -101,6 +101,11 @@ impl Index {
     /// The definitions that hold a line that matches a regular expression.
     pub fn search_regex(&self, pattern: &str, limit: usize) -> Result<Vec<Hit>> {
         search::search(&self.tree, SearchRequest { query: pattern, mode: SearchMode::Pattern, limit })
+    }
+
+    /// Every use of a definition, such as `Cart.save`, with what it overrides and what implements it.
+    pub fn uses(&self, target: &str) -> Result<Uses> {
+        self.tree.list_uses(target)
     }
 
     /// Which files depend on which.

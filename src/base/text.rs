@@ -103,6 +103,15 @@ impl Deref for Text {
     }
 }
 
+/// Where a word starts in a text, each time that it is not part of a longer one.
+pub fn whole_words<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
+    let is_in_word = |character: char| character.is_alphanumeric() || character == '_';
+    let starts = memchr::memmem::find_iter(text.as_bytes(), word).filter(|_| !word.is_empty());
+    starts.filter(move |&start| {
+        !text[..start].ends_with(is_in_word) && !text[start + word.len()..].starts_with(is_in_word)
+    })
+}
+
 /// Text for one line, with each character that would break or disguise the line spelled as an escape.
 pub fn printable(text: &str) -> Cow<'_, str> {
     // Nearly every text is plain ASCII, and bytes are much quicker to check than characters.

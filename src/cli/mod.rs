@@ -30,7 +30,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::commands::{
-    audit, bench, cache, feed, graph, hook, init, manual, map, mcp, pack, read, search, show, verify,
+    audit, bench, cache, feed, graph, hook, init, manual, map, mcp, pack, read, search, show, uses, verify,
 };
 use self::invocation::Invocation;
 
@@ -55,6 +55,8 @@ enum Command {
     Map(map::Args),
     /// Print a symbol, some lines, or a file; a large file gives its outline
     Read(read::Args),
+    /// List every use of a definition, with its implementations and overrides
+    Uses(uses::Args),
     /// Print the dependency graph
     Graph(graph::Args),
     /// Check a tree's sizes, comments, secrets and risky calls, or an MCP server's tools
@@ -107,6 +109,7 @@ fn run() -> anyhow::Result<ExitCode> {
         Command::Search(args) => search::run(args),
         Command::Map(args) => map::run(args),
         Command::Read(args) => read::run(args),
+        Command::Uses(args) => uses::run(args),
         Command::Graph(args) => graph::run(args),
         Command::Audit(args) => audit::run(*args),
         Command::Mcp(args) => mcp::run(&args, invocation),

@@ -7,7 +7,7 @@
 
 use rayon::prelude::*;
 
-use super::{MethodsByName, TreeIndex};
+use super::{Links, TreeIndex};
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId, Id, with_ids};
 use crate::input::role::Role;
@@ -17,8 +17,6 @@ use crate::syntax::{Definition, Kind, Outline};
 const DAMPING: f32 = 0.7;
 const ITERATIONS: usize = 16;
 
-/// What a use that was matched by name counts for, beside one that was resolved.
-const GUESSED_USE_WEIGHT: f32 = 0.3;
 /// What a use in the definition's own file counts for, beside one in another file.
 const SAME_FILE_USE_WEIGHT: f32 = 0.3;
 /// The share of its own file's rank that a definition has even if nothing uses it.
@@ -36,12 +34,6 @@ const FUNCTION_BASE: f32 = 0.5;
 /// A signature of more tokens than this costs more to show, and lowers its definition's score in proportion.
 const ORDINARY_SIGNATURE_TOKENS: f32 = 40.0;
 
-/// A definition that some file uses.
-struct WeightedUse {
-    definition: DefinitionId,
-    weight: f32,
-}
-
 /// An edge of the graph of files.
 struct Transition {
     from: FileId,
@@ -52,9 +44,9 @@ struct Transition {
 
 /// A score for each definition of each file. If `near` names any files, it is importance as seen from those.
 pub(super) fn importance(index: &TreeIndex, near: &[FileId]) -> Result<Vec<Vec<f32>>> {
-    let methods = MethodsByName::of_whole_tree(index)?;
-    let uses_by_file: Vec<Vec<WeightedUse>> =
-        index.par_file_ids().map(|file| uses_in_file(index, &methods, file)).collect();
+    let links = index.links_of_whole_tree()?;
+    let uses_by_file: Vec<Vec<DefinitionId>> =
+        index.par_file_ids().map(|file| uses_in_file(index, links, file)).collect();
 
     let mut ranks = page_rank(&transitions(&uses_by_file), &restart_distribution(index.file_count(), near));
     if near.is_empty() {
@@ -76,41 +68,28 @@ pub(super) fn importance(index: &TreeIndex, near: &[FileId]) -> Result<Vec<Vec<f
     Ok(scores)
 }
 
-/// The definitions that a file uses, in order. Each is there once, with the greatest weight of its uses.
-fn uses_in_file(index: &TreeIndex, methods: &MethodsByName<'_>, file: FileId) -> Vec<WeightedUse> {
-    let links = methods.links;
-    let mut uses = Vec::new();
-    for symbol in index.outline(file).symbol_ids() {
-        if let Some(definition) = links.definition_of(file, symbol) {
-            uses.push(WeightedUse { definition, weight: 1.0 });
-            continue;
-        }
-        for definition in methods.guess(file, symbol) {
-            uses.push(WeightedUse { definition, weight: GUESSED_USE_WEIGHT });
-        }
-    }
+/// The definitions that a file uses, in order and once each.
+fn uses_in_file(index: &TreeIndex, links: &Links, file: FileId) -> Vec<DefinitionId> {
+    let symbols = index.outline(file).symbol_ids();
+    let mut uses: Vec<DefinitionId> = symbols.filter_map(|symbol| links.definition_of(file, symbol)).collect();
     // An import counts even if the file never uses it, since a re-export says what is public.
-    for import in &links.of(file).imports {
-        if let Some(definition) = import.definition {
-            uses.push(WeightedUse { definition, weight: 1.0 });
-        }
-    }
-    uses.sort_by(|a, b| a.definition.cmp(&b.definition).then(b.weight.total_cmp(&a.weight)));
-    uses.dedup_by_key(|used| used.definition);
+    uses.extend(&links.of(file).imported);
+    uses.sort_unstable();
+    uses.dedup();
     uses
 }
 
 /// The edges between different files. An edge weighs the square root of its uses, so that using many names of one
 /// file does not drown out the others.
-fn transitions(uses_by_file: &[Vec<WeightedUse>]) -> Vec<Transition> {
+fn transitions(uses_by_file: &[Vec<DefinitionId>]) -> Vec<Transition> {
     let mut transitions: Vec<Transition> = Vec::new();
     for (from, uses) in with_ids::<FileId, _>(uses_by_file) {
         let first_of_file = transitions.len();
         let mut total_weight = 0.0;
-        for uses_of_one_file in uses.chunk_by(|a, b| a.definition.file == b.definition.file) {
-            let to = uses_of_one_file[0].definition.file;
+        for uses_of_one_file in uses.chunk_by(|a, b| a.file == b.file) {
+            let to = uses_of_one_file[0].file;
             if to != from {
-                let weight = uses_of_one_file.iter().map(|used| used.weight).sum::<f32>().sqrt();
+                let weight = (uses_of_one_file.len() as f32).sqrt();
                 transitions.push(Transition { from, to, probability: weight });
                 total_weight += weight;
             }
@@ -147,16 +126,20 @@ fn page_rank(transitions: &[Transition], restart: &[f32]) -> Vec<f32> {
     ranks
 }
 
-fn share_ranks_among_definitions(index: &TreeIndex, uses_by_file: &[Vec<WeightedUse>], ranks: &[f32]) -> Vec<Vec<f32>> {
+fn share_ranks_among_definitions(
+    index: &TreeIndex,
+    uses_by_file: &[Vec<DefinitionId>],
+    ranks: &[f32],
+) -> Vec<Vec<f32>> {
     let mut scores = Vec::with_capacity(index.file_count());
     for file in index.file_ids() {
         scores.push(vec![BASE_SHARE * ranks[file.index()]; index.outline(file).definitions.len()]);
     }
     for (user, uses) in with_ids::<FileId, _>(uses_by_file) {
         let share = ranks[user.index()] / (uses.len() as f32).sqrt();
-        for &WeightedUse { definition, weight } in uses {
+        for definition in uses {
             let distance_weight = if definition.file == user { SAME_FILE_USE_WEIGHT } else { 1.0 };
-            scores[definition.file.index()][definition.local.index()] += share * weight * distance_weight;
+            scores[definition.file.index()][definition.local.index()] += share * distance_weight;
         }
     }
     scores

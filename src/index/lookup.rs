@@ -161,6 +161,11 @@ fn definitions_named(index: &TreeIndex, target: &str, files: &[FileId]) -> Resul
     let longest_name = found.iter().map(|&id| index.definition(id).name.len()).max();
     found.retain(|&id| Some(index.definition(id).name.len()) == longest_name);
 
+    // `Cart.save` means the method of `Cart` itself, where there is one, and not that of a class inside it.
+    if found.iter().any(|&id| is_directly_in(index, id, without_punctuation)) {
+        found.retain(|&id| is_directly_in(index, id, without_punctuation));
+    }
+
     let best_tier = found.iter().map(|&id| MatchTier::of(index.definition(id))).min();
     found.retain(|&id| Some(MatchTier::of(index.definition(id))) == best_tier);
 
@@ -228,6 +233,19 @@ fn is_named_by(index: &TreeIndex, id: DefinitionId, target: &str) -> bool {
     let owners = &qualified_name[..qualified_name.len() - name.len()];
     let enclosing_names = segments(index.file(id.file).path()).chain(segments(owners));
     is_subsequence(segments(qualifiers), enclosing_names)
+}
+
+/// Whether the last of a target's qualifiers names what a definition is directly in: its owner, or else its file.
+fn is_directly_in(index: &TreeIndex, id: DefinitionId, target: &str) -> bool {
+    let name = index.definition_name(id);
+    let Some(qualifier) = target.strip_suffix(name).and_then(|qualifiers| segments(qualifiers).next_back()) else {
+        return false;
+    };
+    let qualified_name = index.outline(id.file).qualified_name(id.local);
+    match segments(&qualified_name[..qualified_name.len() - name.len()]).next_back() {
+        Some(owner) => owner == qualifier,
+        None => segments(index.file(id.file).path()).any(|segment| segment == qualifier),
+    }
 }
 
 /// Whether all of `wanted` are among `available` in the same order, with or without others between them.

@@ -15,7 +15,6 @@ mod graph;
 mod importance;
 mod links;
 mod lookup;
-mod methods;
 mod options;
 mod overview;
 mod parallel;
@@ -26,6 +25,7 @@ mod statements;
 mod suggestions;
 mod survey;
 mod text_cache;
+mod types;
 mod unindexed;
 mod uses;
 pub mod words;
@@ -33,8 +33,6 @@ pub mod words;
 use std::collections::BTreeSet;
 use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
-
-use rustc_hash::FxHashSet;
 
 use self::build::SurveyedListing;
 pub use self::cancellation::Cancellation;
@@ -45,11 +43,11 @@ pub(crate) use self::graph::NumberedEdge;
 pub use self::graph::{Edge, EdgeKind, Graph, Node};
 pub(crate) use self::links::Links;
 pub(crate) use self::lookup::LookupResult;
-pub(crate) use self::methods::MethodsByName;
 pub use self::options::{Expected, Options, Progress};
 pub(crate) use self::overview::Overview;
 use self::parallel::ProgressCounter;
-pub(crate) use self::uses::Use;
+pub use self::uses::{Certainty, Implementation, Location, Use, Uses};
+pub(crate) use self::uses::{Usages, UseSite};
 use crate::base::error::{Error, Result};
 use crate::base::id::{DefinitionId, FileId};
 use crate::base::span::LineSpan;
@@ -265,26 +263,20 @@ impl TreeIndex {
         lookup::is_defined(self, name)
     }
 
-    pub(crate) fn methods(&self) -> Result<MethodsByName<'_>> {
-        MethodsByName::on_demand(self)
+    pub(crate) fn definitions_used_by(&self, file: FileId, lines: LineSpan) -> Result<Vec<DefinitionId>> {
+        uses::definitions_used_by(self, file, lines)
     }
 
-    pub(crate) fn definitions_used_by(
-        &self,
-        methods: &MethodsByName<'_>,
-        file: FileId,
-        lines: LineSpan,
-    ) -> Vec<DefinitionId> {
-        uses::definitions_used_by(self, methods, file, lines)
+    pub(crate) fn uses_of(&self, targets: &[DefinitionId]) -> Result<Vec<Usages>> {
+        uses::uses_of(self, targets)
     }
 
-    pub(crate) fn uses_of(
-        &self,
-        methods: &MethodsByName<'_>,
-        targets: &FxHashSet<DefinitionId>,
-        removed_names: &FxHashSet<&str>,
-    ) -> Result<Vec<Use>> {
-        uses::uses_of(self, methods, targets, removed_names)
+    pub(crate) fn unresolved_uses_of(&self, name: &str) -> Result<Vec<UseSite>> {
+        uses::unresolved_uses_of(self, name)
+    }
+
+    pub(crate) fn list_uses(&self, target: &str) -> Result<Uses> {
+        uses::list_uses(self, target)
     }
 
     pub(crate) fn importance(&self, near: &[FileId]) -> Result<Vec<Vec<f32>>> {

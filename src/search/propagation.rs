@@ -263,7 +263,7 @@ impl SeedLinks {
             if let Some(definition) = links.definition_of(seed.id.file, id) {
                 linked.definitions.push(definition);
             } else if !symbol.is_bare() {
-                linked.member_names.extend(name_term(outline.str(symbol.name)));
+                linked.member_names.extend(name_term(outline.symbol_name(id)));
             }
         }
         linked

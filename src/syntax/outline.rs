@@ -1,9 +1,9 @@
 //! The outline of one file, and the questions that later stages ask of it.
 
-use std::ops::Range;
-
 use rkyv::{Archive, Deserialize, Serialize};
 
+use super::mentions::{Mention, MentionGroup, Mentions};
+use super::symbol::{Field, SymbolList, TypeHint};
 use super::{Comment, Definition, Directive, Fact, Import, Kind, LANGUAGES, Language, Symbol, parse, prose};
 use crate::base::id::{Id, LocalId, SymbolId, with_ids};
 use crate::base::span::{ByteSpan, LineSpan, StringSpan};
@@ -36,22 +36,17 @@ pub(crate) struct Outline {
     pub docstring: ByteSpan,
     /// A hash of the licence header's words, if there is one. It tells whether other files repeat the header.
     pub licence: Option<u64>,
-    /// Each distinct name or dotted path that the code uses. A path comes after its prefix, so `os.path` follows `os`.
+    /// The strings, and the other nodes whose insides are no code, in the order of the text.
+    pub(super) opaque: Vec<ByteSpan>,
+    /// Each distinct name that the code uses, and each expression that tells a type. A symbol comes after its parts.
     pub symbols: Vec<Symbol>,
-    /// In the order of the text.
-    pub(super) mention_groups: Vec<MentionGroup>,
-    /// The symbols of all the mention groups, one group after another.
-    pub(super) mentions: Vec<SymbolId>,
-}
-
-/// Consecutive lines that belong to one definition or top-level statement, and the symbols that they use.
-///
-/// A symbol is recorded once for each group, which takes far less room than recording each use with its line.
-#[derive(Clone, Debug, Archive, Serialize, Deserialize)]
-pub(crate) struct MentionGroup {
-    pub lines: LineSpan,
-    /// A range of `Outline::mentions`.
-    pub mentions: Range<u32>,
+    /// What every `SymbolList` of the outline points into.
+    pub(super) symbol_lists: Vec<SymbolId>,
+    pub(super) mentions: Mentions,
+    /// In the order of their definitions.
+    pub hints: Vec<TypeHint>,
+    /// In the order of their owners.
+    pub(super) fields: Vec<Field>,
 }
 
 impl Outline {
@@ -89,7 +84,10 @@ impl Outline {
         self.decorations.shrink_to_fit();
         self.comments.shrink_to_fit();
         self.symbols.shrink_to_fit();
-        self.mention_groups.shrink_to_fit();
+        self.symbol_lists.shrink_to_fit();
+        self.opaque.shrink_to_fit();
+        self.hints.shrink_to_fit();
+        self.fields.shrink_to_fit();
         self.mentions.shrink_to_fit();
     }
 
@@ -128,6 +126,34 @@ impl Outline {
         self.symbols[id.index()]
     }
 
+    /// The name of a symbol that is one. It is otherwise empty.
+    pub fn symbol_name(&self, id: SymbolId) -> &str {
+        self.str(self.symbol(id).name().unwrap_or_default())
+    }
+
+    pub fn list(&self, list: SymbolList) -> &[SymbolId] {
+        &self.symbol_lists[list.start as usize..list.end as usize]
+    }
+
+    pub fn hint(&self, id: LocalId) -> Option<&TypeHint> {
+        let position = self.hints.binary_search_by_key(&id, |hint| hint.definition).ok()?;
+        Some(&self.hints[position])
+    }
+
+    /// The type or value of a type's member that is no definition.
+    pub fn field(&self, owner: LocalId, name: &str) -> Option<SymbolId> {
+        let first = self.fields.partition_point(|field| field.owner < owner);
+        let mut own = self.fields[first..].iter().take_while(|field| field.owner == owner);
+        Some(own.find(|field| self.str(field.name) == name)?.value)
+    }
+
+    /// Whether a byte is in a string or a comment.
+    pub fn is_outside_code(&self, byte: u32) -> bool {
+        let comment = self.comments.partition_point(|comment| comment.bytes.end <= byte);
+        self.comments.get(comment).is_some_and(|comment| comment.bytes.contains(byte))
+            || ByteSpan::new(byte, byte + 1).first_overlap(&self.opaque).is_some()
+    }
+
     pub fn symbol_ids(&self) -> impl DoubleEndedIterator<Item = SymbolId> + ExactSizeIterator + Clone + use<> {
         SymbolId::all(self.symbols.len())
     }
@@ -146,18 +172,26 @@ impl Outline {
     /// The symbols of each [`MentionGroup`] that overlaps these lines. So a symbol may come more than once, and for
     /// part of a function those of the rest of it may come too.
     pub fn mentions(&self, lines: LineSpan) -> impl Iterator<Item = SymbolId> {
-        self.groups_overlapping(lines).flat_map(|group| self.symbols_of(group)).copied()
+        self.groups_overlapping(lines).flat_map(|group| self.symbols_of(group))
+    }
+
+    /// Each use of a name on just these lines, in the order of the text.
+    pub fn mentions_on(&self, lines: LineSpan) -> impl Iterator<Item = Mention> {
+        let of_groups = self.groups_overlapping(lines).flat_map(|group| self.mentions.of_group(group));
+        of_groups.filter(move |mention| lines.contains(mention.line))
     }
 
     /// The groups of mentions that overlap these lines.
     pub fn groups_overlapping(&self, lines: LineSpan) -> impl Iterator<Item = &MentionGroup> {
-        let first = self.mention_groups.partition_point(|group| group.lines.end <= lines.start);
-        self.mention_groups[first..].iter().take_while(move |group| group.lines.start < lines.end)
+        self.mentions.groups_overlapping(lines)
     }
 
-    /// The symbols that the lines of a group mention.
-    pub fn symbols_of(&self, group: &MentionGroup) -> &[SymbolId] {
-        &self.mentions[group.mentions.start as usize..group.mentions.end as usize]
+    /// The symbols that the lines of a group mention, once each.
+    pub fn symbols_of(&self, group: &MentionGroup) -> Vec<SymbolId> {
+        let mut symbols: Vec<SymbolId> = self.mentions.of_group(group).map(|mention| mention.symbol).collect();
+        symbols.sort_unstable();
+        symbols.dedup();
+        symbols
     }
 
     /// The definitions that hold this line, innermost first.

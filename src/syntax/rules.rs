@@ -10,6 +10,7 @@ use serde::Deserialize;
 
 use super::Kind;
 use super::parse::{KindName, KindSet, Selector};
+use super::type_rules::TypeRules;
 
 #[derive(Deserialize, Default)]
 #[serde(deny_unknown_fields, default)]
@@ -64,29 +65,33 @@ pub(crate) struct Rules {
     pub comments: CommentRules,
     pub(super) definitions: Vec<DefinitionRule>,
     pub(super) access: Vec<AccessRule>,
-    pub(super) locals: Vec<LocalRule>,
     pub(super) imports: Vec<ImportRule>,
     pub(super) import_items: Vec<ImportRule>,
     pub(super) directives: Vec<DirectiveRule>,
     pub(super) facts: Vec<FactRule>,
     pub(super) embedded: Vec<EmbeddedRule>,
     pub risks: Option<RiskRules>,
+    pub types: TypeRules,
 }
 
 impl Rules {
+    /// Whether the language can add a member to a type from outside it.
+    pub fn has_extensions(&self) -> bool {
+        self.definitions.iter().any(|rule| rule.owner.is_some() || rule.kind == Kind::Extension)
+    }
+
     /// Every selector in the rules, so that `Selector::bind` can look up its names when the grammar loads. A selector
     /// that is missing here panics when it is used.
     pub(super) fn selectors(&self) -> Vec<&Selector> {
         let mut selectors = vec![self.docstring.as_ref()];
-        for DefinitionRule { when, name, owner, body, tool, .. } in &self.definitions {
-            selectors.extend([when.as_ref(), Some(name), owner.as_ref(), body.as_ref(), tool.as_ref()]);
+        for DefinitionRule { when, name, owner, body, tool, extends, supertypes, .. } in &self.definitions {
+            selectors.push(Some(name));
+            selectors.extend([when, owner, body, tool, extends, supertypes].map(Option::as_ref));
         }
         for AccessRule { when, names, .. } in &self.access {
             selectors.extend([when.as_ref(), names.as_ref()]);
         }
-        for LocalRule { names, .. } in &self.locals {
-            selectors.push(Some(names));
-        }
+        selectors.extend(self.types.selectors());
         for ImportRule { when, module, items, name, alias, .. } in self.imports.iter().chain(&self.import_items) {
             selectors.extend([when.as_ref(), module.as_ref(), items.as_ref(), name.as_ref(), alias.as_ref()]);
         }
@@ -152,6 +157,13 @@ pub(super) struct DefinitionRule {
     /// Whether its members are hidden until an access rule says otherwise.
     #[serde(default)]
     pub hides_members: bool,
+    /// Whether it can only be named as a member, as the method of a JavaScript object can.
+    #[serde(default)]
+    pub is_member: bool,
+    /// The type that an extension or a method adds to, where that is more than its `name` or `owner`.
+    pub extends: Option<Selector>,
+    /// The types whose members it has, which for an alias is the type that it stands for.
+    pub supertypes: Option<Selector>,
 }
 
 /// A label such as `private:`, which holds for the members after it.
@@ -167,14 +179,6 @@ pub(super) struct AccessRule {
     #[serde(default)]
     pub name_prefix: String,
     pub hides: bool,
-}
-
-/// Names that a file gives to its parameters and local variables, which then mean nothing in any other file.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct LocalRule {
-    pub node: KindSet,
-    pub names: Selector,
 }
 
 /// An import statement, or one of its `items`, such as `b` and `c` in `use a::{b, c}`. Whatever an item's own rule does

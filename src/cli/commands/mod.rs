@@ -15,4 +15,5 @@ pub mod pack;
 pub mod read;
 pub mod search;
 pub mod show;
+pub mod uses;
 pub mod verify;

@@ -168,6 +168,7 @@ impl Settings {
             }
             Command::Map(args) => self.merge_into_tree(&mut args.tree),
             Command::Read(args) => self.merge_into_tree(&mut args.tree),
+            Command::Uses(args) => self.merge_into_tree(&mut args.tree),
             Command::Search(args) => self.merge_into_tree(&mut args.tree),
             Command::Mcp(args) => {
                 self.merge_into_tree(&mut args.tree);

@@ -45,6 +45,11 @@ pub(crate) trait Resolver: Sync + Send {
         Some(item)
     }
 
+    /// The module that a word such as Rust's `super` means inside another.
+    fn relative_module(&self, _around: Entity, _word: &str) -> Option<Entity> {
+        None
+    }
+
     /// What a name means in a file that neither defines nor imports it.
     fn visible_without_import(&self, _file: FileId, _name: &str) -> Option<Entity> {
         None

@@ -23,6 +23,7 @@ use crate::base::id::{FileId, Id, with_ids};
 use crate::index::FileSet;
 use crate::index::parallel::PerFile;
 use crate::index::resolve::{Entity, Reach, Resolvers};
+use crate::index::types::MemberTables;
 
 /// How many imports one search may pass through. It bounds a chain of re-exports, and ends a cycle of them.
 const MOST_HOPS: usize = 12;
@@ -35,6 +36,7 @@ pub(super) struct Scopes<'a> {
     reach: Reach<'a>,
     resolvers: Resolvers<'a>,
     tables: PerFile<BindingTable>,
+    pub members: MemberTables<'a>,
     /// For each number of hops that a search may have left, from 1 up, what it finds a file's imports to be.
     ///
     /// An import may name something that its module only re-exports, so one target can depend on another, and even on
@@ -57,6 +59,7 @@ impl<'a> Scopes<'a> {
             reach,
             resolvers: Resolvers::new(index, reach),
             tables: PerFile::new(index.file_count()),
+            members: MemberTables::new(index, reach),
             imports: PerFile::new(index.file_count()),
         }
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::globs::{candidate_globs, is_long};
 use super::table::{BindingScope, ImportId};
 use super::{ImportTarget, MOST_GLOBBED_MODULES, Scopes, scope_of};
-use crate::base::id::{DefinitionId, FileId, Id};
+use crate::base::id::{DefinitionId, FileId, Id, LocalId};
 use crate::index::resolve::{Entity, Reach, Resolver};
 use crate::index::words::Evidence;
 use crate::syntax::Kind;
@@ -23,7 +23,7 @@ pub(in crate::index) struct NameSearch<'s, 'a> {
 pub(in crate::index) enum NameLookup {
     Resolved(Entity),
     /// The scope imports the name from outside the tree, so it means nothing that is in the tree.
-    External,
+    External(ImportId),
     /// The scope does not bind the name, so the search goes on elsewhere.
     Unbound,
 }
@@ -38,29 +38,24 @@ impl NameSearch<'_, '_> {
         self.search_members(parent, name, &mut FxHashSet::default())
     }
 
-    /// What a bare name means by a file's own definitions and imports. It is not known where in the file the name
-    /// stands, so the top level is asked first, and then all the inner scopes together.
-    pub fn look_up_in_file(&self, file: FileId, name: &str) -> NameLookup {
-        match self.look_up(file, BindingScope::TOP_LEVEL, name) {
-            NameLookup::Unbound => self.look_up(file, BindingScope::ANY_INNER, name),
-            bound => bound,
-        }
+    /// What a bare name means by the definitions and named imports directly in a definition, or at the top level.
+    pub fn look_up_in(&self, file: FileId, around: Option<LocalId>, name: &str) -> NameLookup {
+        self.look_up(file, around.map_or(BindingScope::TOP_LEVEL, BindingScope::inside), name)
+    }
+
+    /// What a bare name means in any of a file's inline modules or functions. A namespace may be opened more than once.
+    pub fn look_up_in_any_inner_scope(&self, file: FileId, name: &str) -> NameLookup {
+        self.look_up(file, BindingScope::ANY_INNER, name)
+    }
+
+    /// What a bare name means by the glob imports directly in a definition.
+    pub fn look_up_in_globs_of(&self, around: DefinitionId, name: &str) -> Option<Entity> {
+        self.search_globs(around.file, BindingScope::inside(around.local), name, &mut FxHashSet::default())
     }
 
     /// What a bare name means by a file's glob imports, whichever scopes they stand in.
     pub fn look_up_in_globs(&self, file: FileId, name: &str) -> Option<Entity> {
         self.search_globs(file, BindingScope::ALL_GLOBS, name, &mut FxHashSet::default())
-    }
-
-    /// Whether any of a file's types has a member with this name.
-    pub fn has_member_of_any_type(&self, file: FileId, name: &str) -> bool {
-        self.scopes.table(file).get(BindingScope::ANY_TYPE, name).is_some()
-    }
-
-    /// The member with this name, if only one of a file's types has such a member.
-    pub fn only_member_of_any_type(&self, file: FileId, name: &str) -> Option<Entity> {
-        let local = self.scopes.table(file).get(BindingScope::ANY_TYPE, name)?.definition()?;
-        Some(Entity::Definition(DefinitionId { file, local }))
     }
 
     /// A depth-first search through glob imports, which may form cycles. `visited` has the modules that it has entered.
@@ -74,7 +69,7 @@ impl NameSearch<'_, '_> {
         match self.look_up(file, scope, name) {
             NameLookup::Resolved(member) => return Some(member),
             // A named import hides what glob imports bring in.
-            NameLookup::External => return self.resolver.layout_member(parent, name),
+            NameLookup::External(_) => return self.resolver.layout_member(parent, name),
             NameLookup::Unbound => {}
         }
         self.search_globs(file, scope, name, visited).or_else(|| self.resolver.layout_member(parent, name))
@@ -144,9 +139,10 @@ impl NameSearch<'_, '_> {
         {
             return NameLookup::Resolved(imported);
         }
-        match definition {
-            Some(variable) => NameLookup::Resolved(Entity::Definition(variable)),
-            None => NameLookup::External,
+        match (definition, binding.import()) {
+            (Some(variable), _) => NameLookup::Resolved(Entity::Definition(variable)),
+            (None, Some(import)) => NameLookup::External(import),
+            (None, None) => NameLookup::Unbound,
         }
     }
 

@@ -21,19 +21,17 @@ pub(super) struct BindingScope(u32);
 
 impl BindingScope {
     pub const TOP_LEVEL: Self = Self(u32::MAX);
-    /// The members of all the file's types together, for a `self.name` whose type is not known.
-    pub const ANY_TYPE: Self = Self(u32::MAX - 1);
     /// What is imported inside any of the file's definitions, and what any of its inline modules defines.
-    pub const ANY_INNER: Self = Self(u32::MAX - 2);
+    pub const ANY_INNER: Self = Self(u32::MAX - 1);
     /// The glob imports of all the file's scopes together. It binds no names.
-    pub const ALL_GLOBS: Self = Self(u32::MAX - 3);
+    pub const ALL_GLOBS: Self = Self(u32::MAX - 2);
 
     pub fn inside(definition: LocalId) -> Self {
         Self(definition.index() as u32)
     }
 }
 
-/// What a name is bound to in a scope: a definition, an import, or both. Each field is an id, or one of the constants
+/// What a name is bound to in a scope: a definition, an import, or both. Each field is an id, or the constant
 /// below, since two `Option`s would take twice the room.
 #[derive(Clone, Copy)]
 pub(super) struct Binding {
@@ -43,12 +41,10 @@ pub(super) struct Binding {
 
 impl Binding {
     const ABSENT: u32 = u32::MAX;
-    /// In the place of a definition, it says that several types have a member with the name.
-    const AMBIGUOUS: u32 = u32::MAX - 1;
 
     pub fn definition(self) -> Option<LocalId> {
         match self.definition {
-            Self::ABSENT | Self::AMBIGUOUS => None,
+            Self::ABSENT => None,
             position => Some(LocalId::new(position as usize)),
         }
     }
@@ -169,28 +165,8 @@ impl BindingTable {
             self.bind_definition(outline, BindingScope::inside(class), id);
         }
 
-        if let Some(type_name) = extended_type.or_else(|| enclosing_type(outline, member)) {
-            // A constructor has the name of its type, and must not hide the type.
-            let is_constructor = member.kind == Kind::Function && outline.str(member.name) == type_name;
-            if !is_constructor {
-                self.bind_in_any_type(outline, id);
-            }
-        } else if parent_of(outline, member).is_some_and(|parent| parent.kind == Kind::Module) {
+        if parent_of(outline, member).is_some_and(|parent| parent.kind == Kind::Module) {
             self.bind_definition(outline, BindingScope::ANY_INNER, id);
-        }
-    }
-
-    /// The first of a type's overloads stands for them all. A member of a second type makes the name ambiguous for
-    /// good.
-    fn bind_in_any_type(&mut self, outline: &Outline, id: LocalId) {
-        let member = outline.definition(id);
-        let binding = self.entry(BindingScope::ANY_TYPE, outline.str(member.name));
-        if binding.definition == Binding::ABSENT {
-            binding.set_definition(id);
-        } else if let Some(earlier) = binding.definition()
-            && !are_in_same_type(outline, outline.definition(earlier), member)
-        {
-            binding.definition = Binding::AMBIGUOUS;
         }
     }
 }
@@ -222,12 +198,6 @@ fn extended_type<'a>(outline: &'a Outline, member: &Definition) -> Option<&'a st
     if member.owner.is_empty() { None } else { Some(outline.str(member.owner)) }
 }
 
-/// The name of the type in whose body a member is written.
-fn enclosing_type<'a>(outline: &'a Outline, member: &Definition) -> Option<&'a str> {
-    let parent = parent_of(outline, member)?;
-    if parent.kind.is_type() { Some(outline.str(parent.name)) } else { None }
-}
-
 /// The members of Kotlin's `companion object` and of Ruby's `class << self` are members of the class around it too.
 fn class_of_companion(outline: &Outline, member: &Definition) -> Option<LocalId> {
     let companion = parent_of(outline, member)?;
@@ -235,8 +205,4 @@ fn class_of_companion(outline: &Outline, member: &Definition) -> Option<LocalId>
         return None;
     }
     companion.parent.filter(|&outer| outline.definition(outer).kind == Kind::Class)
-}
-
-fn are_in_same_type(outline: &Outline, member: &Definition, other: &Definition) -> bool {
-    member.parent == other.parent && outline.str(member.owner) == outline.str(other.owner)
 }

@@ -25,10 +25,10 @@ pub(super) fn used_definitions(
     let mut used = Vec::new();
     for group in spans.iter().flat_map(|&span| outline.groups_overlapping(span)) {
         let folded_signature = signature_if_folded(excerpt, group.lines);
-        for &symbol in outline.symbols_of(group) {
+        for symbol in outline.symbols_of(group) {
             // A name that stands only in a folded body is not used by anything that is shown.
             if let Some(signature) = folded_signature
-                && !signature.contains(outline.str(outline.symbol(symbol).name))
+                && !signature.contains(outline.symbol_name(symbol))
             {
                 continue;
             }

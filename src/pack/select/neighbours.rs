@@ -2,14 +2,14 @@
 //!
 //! A target is a file or a definition that a focus names, or that a diff changes.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::regions::{definitions_within, region_around};
 use super::{Candidate, CandidateList, Extent};
 use crate::base::error::Result;
 use crate::base::id::DefinitionId;
 use crate::base::span::LineSpan;
-use crate::index::{MethodsByName, TreeIndex};
+use crate::index::{Certainty, TreeIndex, UseSite};
 use crate::input::role::is_test;
 use crate::syntax::Kind;
 
@@ -18,8 +18,6 @@ use crate::syntax::Kind;
 const FIRST_IN_BRIEF: usize = 24;
 /// A class of more tokens than this is used for only a few of its members, so its header stands for it.
 const LARGEST_USED_CLASS: u32 = 400;
-/// Only this many uses are looked at, since the file of each must be read.
-const MOST_USES: usize = 400;
 /// A chunk's list of what it uses may take this many tokens for each hundred of code, when neighbours are wanted.
 pub(super) const NEIGHBOURS_USES_PERCENT: u32 = 10;
 
@@ -39,9 +37,8 @@ pub(super) fn add_neighbours(
     targets: &[Candidate],
     removed_names: &FxHashSet<&str>,
 ) -> Result<()> {
-    let methods = index.methods()?;
-    let users = users_of(index, &methods, targets, removed_names)?;
-    let used = definitions_used_by(index, &methods, targets);
+    let users = users_of(index, targets, removed_names)?;
+    let used = definitions_used_by(index, targets)?;
     let (first_users, later_users) = users.split_at(users.len().min(FIRST_IN_BRIEF));
     let first_test = users.partition_point(|user| !is_test(index.file(user.code.file).path()));
     let (users_in_code, users_in_tests) = users.split_at(first_test);
@@ -58,68 +55,73 @@ pub(super) fn add_neighbours(
 }
 
 /// The code outside the targets that uses them or one of the `removed_names`. Tests come last. Otherwise, uses that
-/// were resolved come before those that were matched by name, and those in a target's own file before the rest.
+/// are surer come first, and those in a target's own file before the rest.
 pub(super) fn users_of(
     index: &TreeIndex,
-    methods: &MethodsByName<'_>,
     targets: &[Candidate],
     removed_names: &FxHashSet<&str>,
 ) -> Result<Vec<TargetUser>> {
-    let mut uses = index.uses_of(methods, &definitions_in(index, targets), removed_names)?;
-    uses.retain(|found| !targets.iter().any(|target| target.file == found.file && target.lines.covers(found.lines)));
-    uses.sort_by_cached_key(|found| {
+    let mut uses: Vec<UseSite> = Vec::new();
+    for usages in index.uses_of(&definitions_in(index, targets))? {
+        uses.extend(usages.sites);
+        for implementor in usages.implementations {
+            let DefinitionId { file, local } = implementor.definition;
+            let line = index.outline(file).definition(local).name_line;
+            uses.push(UseSite { file, line, certainty: Certainty::Certain, is_import: false });
+        }
+    }
+    for name in removed_names {
+        uses.extend(index.unresolved_uses_of(name)?);
+    }
+    uses.retain(|found| !found.is_import);
+    uses.retain(|found| !targets.iter().any(|target| target.file == found.file && target.lines.contains(found.line)));
+    uses.sort_by_cached_key(|&found| {
         let is_beside_target = targets.iter().any(|target| target.file == found.file);
-        (is_test(index.file(found.file).path()), !found.is_certain, !is_beside_target)
+        (is_test(index.file(found.file).path()), found.certainty, !is_beside_target, found)
     });
+    uses.dedup();
 
     let mut users: Vec<TargetUser> = Vec::new();
-    for found in uses.iter().take(MOST_USES) {
-        let outline = index.outline(found.file);
-        let text = index.text(index.file(found.file))?;
-        let mut use_sites = Vec::new();
-        for line in found.lines.start..found.lines.end {
-            if text.line(line).contains(outline.str(found.name)) {
-                use_sites.push(Candidate::of_lines(found.file, LineSpan::line(line), Extent::Whole));
-            }
-        }
-        let region = region_around(outline, found.lines);
+    let mut positions = FxHashMap::default();
+    for found in uses {
+        let line = LineSpan::line(found.line);
+        let region = region_around(index.outline(found.file), line);
         let extent = if region.definition.is_some() { Extent::WholeOrSignature } else { Extent::Whole };
         let code = region.to_candidate(found.file, extent);
-        match users.iter_mut().find(|known| known.code.file == code.file && known.code.lines == code.lines) {
-            Some(known) => known.use_sites.extend(use_sites),
-            None => users.push(TargetUser { code, use_sites }),
+        let position = *positions.entry((code.file, code.lines)).or_insert(users.len());
+        if position == users.len() {
+            users.push(TargetUser { code, use_sites: Vec::new() });
         }
+        users[position].use_sites.push(Candidate::of_lines(found.file, line, Extent::Whole));
     }
     Ok(users)
 }
 
-fn definitions_in(index: &TreeIndex, targets: &[Candidate]) -> FxHashSet<DefinitionId> {
-    let mut definitions = FxHashSet::default();
+fn definitions_in(index: &TreeIndex, targets: &[Candidate]) -> Vec<DefinitionId> {
+    let mut definitions = Vec::new();
     for target in targets {
         for local in definitions_within(index.outline(target.file), target.lines) {
-            definitions.insert(DefinitionId { file: target.file, local });
+            definitions.push(DefinitionId { file: target.file, local });
         }
     }
+    definitions.sort_unstable();
+    definitions.dedup();
     definitions
 }
 
 /// The definitions that the targets use, each once, in the order of their first use.
-pub(super) fn definitions_used_by(
-    index: &TreeIndex,
-    methods: &MethodsByName<'_>,
-    targets: &[Candidate],
-) -> Vec<Candidate> {
+pub(super) fn definitions_used_by(index: &TreeIndex, targets: &[Candidate]) -> Result<Vec<Candidate>> {
     let mut seen = FxHashSet::default();
     let mut used = Vec::new();
     for target in targets {
-        for id in index.definitions_used_by(methods, target.file, target.lines) {
+        for id in index.definitions_used_by(target.file, target.lines)? {
             if seen.insert(id) {
                 let extent = if is_large_class(index, id) { Extent::Signature } else { Extent::WholeOrSignature };
                 used.push(Candidate::of_definition(index, id, extent));
             }
         }
     }
-    used
+    Ok(used)
 }
 
 /// Anything that is not a function counts as a class here, such as a module or a long table of constants.

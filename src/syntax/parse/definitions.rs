@@ -21,8 +21,6 @@ const COMMENT_MARKERS: [&str; 3] = ["//", "/*", "#"];
 pub(super) struct DefinitionState<'a> {
     /// One for each of the outline's definitions.
     pub sources: Vec<DefinitionSource>,
-    /// The byte at which the name of the latest definition starts, so that the walk does not take it for a mention.
-    pub latest_name_start: Option<usize>,
     /// Whether a definition is visible, where a statement apart from it says so, as `export { a }` does.
     named_access: FxHashMap<ScopedName<'a>, bool>,
 }
@@ -51,7 +49,11 @@ struct ScopedName<'a> {
 }
 
 /// If the rule fits the node, records a definition for each name in it and gives the scope that its children are in.
-pub(super) fn record(walk: &mut TreeWalk<'_>, rule: &DefinitionRule, node: SourceNode<'_, '_>) -> Option<WalkScope> {
+pub(super) fn record<'a>(
+    walk: &mut TreeWalk<'a>,
+    rule: &DefinitionRule,
+    node: SourceNode<'_, 'a>,
+) -> Option<WalkScope> {
     let outer = walk.scopes.current();
     if (outer.is_local && is_ignored_in_functions(rule)) || !node.meets(&rule.when) {
         return None;
@@ -61,9 +63,6 @@ pub(super) fn record(walk: &mut TreeWalk<'_>, rule: &DefinitionRule, node: Sourc
     if first_name.text().is_empty() {
         return None;
     }
-    // An extension's name is a use of the type that it extends.
-    walk.definitions.latest_name_start =
-        if rule.kind == Kind::Extension { None } else { Some(first_name.node.start_byte()) };
 
     let body = node.find(&rule.body);
     let body_bytes = body.map(SourceNode::bytes).unwrap_or_default();
@@ -83,6 +82,9 @@ pub(super) fn record(walk: &mut TreeWalk<'_>, rule: &DefinitionRule, node: Sourc
         let definition = Definition { name_byte: name.start, name_line: walk.text.line_of(name.start), ..shared };
         last_id = Some(walk.outline.add_definition(definition));
     }
+    let id = last_id?;
+    walk.references.open_definition_scope(node.ancestors.len(), id, &walk.outline);
+    walk.references.note_definition(id, rule, node);
     Some(WalkScope {
         definition: last_id,
         is_local: outer.is_local || matches!(rule.kind, Kind::Function | Kind::Macro),

@@ -7,9 +7,9 @@ use tree_sitter::Node;
 
 use super::kinds::{KindSet, ParserNames, UnknownName};
 use super::masks::Masks;
-use crate::syntax::rules::{
-    AccessRule, DefinitionRule, DirectiveRule, EmbeddedRule, FactRule, ImportRule, LocalRule, Rules,
-};
+use super::references::NameKind;
+use crate::syntax::rules::{AccessRule, DefinitionRule, DirectiveRule, EmbeddedRule, FactRule, ImportRule, Rules};
+use crate::syntax::type_rules::{ExpressionRule, Form, PatternRule, UnparsedRule, VariableRule};
 use crate::syntax::{LANGUAGES, Language};
 
 /// Which of the lists of node kinds in [`Rules`] a kind is in. The lists there say what each means.
@@ -18,6 +18,7 @@ pub(super) enum NodeRole {
     #[default]
     Plain,
     Identifier,
+    TypeName,
     Member,
     Comment,
     Block,
@@ -26,6 +27,21 @@ pub(super) enum NodeRole {
     Wrapper,
     Closure,
     Await,
+    Arguments,
+    TypeArguments,
+    Return,
+}
+
+impl NodeRole {
+    /// What kind of name a node is, if it is one.
+    pub fn name_kind(self) -> Option<NameKind> {
+        match self {
+            Self::Identifier => Some(NameKind::Ordinary),
+            Self::TypeName => Some(NameKind::Type),
+            Self::Member => Some(NameKind::Member),
+            _ => None,
+        }
+    }
 }
 
 /// A rule that the walk tries on a node.
@@ -34,7 +50,8 @@ pub(super) enum NodeRule {
     Fact(&'static FactRule),
     Directive(&'static DirectiveRule),
     Access(&'static AccessRule),
-    Local(&'static LocalRule),
+    Variable(&'static VariableRule),
+    Unparsed(&'static UnparsedRule),
     Import(&'static ImportRule),
     Definition(&'static DefinitionRule),
     Embedded(&'static EmbeddedRule),
@@ -46,7 +63,8 @@ impl NodeRule {
             Self::Fact(rule) => &rule.node,
             Self::Directive(rule) => &rule.node,
             Self::Access(rule) => &rule.node,
-            Self::Local(rule) => &rule.node,
+            Self::Variable(rule) => &rule.node,
+            Self::Unparsed(rule) => &rule.node,
             Self::Import(rule) => &rule.node,
             Self::Definition(rule) => &rule.node,
             Self::Embedded(rule) => &rule.node,
@@ -62,6 +80,14 @@ pub(super) struct NodeKind {
     pub role: NodeRole,
     /// In the order in which they are tried.
     pub rules: Vec<NodeRule>,
+    /// Whether the variables that are declared in it end with it.
+    pub is_scope: bool,
+    /// Whether `this` is not the same inside it as around it.
+    pub has_own_self: bool,
+    /// Whether one of its `expressions` reads it as a function.
+    pub is_function: bool,
+    pub patterns: Vec<&'static PatternRule>,
+    pub expressions: Vec<&'static ExpressionRule>,
 }
 
 pub(super) struct Grammar {
@@ -99,6 +125,7 @@ impl Grammar {
         let error_kind = NodeKind::default();
         kinds.push(error_kind);
         assign_roles(&mut kinds, rules, &names)?;
+        assign_type_rules(&mut kinds, rules, &names)?;
         for rule in rules_in_order(rules) {
             for id in names.named_kind_ids(rule.kinds().names())? {
                 kinds[usize::from(id)].rules.push(rule);
@@ -144,6 +171,7 @@ fn bind_names(rules: &Rules, names: &ParserNames<'_>) -> Result<(), UnknownName>
 fn assign_roles(kinds: &mut [NodeKind], rules: &Rules, names: &ParserNames<'_>) -> Result<(), UnknownName> {
     let lists = [
         (&rules.identifiers, NodeRole::Identifier),
+        (&rules.types.names, NodeRole::TypeName),
         (&rules.members, NodeRole::Member),
         (&rules.comments.nodes, NodeRole::Comment),
         (&rules.blocks, NodeRole::Block),
@@ -152,10 +180,44 @@ fn assign_roles(kinds: &mut [NodeKind], rules: &Rules, names: &ParserNames<'_>) 
         (&rules.wrappers, NodeRole::Wrapper),
         (&rules.closures, NodeRole::Closure),
         (&rules.awaits, NodeRole::Await),
+        (&rules.types.arguments, NodeRole::Arguments),
+        (&rules.types.type_arguments, NodeRole::TypeArguments),
+        (&rules.types.returns, NodeRole::Return),
     ];
     for (list, role) in lists {
         for id in names.named_kind_ids(list)? {
             kinds[usize::from(id)].role = role;
+        }
+    }
+    Ok(())
+}
+
+fn assign_type_rules(
+    kinds: &mut [NodeKind],
+    rules: &'static Rules,
+    names: &ParserNames<'_>,
+) -> Result<(), UnknownName> {
+    let types = &rules.types;
+    for list in [&types.scopes, &types.self_scopes, &rules.closures] {
+        for id in names.named_kind_ids(list)? {
+            kinds[usize::from(id)].is_scope = true;
+        }
+    }
+    for id in names.named_kind_ids(&types.self_scopes)? {
+        kinds[usize::from(id)].has_own_self = true;
+    }
+    for id in names.named_kind_ids(&types.punctuation)? {
+        kinds[usize::from(id)].is_named = false;
+    }
+    for rule in &types.patterns {
+        for id in names.named_kind_ids(rule.node.names())? {
+            kinds[usize::from(id)].patterns.push(rule);
+        }
+    }
+    for rule in &types.expressions {
+        for id in names.named_kind_ids(rule.node.names())? {
+            kinds[usize::from(id)].expressions.push(rule);
+            kinds[usize::from(id)].is_function |= rule.form == Form::Function;
         }
     }
     Ok(())
@@ -167,7 +229,8 @@ fn rules_in_order(rules: &'static Rules) -> Vec<NodeRule> {
     ordered.extend(rules.facts.iter().map(NodeRule::Fact));
     ordered.extend(rules.directives.iter().map(NodeRule::Directive));
     ordered.extend(rules.access.iter().map(NodeRule::Access));
-    ordered.extend(rules.locals.iter().map(NodeRule::Local));
+    ordered.extend(rules.types.variables.iter().map(NodeRule::Variable));
+    ordered.extend(rules.types.unparsed.iter().map(NodeRule::Unparsed));
     ordered.extend(rules.imports.iter().map(NodeRule::Import));
     ordered.extend(rules.definitions.iter().map(NodeRule::Definition));
     ordered.extend(rules.embedded.iter().map(NodeRule::Embedded));

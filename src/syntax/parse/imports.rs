@@ -67,7 +67,7 @@ pub(super) fn record(walk: &mut TreeWalk<'_>, rule: &'static ImportRule, stateme
         let imported = parts.imported_name(rules);
         let binding = parts.binding(imported, rules);
         if rules.imports_methods {
-            walk.mentions.declare_imported_method(binding);
+            walk.references.note_imported_method(binding);
         }
         let import = Import {
             module: walk.outline.add_string(imported.module),

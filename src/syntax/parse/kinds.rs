@@ -33,7 +33,9 @@ impl KindName {
         let source = source.trim();
         let name = source.strip_suffix('?').unwrap_or(source);
         // Quotes tell a token such as `*` or `?` from the selectors' own punctuation.
-        Self { name: name.trim_matches('\'').to_owned(), is_optional: source.ends_with('?') }
+        // A comma cannot be quoted, since commas part the kinds of a set.
+        let name = if name == "comma" { "," } else { name.trim_matches('\'') };
+        Self { name: name.to_owned(), is_optional: source.ends_with('?') }
     }
 }
 

@@ -17,6 +17,7 @@ mod kinds;
 mod masks;
 mod node;
 mod parser;
+mod references;
 mod scopes;
 mod selector;
 mod signatures;

@@ -98,7 +98,9 @@ fn has_noise(text: &[u8]) -> bool {
 /// To tree-sitter, no ranges means the whole text. `size` is the number of bytes to parse.
 fn parse_ranges(grammar: &Grammar, text: &[u8], ranges: &[Range], size: usize) -> Result<SyntaxTree, PastLimit> {
     let job = ParseJob { language: language_for(grammar, size), text, ranges, size };
-    if size <= MOST_BYTES_FOR_ARENA
+    // A file may have thousands of parts, whose trees are kept together, and each arena takes a whole block.
+    if ranges.is_empty()
+        && size <= MOST_BYTES_FOR_ARENA
         && let Some(arena) = Arena::new()
     {
         let is_too_large = || arena.size() > MOST_ARENA_BYTES;

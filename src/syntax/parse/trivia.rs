@@ -94,7 +94,7 @@ fn record_trivia(walk: &mut TreeWalk<'_>, bytes: ByteSpan) {
         trivia.leading_lines.start = walk.line;
         // The names in a decorator belong with the definition below it, and not with the code above.
         if !walk.scopes.current().is_local {
-            walk.mentions.end_group();
+            walk.references.end_group();
         }
     }
     let newlines = memchr::memchr_iter(b'\n', walk.text.slice(bytes).as_bytes()).count() as u32;

@@ -4,17 +4,19 @@
 //! a signature without its comments, is worked out when the walk is over.
 
 use tree_sitter::{Node, Point, Range};
+use typed_arena::Arena;
 
 use super::definitions::DefinitionState;
-use super::grammar::{Grammar, NodeRole, NodeRule};
+use super::grammar::{Grammar, NodeKind, NodeRole, NodeRule};
 use super::node::SourceNode;
-use super::parser::{PastLimit, parse, parse_part};
+use super::parser::{PastLimit, SyntaxTree, parse, parse_part};
+use super::references::{NameKind, References, words_in};
 use super::scopes::{ScopeStack, WalkScope};
 use super::trivia::Trivia;
 use super::{comment_runs, decorations, definitions, directives, imports, signatures, trivia};
 use crate::base::text::Text;
-use crate::syntax::mentions::{IdentifierKind, MentionCollector};
-use crate::syntax::rules::{EmbeddedRule, FactRule, LocalRule};
+use crate::syntax::rules::{EmbeddedRule, FactRule};
+use crate::syntax::type_rules::UnparsedRule;
 use crate::syntax::{Fact, Language, Outline, comments, cut_costs};
 
 /// A mention group ends once it has more lines than this. Each part of a split function is taken to use all the names
@@ -31,7 +33,8 @@ pub(in crate::syntax) fn outline(language: &Language, text: &Text) -> Result<Out
     comment_runs::join(&mut masked, text, grammar.line_comment);
     let tree = parse(grammar, &masked)?;
 
-    let mut walk = TreeWalk::new(grammar, text, &masked);
+    let embedded_trees = Arena::with_capacity(1);
+    let mut walk = TreeWalk::new(grammar, text, &masked, &embedded_trees);
     if !text.is_empty() {
         walk.visit_below(tree.root_node(), Vec::new())?;
     }
@@ -43,6 +46,7 @@ pub(in crate::syntax) fn outline(language: &Language, text: &Text) -> Result<Out
     outline.decorations = decorations::own_lines(text, walk.trivia.decorations, grammar.line_comment);
     signatures::add_signatures(&mut outline, text, &walk.definitions.sources, &walk.trivia.outermost);
     definitions::apply_named_access(&mut outline, &walk.definitions);
+    walk.references.finish(&mut outline);
     comments::classify(&mut outline, language, text, &walk.trivia.comments);
     Ok(outline)
 }
@@ -55,7 +59,7 @@ pub(super) struct TreeWalk<'a> {
     /// into spaces. Every offset is the same as in `text`.
     pub masked: &'a [u8],
     pub outline: Outline,
-    pub mentions: MentionCollector<'a>,
+    pub references: References<'a>,
     pub scopes: ScopeStack,
     pub trivia: Trivia,
     pub definitions: DefinitionState<'a>,
@@ -69,6 +73,8 @@ pub(super) struct TreeWalk<'a> {
     import_end: usize,
     /// How many levels of embedded code the walk is inside.
     nested_parses: usize,
+    /// The trees of embedded code, whose nodes `references` reads when the walk is over.
+    embedded_trees: &'a Arena<SyntaxTree>,
 }
 
 /// Whether the walk goes on into a node.
@@ -79,7 +85,7 @@ enum Children {
 }
 
 impl<'a> TreeWalk<'a> {
-    fn new(grammar: &'static Grammar, text: &'a Text, masked: &'a [u8]) -> Self {
+    fn new(grammar: &'static Grammar, text: &'a Text, masked: &'a [u8], embedded_trees: &'a Arena<SyntaxTree>) -> Self {
         let mut outline = Outline::default();
         outline.cut_costs = vec![cut_costs::INSIDE_NODE; text.line_count() as usize];
         Self {
@@ -87,7 +93,7 @@ impl<'a> TreeWalk<'a> {
             text,
             masked,
             outline,
-            mentions: MentionCollector::new(text, grammar.rules),
+            references: References::new(grammar, text),
             scopes: ScopeStack::default(),
             trivia: Trivia::default(),
             definitions: DefinitionState::default(),
@@ -96,6 +102,7 @@ impl<'a> TreeWalk<'a> {
             next_line_start: 0,
             import_end: 0,
             nested_parses: 0,
+            embedded_trees,
         }
     }
 
@@ -105,7 +112,7 @@ impl<'a> TreeWalk<'a> {
     }
 
     /// Visits all that is below `root`. For embedded code, `ancestors` starts with those in the tree around it.
-    fn visit_below<'tree>(&mut self, root: Node<'tree>, mut ancestors: Vec<Node<'tree>>) -> Result<(), PastLimit> {
+    fn visit_below(&mut self, root: Node<'a>, mut ancestors: Vec<Node<'a>>) -> Result<(), PastLimit> {
         let root_depth = ancestors.len();
         let mut cursor = root.walk();
         if !cursor.goto_first_child() {
@@ -114,32 +121,36 @@ impl<'a> TreeWalk<'a> {
         ancestors.push(root);
         loop {
             let node = cursor.node();
-            if self.enter(node, &ancestors)? == Children::Visit && cursor.goto_first_child() {
+            let kind = self.grammar.kind_of(node);
+            if self.enter(node, kind, &ancestors)? == Children::Visit && cursor.goto_first_child() {
                 ancestors.push(node);
                 continue;
             }
             // Leave the node, and each ancestor whose last child has just been left.
-            self.leave(ancestors.len());
+            if kind.is_named && kind.role != NodeRole::Comment {
+                self.leave(node, ancestors.len());
+            }
             while !cursor.goto_next_sibling() {
                 cursor.goto_parent();
-                ancestors.pop();
-                if ancestors.len() == root_depth {
-                    return Ok(());
+                let Some(parent) = ancestors.pop().filter(|_| ancestors.len() > root_depth) else { return Ok(()) };
+                if self.grammar.kind_of(parent).is_named {
+                    self.leave(parent, ancestors.len());
                 }
-                self.leave(ancestors.len());
             }
         }
     }
 
     #[inline]
-    fn enter<'tree>(&mut self, node: Node<'tree>, ancestors: &[Node<'tree>]) -> Result<Children, PastLimit> {
-        let kind = self.grammar.kind_of(node);
+    fn enter(&mut self, node: Node<'a>, kind: &NodeKind, ancestors: &[Node<'a>]) -> Result<Children, PastLimit> {
         if !kind.is_named {
             // An unnamed node is mostly a keyword or a bracket. But an error counts as unnamed too, and it can hold
             // whole definitions.
             return Ok(if node.child_count() > 0 { Children::Visit } else { Children::Skip });
         }
-        let children = self.apply_role(node, kind.role, ancestors.len())?;
+        if kind.is_scope {
+            self.references.open_scope(ancestors.len(), kind.has_own_self);
+        }
+        let children = self.apply_role(node, kind.role, ancestors)?;
         if kind.rules.is_empty() {
             return Ok(children);
         }
@@ -150,22 +161,34 @@ impl<'a> TreeWalk<'a> {
     }
 
     #[inline]
-    fn leave(&mut self, depth: usize) {
+    fn leave(&mut self, node: Node<'a>, depth: usize) {
+        self.references.note_left(node);
+        self.references.close_scope(depth);
         if self.scopes.was_opened_at(depth) {
             self.scopes.close();
-            self.mentions.end_group();
+            self.references.end_group();
         }
     }
 
     #[inline]
-    fn apply_role(&mut self, node: Node<'_>, role: NodeRole, depth: usize) -> Result<Children, PastLimit> {
+    fn apply_role(&mut self, node: Node<'a>, role: NodeRole, ancestors: &[Node<'a>]) -> Result<Children, PastLimit> {
+        let depth = ancestors.len();
         let start = node.start_byte();
         if start >= self.next_line_start {
             self.start_line(start, role, depth);
         }
+        if let Some(kind) = role.name_kind() {
+            // A name that is being imported is not a mention.
+            if start >= self.import_end {
+                self.references.note_name(start..node.end_byte(), self.line, kind);
+            }
+            return Ok(Children::Skip);
+        }
         match role {
-            NodeRole::Identifier => self.record_identifier(node, start, IdentifierKind::Ordinary),
-            NodeRole::Member => self.record_identifier(node, start, IdentifierKind::Member),
+            NodeRole::Arguments => self.references.note_arguments(node),
+            NodeRole::TypeArguments => self.references.note_type_arguments(node),
+            NodeRole::Return => self.references.note_return(node, ancestors),
+            NodeRole::Opaque => self.outline.opaque.push(node.byte_range().into()),
             NodeRole::Comment => self.record_comments(node, depth),
             NodeRole::Decoration => trivia::record_decoration(self, node.byte_range()),
             NodeRole::Closure if !self.scopes.current().is_local => {
@@ -174,7 +197,7 @@ impl<'a> TreeWalk<'a> {
             _ => {}
         }
         match role {
-            NodeRole::Identifier | NodeRole::Member | NodeRole::Comment | NodeRole::Opaque => Ok(Children::Skip),
+            NodeRole::Comment | NodeRole::Opaque => Ok(Children::Skip),
             _ => Ok(Children::Visit),
         }
     }
@@ -199,25 +222,14 @@ impl<'a> TreeWalk<'a> {
             self.outline.cut_costs[line] =
                 if follows_trivia { cut_costs::INSIDE_HEADER } else { cut_costs::of_node_at_depth(depth) };
         }
-        if depth == TOP_LEVEL || self.is_mention_group_full() {
-            self.mentions.end_group();
-        }
-    }
-
-    fn is_mention_group_full(&self) -> bool {
-        self.outline.mention_groups.last().is_some_and(|group| group.lines.len() > MOST_LINES_IN_GROUP)
-    }
-
-    /// A name that is being imported or defined is not a mention.
-    #[inline]
-    fn record_identifier(&mut self, node: Node<'_>, start: usize, kind: IdentifierKind) {
-        if start >= self.import_end && Some(start) != self.definitions.latest_name_start {
-            self.mentions.mention(&mut self.outline, node.byte_range(), self.line, kind);
+        if depth == TOP_LEVEL || self.references.lines_in_group(self.line) > MOST_LINES_IN_GROUP {
+            self.references.end_group();
         }
     }
 
     /// One node may stand for a whole run of line comments.
     fn record_comments(&mut self, node: Node<'_>, depth: usize) {
+        self.references.note_comment(node.end_byte());
         for comment in comment_runs::split(self.masked, self.text, node.byte_range(), self.grammar.line_comment) {
             if comment.start >= self.next_line_start {
                 self.start_line(comment.start, NodeRole::Comment, depth);
@@ -227,13 +239,14 @@ impl<'a> TreeWalk<'a> {
     }
 
     /// Tries the rules for a node's kind in order, up to the first import, definition or embedded rule that fits.
-    fn apply_rules(&mut self, source: SourceNode<'_, '_>, rules: &[NodeRule]) -> Result<Children, PastLimit> {
+    fn apply_rules(&mut self, source: SourceNode<'_, 'a>, rules: &[NodeRule]) -> Result<Children, PastLimit> {
         for rule in rules {
             match *rule {
                 NodeRule::Fact(rule) => self.record_facts(rule, source),
                 NodeRule::Directive(rule) => directives::record_statement(self, rule, source),
                 NodeRule::Access(rule) => definitions::record_access(self, rule, source),
-                NodeRule::Local(rule) => self.record_locals(rule, source),
+                NodeRule::Variable(rule) => self.references.note_variables(rule, source),
+                NodeRule::Unparsed(rule) => self.record_words(rule, source),
                 NodeRule::Import(rule) => {
                     let is_inside_import = source.node.start_byte() < self.import_end;
                     if !is_inside_import && source.meets(&rule.when) {
@@ -269,16 +282,20 @@ impl<'a> TreeWalk<'a> {
         }
     }
 
-    fn record_locals(&mut self, rule: &LocalRule, source: SourceNode<'_, '_>) {
-        for found in rule.names.all(source) {
-            let name = self.text_of(found);
-            self.mentions.declare_local(&mut self.outline, name);
+    fn record_words(&mut self, rule: &UnparsedRule, source: SourceNode<'_, '_>) {
+        if !source.meets(&rule.when) {
+            return;
+        }
+        let kind = if rule.is_type { NameKind::Type } else { NameKind::Ordinary };
+        for word in words_in(self.text, source.node.byte_range()) {
+            let line = self.text.line_of(word.start as u32);
+            self.references.note_name(word, line, kind);
         }
     }
 
     fn open_scope(&mut self, scope: WalkScope, depth: usize) -> Result<(), PastLimit> {
         if scope.definition != self.scopes.current().definition {
-            self.mentions.end_group();
+            self.references.end_group();
         }
         self.scopes.open(scope, depth)
     }
@@ -288,12 +305,12 @@ impl<'a> TreeWalk<'a> {
     }
 
     /// Parses the inside of a bracketed node as a file, and visits that tree in place of the node's children.
-    fn visit_embedded_code(&mut self, source: SourceNode<'_, '_>) -> Result<Children, PastLimit> {
+    fn visit_embedded_code(&mut self, source: SourceNode<'_, 'a>) -> Result<Children, PastLimit> {
         let Ok(tree) = parse_part(self.grammar, self.masked, inside_brackets(source.node.range())) else {
             return Ok(Children::Visit);
         };
         self.nested_parses += 1;
-        self.visit_below(tree.root_node(), source.ancestors.to_vec())?;
+        self.visit_below(self.embedded_trees.alloc(tree).root_node(), source.ancestors.to_vec())?;
         self.nested_parses -= 1;
         Ok(Children::Skip)
     }

@@ -16,11 +16,7 @@ use super::{Entity, Reach, Resolver, Route};
 use crate::base::id::FileId;
 use crate::index::FileSet;
 use crate::index::words::Evidence;
-use crate::syntax::{Definition, Import, Kind, Outline};
-
-/// The owner under which all unexported methods are found, whatever their types. Exported ones are left out, because a
-/// call of one may be to a method of any other package.
-const ANY_TYPE: &str = "*";
+use crate::syntax::{Definition, Import, Outline};
 
 pub(super) struct GoResolver<'a> {
     index: &'a FileSet,
@@ -41,20 +37,6 @@ impl<'a> GoResolver<'a> {
             Entity::Package(id) => Some(self.packages.get(id)),
             Entity::File(_) | Entity::Definition(_) => None,
         }
-    }
-
-    /// A member of a file's own package, if the file can see it and can mean no other definition.
-    fn only_visible(&self, file: FileId, owner: &str, name: &str, evidence: Evidence) -> Option<Entity> {
-        // Files for different operating systems define the same names.
-        let [only] = self.definitions.among(&self.packages.of_file(file).files_with_tests, owner, name, evidence)[..]
-        else {
-            return None;
-        };
-        // What a test file defines is compiled only with the tests.
-        if is_test_file(self.index, only.file) && !is_test_file(self.index, file) {
-            return None;
-        }
-        Some(Entity::Definition(only))
     }
 }
 
@@ -81,15 +63,16 @@ impl Resolver for GoResolver<'_> {
         name.starts_with(char::is_uppercase)
     }
 
+    /// A member of the file's own package, if the file can see it and can mean no other definition.
     fn visible_without_import(&self, file: FileId, name: &str) -> Option<Entity> {
-        self.only_visible(file, NO_OWNER, name, Evidence::Declaration)
-    }
-
-    fn only_method(&self, file: FileId, name: &str) -> Option<Entity> {
-        if name.starts_with(char::is_uppercase) {
+        let files = &self.packages.of_file(file).files_with_tests;
+        // Files for different operating systems define the same names.
+        let [only] = self.definitions.among(files, NO_OWNER, name, Evidence::Declaration)[..] else { return None };
+        // What a test file defines is compiled only with the tests.
+        if is_test_file(self.index, only.file) && !is_test_file(self.index, file) {
             return None;
         }
-        self.only_visible(file, ANY_TYPE, name, Evidence::Mention)
+        Some(Entity::Definition(only))
     }
 
     fn imports_packages(&self) -> bool {
@@ -105,8 +88,5 @@ impl Resolver for GoResolver<'_> {
 }
 
 fn owner_in_package<'o>(_outline: &'o Outline, definition: &Definition) -> Option<&'o str> {
-    if definition.parent.is_none() && definition.owner.is_empty() {
-        return Some(NO_OWNER);
-    }
-    if definition.kind == Kind::Function && !definition.is_visible { Some(ANY_TYPE) } else { None }
+    if definition.parent.is_none() && definition.owner.is_empty() { Some(NO_OWNER) } else { None }
 }

@@ -137,11 +137,10 @@ impl Resolver for RustResolver<'_> {
     }
 
     fn visible_without_import(&self, file: FileId, name: &str) -> Option<Entity> {
-        match name {
-            // A bare `self` is far more often a method's receiver than its module.
-            "self" => None,
-            "crate" | "super" => self.layout_member(Entity::File(file), name),
-            _ => self.library_or_macro(file, name),
-        }
+        self.library_or_macro(file, name)
+    }
+
+    fn relative_module(&self, around: Entity, word: &str) -> Option<Entity> {
+        if matches!(word, "self" | "super" | "crate") { self.layout_member(around, word) } else { None }
     }
 }

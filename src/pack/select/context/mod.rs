@@ -174,9 +174,8 @@ fn missing_decorations(outline: &Outline, definition: &Definition, spans: &[Line
 fn bare_names<'a>(outline: &'a Outline, spans: &[LineSpan]) -> FxHashSet<&'a str> {
     let mut names = FxHashSet::default();
     for id in spans.iter().flat_map(|&lines| outline.mentions(lines)) {
-        let symbol = outline.symbol(id);
-        if symbol.is_bare() {
-            names.insert(outline.str(symbol.name));
+        if outline.symbol(id).is_bare() {
+            names.insert(outline.symbol_name(id));
         }
     }
     names

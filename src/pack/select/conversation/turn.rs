@@ -12,7 +12,7 @@ use super::{Conversation, is_deleted};
 use crate::base::error::Result;
 use crate::base::id::{FileId, Id};
 use crate::base::span::LineSpan;
-use crate::index::{IndexedFile, MethodsByName, TreeIndex};
+use crate::index::{IndexedFile, TreeIndex};
 use crate::input::source::Source;
 use crate::pack::select::candidate_list::is_attachment;
 use crate::pack::select::neighbours::{NEIGHBOURS_USES_PERCENT, definitions_used_by, users_of};
@@ -39,16 +39,16 @@ pub(super) fn narrow(conversation: &Conversation, index: &TreeIndex, mut list: C
         add_removed_list(&mut list, index, &removed);
     }
     for &candidate in &lacking {
-        turn.add_with_what_it_uses(&mut list, candidate);
+        turn.add_with_what_it_uses(&mut list, candidate)?;
     }
     for &candidate in &asked {
         for narrowed in turn.without_known_bodies(candidate) {
-            turn.add_with_what_it_uses(&mut list, narrowed);
+            turn.add_with_what_it_uses(&mut list, narrowed)?;
         }
     }
     if turn.is_for_whole_tree {
         let removed_names = removed.iter().map(RemovedUnit::unqualified_name).collect();
-        let users = users_of(index, &turn.methods, &lacking, &removed_names)?;
+        let users = users_of(index, &lacking, &removed_names)?;
         list.candidates.extend(users.iter().filter_map(|user| turn.as_signature(user.code)));
         list.candidates.extend(reminders(index)?.into_iter().filter_map(|reminder| turn.as_signature(reminder)));
     }
@@ -63,7 +63,6 @@ pub(super) fn narrow(conversation: &Conversation, index: &TreeIndex, mut list: C
 struct ComingTurn<'a> {
     conversation: &'a Conversation,
     index: &'a TreeIndex,
-    methods: MethodsByName<'a>,
     /// Whether there is no task, so that all that the model lacks is wanted.
     is_for_whole_tree: bool,
     /// A file that neither the task nor an earlier turn touches is not read, and has no units here.
@@ -86,7 +85,7 @@ impl<'a> ComingTurn<'a> {
                 }
             })
             .collect::<Result<_>>()?;
-        Ok(Self { conversation, index, methods: index.methods()?, is_for_whole_tree, units_by_file })
+        Ok(Self { conversation, index, is_for_whole_tree, units_by_file })
     }
 
     fn units(&self, file: FileId) -> &[ConversationUnit] {
@@ -134,13 +133,14 @@ impl<'a> ComingTurn<'a> {
     }
 
     /// The signatures of what a candidate uses come right after it, so that a budget seldom parts them.
-    fn add_with_what_it_uses(&self, list: &mut CandidateList, candidate: Candidate) {
+    fn add_with_what_it_uses(&self, list: &mut CandidateList, candidate: Candidate) -> Result<()> {
         list.candidates.push(candidate);
         if is_attachment(self.index, candidate.file) || candidate.extent.is_signature() {
-            return;
+            return Ok(());
         }
-        let used = definitions_used_by(self.index, &self.methods, &[candidate]);
+        let used = definitions_used_by(self.index, &[candidate])?;
         list.candidates.extend(used.into_iter().filter_map(|used| self.as_signature(used)));
+        Ok(())
     }
 
     /// Divides a candidate by its units, and asks for only the signatures of those that the model has.

@@ -40,15 +40,18 @@ fn follow_path<'a, 'tree>(
     // There are two reasons to stop following the axis. `[1]` ends only this step, whereas a `Break` from the callback
     // ends the whole search. So the callback's answer is kept apart, and only that is returned.
     let mut callback_answer = ControlFlow::Continue(());
+    let mut position = 0;
     let _ = follow_axis(&step.axis, start, &mut |reached| {
         let reached = if step.repeats { follow_to_end(&step.axis, reached) } else { reached };
         if !meets_all(&step.conditions, reached) {
             return ControlFlow::Continue(());
         }
-        if meets_all(&step.conditions_on_first, reached) {
+        position += 1;
+        let is_kept = step.positions.is_empty() || step.positions.contains(&position);
+        if is_kept && meets_all(&step.conditions_on_kept, reached) {
             callback_answer = follow_path(rest, reached, on_match);
         }
-        if step.keeps_only_first { ControlFlow::Break(()) } else { callback_answer }
+        if step.positions.last() == Some(&position) { ControlFlow::Break(()) } else { callback_answer }
     });
     callback_answer
 }

@@ -35,12 +35,12 @@ struct SelectorStep {
     axis: Axis,
     /// Whether a `+` says to take the step again for as long as it leads anywhere.
     repeats: bool,
-    /// The conditions before `[1]`, or all of them if there is no `[1]`.
+    /// The conditions before the positions, or all of them if there are none.
     conditions: Vec<Condition>,
-    /// Whether `[1]` keeps only the first node that meets those.
-    keeps_only_first: bool,
-    /// The conditions after `[1]`. If the first node fails one, no other takes its place.
-    conditions_on_first: Vec<Condition>,
+    /// Which of the nodes that meet those are kept, as by `[1]` or `[1,3]`. If it is empty, all are.
+    positions: Vec<usize>,
+    /// The conditions after the positions. If a node fails one, no other takes its place.
+    conditions_on_kept: Vec<Condition>,
 }
 
 /// Where a step leads from a node.
@@ -111,11 +111,19 @@ impl Selector {
 
     pub(super) fn all<'a, 'tree>(&self, start: SourceNode<'a, 'tree>) -> Vec<SourceNode<'a, 'tree>> {
         let mut all = Vec::new();
+        self.for_each(start, |found| all.push(found));
+        all
+    }
+
+    pub(super) fn for_each<'a, 'tree>(
+        &self,
+        start: SourceNode<'a, 'tree>,
+        mut visit: impl FnMut(SourceNode<'a, 'tree>),
+    ) {
         let _ = evaluate::visit_matches(self, start, &mut |found| {
-            all.push(found);
+            visit(found);
             ControlFlow::Continue(())
         });
-        all
     }
 }
 
@@ -135,7 +143,7 @@ impl SelectorStep {
             Axis::Nested(selector) => selector.bind(parser)?,
             Axis::Itself | Axis::Parent | Axis::NamedChildren | Axis::Descendants => {}
         }
-        for condition in self.conditions.iter().chain(&self.conditions_on_first) {
+        for condition in self.conditions.iter().chain(&self.conditions_on_kept) {
             match &condition.test {
                 NodeTest::KindIsAnyOf(kinds) => kinds.bind(parser)?,
                 NodeTest::Finds(selector) => selector.bind(parser)?,

@@ -5,7 +5,7 @@
 //! path      = step { "/" step }
 //! step      = axis [ "+" ] { "[" condition "]" }
 //! axis      = "." | ".." | "." field [ "*" ] | "*" | "**" | "(" selector ")" | kinds
-//! condition = "1" | [ "!" ] ( "A" | "=" texts | "^" text | ":" kinds | selector )
+//! condition = positions | [ "!" ] ( "A" | "=" texts | "^" text | ":" kinds | selector )
 //! ```
 //!
 //! There is no lexer, because a kind or a text may be any punctuation. Each level splits its text at the separators
@@ -45,8 +45,8 @@ fn read_step(source: &str) -> Result<SelectorStep, MalformedSelector> {
         axis: read_axis(axis)?,
         repeats: head.ends_with('+'),
         conditions: Vec::new(),
-        keeps_only_first: false,
-        conditions_on_first: Vec::new(),
+        positions: Vec::new(),
+        conditions_on_kept: Vec::new(),
     };
     for bracket in split_outside_brackets(&source[head.len()..], ']') {
         if bracket.is_empty() {
@@ -55,10 +55,13 @@ fn read_step(source: &str) -> Result<SelectorStep, MalformedSelector> {
         let Some(inside) = bracket.strip_prefix('[') else {
             return Err(MalformedSelector::TextAfterTest(source.to_owned()));
         };
-        match inside.trim_start() {
-            "1" => step.keeps_only_first = true,
-            condition if step.keeps_only_first => step.conditions_on_first.push(read_condition(condition)?),
-            condition => step.conditions.push(read_condition(condition)?),
+        let condition = inside.trim_start();
+        if let Ok(positions) = condition.split(',').map(str::parse).collect() {
+            step.positions = positions;
+        } else if step.positions.is_empty() {
+            step.conditions.push(read_condition(condition)?);
+        } else {
+            step.conditions_on_kept.push(read_condition(condition)?);
         }
     }
     Ok(step)
@@ -109,14 +112,20 @@ fn read_test(source: &str) -> Result<NodeTest, MalformedSelector> {
     Ok(NodeTest::Finds(read_selector(source)?))
 }
 
-/// Splits a text at each separator that stands outside all brackets and parentheses, and trims the parts. There is
+/// Splits a text at each separator that stands outside all brackets, parentheses and quotes, and trims the parts. There is
 /// always at least one part. An outermost square bracket counts as outside, so it can be the separator.
 fn split_outside_brackets(source: &str, separator: char) -> Vec<&str> {
     let mut parts = Vec::new();
     let mut part_start = 0;
     let mut open_brackets = 0;
     let mut open_parentheses = 0;
+    let mut is_in_quotes = false;
     for (offset, character) in source.char_indices() {
+        // A test may compare with a lone quote, so only those around a kind count.
+        is_in_quotes ^= character == '\'' && open_brackets == 0;
+        if is_in_quotes {
+            continue;
+        }
         if character == ']' {
             open_brackets -= 1;
         }

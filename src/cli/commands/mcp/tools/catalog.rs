@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 pub const INSTRUCTIONS: &str = "This project's code is indexed here, and the index follows edits. Search first, then \
     read only what you need: `search` finds definitions by words or regex, and `read` gives one symbol, FILE:A-B, or \
     a large file's outline. That costs far fewer tokens than reading whole files. `overview` maps a project that is \
-    new to you. `context` gathers the code for a task, a symbol's users, or a diff. `chunk` gives all the code, one \
+    new to you. `uses` lists every use of a symbol. `context` gathers the code for a task or a diff. `chunk` gives all the code, one \
     numbered piece at a time. Ignored and denied files cannot be read, and secrets are redacted.";
 
 /// Each tool's `name`, `description` and `inputSchema`, as MCP lists them.
@@ -23,6 +23,7 @@ pub enum ServerTool {
     Overview,
     Search,
     Read,
+    Uses,
     Context,
     Chunk,
 }

@@ -43,6 +43,7 @@ pub(super) fn answer(
         ServerTool::Overview => pager.cached_page(results, ResultKey::Overview, || overview(index, settings)),
         ServerTool::Search => pager.page(&search(index, arguments)?),
         ServerTool::Read => pager.page(&[read(index, arguments, settings)?]),
+        ServerTool::Uses => pager.page(&[uses(index, arguments)?]),
         ServerTool::Context => {
             let request = context_request(index, arguments, settings)?;
             match context_key(index, &request) {
@@ -135,6 +136,12 @@ fn read(index: &TreeIndex, arguments: &Arguments<'_>, settings: &AnswerSettings)
         Ok(readout) => Ok(readout.text),
         Err(error) => Err(settings.restate_budget_of_pages(error, MOST_PAGES_OF_A_READ).into()),
     }
+}
+
+fn uses(index: &TreeIndex, arguments: &Arguments<'_>) -> Result<String> {
+    let target = arguments.required_text("target")?;
+    refuse_if_denied(index, target)?;
+    Ok(index.list_uses(target)?.to_string())
 }
 
 /// The request for a pack of what a task needs.

@@ -1,0 +1,118 @@
+//! Finds what a definition overrides, and what implements it.
+//!
+//! Each of those has the definition's name, or for a type names it as a supertype. So they are all in the files that
+//! are searched for uses anyway.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use crate::base::id::{DefinitionId, FileId};
+use crate::index::TreeIndex;
+use crate::index::resolve::Entity;
+use crate::index::scopes::Scopes;
+use crate::index::types::Inference;
+use crate::syntax::Kind;
+
+/// A definition, and those that stand in for it.
+pub(super) struct Family {
+    pub target: DefinitionId,
+    /// Its prototypes, or its body if it is a prototype.
+    pub counterparts: Vec<DefinitionId>,
+    /// The type that it is a constructor of.
+    pub constructs: Option<DefinitionId>,
+    pub overrides: Vec<DefinitionId>,
+    pub implementations: Vec<DefinitionId>,
+    /// The methods of interfaces whose shape its type has, though it does not name them.
+    pub may_override: Vec<DefinitionId>,
+    /// The methods that may implement it in that way, or that belong to an object of no known type.
+    pub may_implement: Vec<DefinitionId>,
+}
+
+impl Family {
+    pub fn of_each(index: &TreeIndex, scopes: &Scopes<'_>, targets: &[DefinitionId], files: &[FileId]) -> Vec<Self> {
+        let mut namesakes: FxHashMap<&str, Vec<DefinitionId>> =
+            targets.iter().map(|&id| (index.definition_name(id), Vec::new())).collect();
+        let mut heirs = Vec::new();
+        for &file in files {
+            let outline = index.outline(file);
+            for (local, definition) in outline.definitions_with_ids() {
+                if let Some(namesakes) = namesakes.get_mut(outline.str(definition.name)) {
+                    namesakes.push(DefinitionId { file, local });
+                }
+                let can_inherit = matches!(definition.kind, Kind::Class | Kind::Extension);
+                if can_inherit && outline.hint(local).is_some_and(|hint| !hint.supertypes.is_empty()) {
+                    heirs.push(DefinitionId { file, local });
+                }
+            }
+        }
+        let family_of = |&target| Self::of(index, scopes, target, &namesakes[index.definition_name(target)], &heirs);
+        targets.par_iter().map(family_of).collect()
+    }
+
+    fn of(
+        index: &TreeIndex,
+        scopes: &Scopes<'_>,
+        target: DefinitionId,
+        namesakes: &[DefinitionId],
+        heirs: &[DefinitionId],
+    ) -> Self {
+        let mut family = Self {
+            target,
+            counterparts: Vec::new(),
+            constructs: None,
+            overrides: Vec::new(),
+            implementations: Vec::new(),
+            may_override: Vec::new(),
+            may_implement: Vec::new(),
+        };
+        let Some(mut inference) = Inference::new(index, scopes, target.file) else { return family };
+        if index.definition(target).kind.is_type() {
+            family.implementations.extend(heirs.iter().filter(|&&heir| inference.is_direct_heir(heir, target)));
+            return family;
+        }
+        family.constructs = inference.constructed_type(target);
+        for &other in namesakes.iter().filter(|&&other| other != target) {
+            if !inference.is_kindred(other.file) {
+                continue;
+            }
+            if is_prototype_of(index, scopes, other, target) || is_prototype_of(index, scopes, target, other) {
+                family.counterparts.push(other);
+            } else if inference.is_member(target) && inference.is_member(other) {
+                family.add_if_related(index, &mut inference, other);
+            }
+        }
+        family
+    }
+
+    fn add_if_related(&mut self, index: &TreeIndex, inference: &mut Inference<'_, '_>, other: DefinitionId) {
+        let is_above = inference.overrides(self.target, other);
+        let is_below = inference.overrides(other, self.target);
+        if is_above {
+            self.overrides.push(other);
+        }
+        if is_below {
+            self.implementations.push(other);
+        }
+        let is_static = index.file(other.file).language().is_some_and(|language| language.rules().types.is_static);
+        if is_above || is_below || is_static {
+            return;
+        }
+        if inference.has_shape_of(self.target, other) {
+            self.may_override.push(other);
+        }
+        let is_in_plain_object = inference.holder_definition(other).is_none();
+        if inference.has_shape_of(other, self.target)
+            || is_in_plain_object && index.definition(self.target).is_declaration()
+        {
+            self.may_implement.push(other);
+        }
+    }
+}
+
+fn is_prototype_of(index: &TreeIndex, scopes: &Scopes<'_>, prototype: DefinitionId, body: DefinitionId) -> bool {
+    let Some(search) = scopes.search_from(prototype.file) else { return false };
+    index.definition(prototype).is_declaration()
+        && !index.definition(body).is_declaration()
+        && search.resolver.choose_definition(prototype.file, Entity::Definition(prototype))
+            == Some(Entity::Definition(body))
+}

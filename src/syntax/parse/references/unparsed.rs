@@ -1,0 +1,84 @@
+//! Reads names and types in text that the parser does not, such as a macro's body or a type in quotes.
+
+use std::ops::Range;
+
+use super::symbols::SymbolReader;
+use super::table::{SymbolIds, unknown};
+use crate::base::id::SymbolId;
+use crate::base::span::ByteSpan;
+use crate::syntax::Symbol;
+
+/// The bytes of each word in some code that could be an identifier. The insides of strings and comments are left out.
+pub(in crate::syntax::parse) fn words_in(text: &str, code: Range<usize>) -> Vec<Range<usize>> {
+    let bytes = &text.as_bytes()[..code.end];
+    let mut words = Vec::new();
+    let mut position = code.start;
+    while let Some(&first) = bytes.get(position) {
+        let rest = &bytes[position + 1..];
+        let length = match first {
+            b'"' => memchr::memchr(b'"', rest).map_or(rest.len(), |end| end + 1),
+            b'/' if rest.starts_with(b"/") => rest.len(),
+            _ if is_in_word(first) => rest.iter().take_while(|&&byte| is_in_word(byte)).count(),
+            _ => 0,
+        };
+        if is_in_word(first) && !first.is_ascii_digit() {
+            words.push(position..position + 1 + length);
+        }
+        position += 1 + length;
+    }
+    words
+}
+
+fn is_in_word(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
+}
+
+impl SymbolReader<'_> {
+    /// Reads a type whose words have been noted as names. It knows paths, `|`, and arguments in `[]` or `<>`.
+    pub fn read_type_in_text(&mut self, mut text: ByteSpan) -> Option<SymbolId> {
+        self.notes.names.starting_at(text.start as usize)?;
+        Some(self.read_union(&mut text))
+    }
+
+    fn read_union(&mut self, rest: &mut ByteSpan) -> SymbolId {
+        let mut alternatives = SymbolIds::new();
+        loop {
+            alternatives.push(self.nested(|reader| reader.read_generic_type(rest)));
+            if !self.take_one_of(rest, b"|") {
+                return self.table.add_either(alternatives);
+            }
+        }
+    }
+
+    fn read_generic_type(&mut self, rest: &mut ByteSpan) -> SymbolId {
+        let path = self.bytes_of(*rest).iter().take_while(|&&byte| is_in_word(byte) || byte == b'.');
+        rest.start += path.count() as u32;
+        let Some(last_name) = self.notes.names.ending_at(rest.start as usize) else { return unknown() };
+        let of = self.read_name(last_name);
+        if !self.take_one_of(rest, b"[<") {
+            return of;
+        }
+        let mut arguments = SymbolIds::from_elem(self.read_union(rest), 1);
+        while self.take_one_of(rest, b",") {
+            arguments.push(self.read_union(rest));
+        }
+        self.take_one_of(rest, b"]>");
+        let arguments = self.table.add_list(arguments);
+        self.table.add(Symbol::Generic { of, arguments })
+    }
+
+    /// Moves past one of some marks and the spaces around it, if it comes next.
+    fn take_one_of(&self, rest: &mut ByteSpan, marks: &[u8]) -> bool {
+        match self.bytes_of(*rest).trim_ascii_start() {
+            [mark, after @ ..] if marks.contains(mark) => {
+                rest.start = rest.end - after.trim_ascii_start().len() as u32;
+                true
+            }
+            _ => false,
+        }
+    }
+
+    fn bytes_of(&self, span: ByteSpan) -> &[u8] {
+        &self.notes.text.as_bytes()[span.range()]
+    }
+}

@@ -1,0 +1,240 @@
+//! The rules of a `types.toml`: where a language writes its variables and what tells their types.
+//! `docs/types.md` explains them for someone who is adding a language.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::library::Library;
+use super::parse::{KindName, KindSet, Selector};
+use super::symbol::Usage;
+
+#[derive(Deserialize, Default)]
+#[serde(deny_unknown_fields, default)]
+pub(crate) struct TypeRules {
+    /// Node kinds that are the names of types, which no variable hides.
+    pub(super) names: Vec<KindName>,
+    /// Node kinds whose variables end with them. So do those of every definition and closure.
+    pub(super) scopes: Vec<KindName>,
+    /// Node kinds in which `this` is not what it is around them.
+    pub(super) self_scopes: Vec<KindName>,
+    /// Node kinds that are the arguments of a call, and the type arguments that may stand before those.
+    pub(super) arguments: Vec<KindName>,
+    pub(super) type_arguments: Vec<KindName>,
+    /// Node kinds that give a function's result. They tell its type where none is declared.
+    pub(super) returns: Vec<KindName>,
+    /// Node kinds that the parser has names for, but that are only punctuation.
+    pub(super) punctuation: Vec<KindName>,
+
+    /// Names for a method's own type that can start a path, such as `Self`.
+    pub(super) self_types: Vec<String>,
+    /// Names for the supertypes of a method's type.
+    pub(super) supers: Vec<String>,
+    /// How a name is used if some text follows it, or stands before it.
+    pub(super) suffixes: BTreeMap<String, Usage>,
+    pub(super) prefixes: BTreeMap<String, Usage>,
+
+    /// Whether a variable is in scope before the statement that first assigns it.
+    pub(super) hoists: bool,
+    /// Whether a type can have a field and a method of one name, so that only a call means the method.
+    pub separate_methods: bool,
+    /// Whether the statements of a class's body can name its members alone, though its methods cannot.
+    pub class_scope: bool,
+    /// Whether functions of one name are told apart by their parameters.
+    pub overloads: bool,
+    /// Whether all types are declared. Then a module is no value, and a library can only return a type of the tree that
+    /// it was given.
+    pub is_static: bool,
+    /// Whether a type implements each interface whose methods it has, and overrides nothing else.
+    pub structural: bool,
+    /// Whether any file can give a type a supertype, as Rust's `impl Trait for Type` does.
+    pub open_supertypes: bool,
+    /// Whether a path can start with the name of a library that nothing imports, as Rust's `std::fs` does.
+    pub bare_packages: bool,
+    /// What a type's signature holds if the resolver or the scopes may know members of it that are written elsewhere, as
+    /// `partial` does in C#. If it is empty, that is so of every type.
+    pub partial_marker: Option<String>,
+    /// The methods that construct their type. So does one that has the type's name.
+    pub constructors: Vec<String>,
+    /// The method that runs when an object is called.
+    pub call_method: Option<String>,
+    /// The method whose result is asked for the members that a type lacks.
+    pub delegate_method: Option<String>,
+
+    pub(super) unparsed: Vec<UnparsedRule>,
+    pub(super) variables: Vec<VariableRule>,
+    pub(super) patterns: Vec<PatternRule>,
+    pub(super) expressions: Vec<ExpressionRule>,
+    pub library: Library,
+}
+
+impl TypeRules {
+    pub(super) fn selectors(&self) -> Vec<Option<&Selector>> {
+        let mut selectors: Vec<Option<&Selector>> = self.unparsed.iter().map(|rule| rule.when.as_ref()).collect();
+        for VariableRule { when, names, declared, value, argument_of, within, .. } in &self.variables {
+            selectors.push(Some(names));
+            selectors.extend([when, declared, value, argument_of, within].map(Option::as_ref));
+        }
+        for PatternRule { when, parts, declared, member, .. } in &self.patterns {
+            selectors.extend([when, parts, declared, member].map(Option::as_ref));
+        }
+        for ExpressionRule { when, of, member, type_arguments, arguments, optional, rest, .. } in &self.expressions {
+            selectors.extend([when, of, member, type_arguments, arguments, optional, rest].map(Option::as_ref));
+        }
+        selectors
+    }
+}
+
+/// A node that holds code which the parser does not read, such as the body of a C macro. Each word in it is a name.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct UnparsedRule {
+    pub node: KindSet,
+    pub when: Option<Selector>,
+    /// Whether the words are the names of types.
+    #[serde(default)]
+    pub is_type: bool,
+}
+
+/// A node that gives some names a type or a value. A name that is a definition's gives that definition its hint.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct VariableRule {
+    pub node: KindSet,
+    pub when: Option<Selector>,
+    #[serde(default)]
+    pub kind: VariableKind,
+    /// Names, or patterns that hold them.
+    pub names: Selector,
+    /// The declared type. If there is one, the value does not matter.
+    #[serde(rename = "type")]
+    pub declared: Option<Selector>,
+    pub value: Option<Selector>,
+    /// The call that the node is an argument of. The value is then what the call expects there.
+    pub argument_of: Option<Selector>,
+    /// What is done to the value before the names get it.
+    #[serde(default)]
+    pub then: Steps,
+    /// What each of the names takes from the value, by its place among them.
+    pub take: Option<Take>,
+    /// The node at whose end the names lose the value, if that is before the end of their scope.
+    pub within: Option<Selector>,
+}
+
+#[derive(Deserialize, Clone, Copy, Default, PartialEq)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum VariableKind {
+    /// It declares a variable in the innermost scope, which hides any earlier one.
+    #[default]
+    Local,
+    /// It assigns a variable of the innermost scope, and declares it if it is new there.
+    Assigned,
+    /// It assigns a variable that is declared elsewhere, or adds a bound to a type parameter.
+    Reassigned,
+    /// It says that the name is not a variable of this scope, though it is assigned here.
+    Outer,
+    /// It tells a variable's type for a stretch of code, as `isinstance` does.
+    Narrowed,
+    TypeParameter,
+    /// It declares or assigns a member of the type around it.
+    Field,
+    /// It names the member of the value that something is given for, as a keyword argument does.
+    Label,
+    /// It is no use of anything in the code, as the name of an HTML tag is not.
+    Ignored,
+}
+
+#[derive(Deserialize, Clone, Copy)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Take {
+    /// The item of a tuple.
+    Item,
+    /// The parameter of a function.
+    Parameter,
+}
+
+/// A node that passes a value on to the patterns inside it. A name that no rule fits is bound to the value.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct PatternRule {
+    pub node: KindSet,
+    pub when: Option<Selector>,
+    pub parts: Option<Selector>,
+    /// A type that takes the value's place.
+    #[serde(rename = "type")]
+    pub declared: Option<Selector>,
+    /// The name of the value's member that the parts get.
+    pub member: Option<Selector>,
+    #[serde(default)]
+    pub then: Steps,
+    pub take: Option<Take>,
+}
+
+/// What an expression or a type means. The first rule that fits a node holds, and a node that none fits is unknown.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct ExpressionRule {
+    pub node: KindSet,
+    pub when: Option<Selector>,
+    #[serde(default)]
+    pub form: Form,
+    /// What the form is applied to. If it finds several nodes, that is any of them.
+    pub of: Option<Selector>,
+    /// A type of the library, in the place of `of`.
+    pub builtin: Option<String>,
+    /// The arguments of that type or function.
+    pub type_arguments: Option<Selector>,
+    /// The arguments of a call, or the parameters of a function.
+    pub arguments: Option<Selector>,
+    /// From a parameter, these find something if a call may leave it out, and if it takes any number of arguments.
+    pub optional: Option<Selector>,
+    pub rest: Option<Selector>,
+    /// A node whose text names the member of the result that is meant, such as the `0` of `pair.0`.
+    pub member: Option<Selector>,
+    #[serde(default)]
+    pub then: Steps,
+}
+
+#[derive(Deserialize, Clone, Copy, Default, PartialEq)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Form {
+    /// The same as `of`.
+    #[default]
+    Same,
+    /// A call of `of`, or else of the name just before the node.
+    Call,
+    /// A function whose result is `of`, or else what it returns.
+    Function,
+    /// A type parameter whose bound is `of`, such as Python's `TypeVar`.
+    TypeParameter,
+    /// The type that the node is written in.
+    This,
+    /// The type in the text of `of`, such as `list[Cart] | None`, if an unparsed rule fits that. Otherwise the `builtin`.
+    Text,
+}
+
+/// Members and calls that the code implies, written as `iterator().next()`. The step `?` loses the type.
+#[derive(Deserialize, Default)]
+#[serde(from = "String")]
+pub(super) struct Steps(pub Vec<Step>);
+
+pub(super) enum Step {
+    Member(String, Usage),
+    Call,
+    Unknown,
+}
+
+impl From<String> for Steps {
+    fn from(source: String) -> Self {
+        let mut steps = Vec::new();
+        for step in source.split('.') {
+            match step.strip_suffix("()") {
+                Some("") => steps.push(Step::Call),
+                Some(method) => steps.extend([Step::Member(method.to_owned(), Usage::Call), Step::Call]),
+                None if step == "?" => steps.push(Step::Unknown),
+                None => steps.push(Step::Member(step.to_owned(), Usage::Value)),
+            }
+        }
+        Self(steps)
+    }
+}
