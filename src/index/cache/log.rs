@@ -50,6 +50,15 @@ pub(super) struct LogEntry<'a> {
 struct LogWriter {
     keys: File,
     values: File,
+    /// The values that this run has appended, which a run that lives long may ask for again.
+    places: FxHashMap<CacheKey, ValuePlace>,
+}
+
+impl ValuePlace {
+    fn read_checked(self, key: CacheKey, values: &StoredBytes) -> Option<Cow<'_, [u8]>> {
+        let bytes = values.read(self.offset, self.length)?;
+        if checksum(key, &bytes) == self.checksum { Some(bytes) } else { None }
+    }
 }
 
 impl Log {
@@ -68,12 +77,20 @@ impl Log {
     }
 
     pub fn get(&self, key: CacheKey) -> Option<Cow<'_, [u8]>> {
-        let place = self.places.get(&key)?;
-        let bytes = self.values.as_ref()?.read(place.offset, place.length)?;
-        if checksum(key, &bytes) == place.checksum { Some(bytes) } else { None }
+        self.get_from_earlier_runs(key).or_else(|| self.get_appended(key).map(Cow::Owned))
     }
 
-    /// Stores values for later runs. A failure is ignored, since it only costs those some time.
+    fn get_from_earlier_runs(&self, key: CacheKey) -> Option<Cow<'_, [u8]>> {
+        self.places.get(&key)?.read_checked(key, self.values.as_ref()?)
+    }
+
+    /// The file has grown since the log was opened, so it is opened again.
+    fn get_appended(&self, key: CacheKey) -> Option<Vec<u8>> {
+        let place = *self.writer.lock().unwrap_or_else(PoisonError::into_inner).as_ref()?.places.get(&key)?;
+        Some(place.read_checked(key, &StoredBytes::open(&self.values_location)?)?.into_owned())
+    }
+
+    /// A failure is ignored, since it only costs some time later.
     pub fn append(&self, entries: &[LogEntry<'_>]) {
         let mut writer = self.writer.lock().unwrap_or_else(PoisonError::into_inner);
         if writer.is_none() {
@@ -113,7 +130,7 @@ impl LogWriter {
         if cut_record_bytes > 0 {
             keys.write_all(&[0; RECORD_BYTES][cut_record_bytes..])?;
         }
-        Ok(Self { keys, values: open_to_append(values_location)? })
+        Ok(Self { keys, values: open_to_append(values_location)?, places: FxHashMap::default() })
     }
 
     fn append(&mut self, entries: &[LogEntry<'_>]) -> io::Result<()> {
@@ -127,11 +144,12 @@ impl LogWriter {
 
         let mut records = Vec::with_capacity(entries.len() * RECORD_BYTES);
         for &LogEntry { key, bytes } in entries {
-            let length = bytes.len() as u64;
-            for number in [key, offset, length, checksum(key, bytes)] {
+            let place = ValuePlace { offset, length: bytes.len() as u64, checksum: checksum(key, bytes) };
+            for number in [key, place.offset, place.length, place.checksum] {
                 records.extend(number.to_le_bytes());
             }
-            offset += length;
+            self.places.insert(key, place);
+            offset += place.length;
         }
         self.keys.write_all(&records)
     }
