@@ -165,6 +165,10 @@ impl IndexedFile {
         self.outline.get().is_some()
     }
 
+    pub(super) fn has_terms_in_memory(&self) -> bool {
+        self.terms.get().is_some()
+    }
+
     fn load_outline(&self) -> Outline {
         let encoding = self.loader.encoding;
         let loaded: Result<Outline> = self.loader.cache.get_or_make(self.content_key, || {

@@ -57,6 +57,8 @@ use crate::input::walk::{self, FileListing};
 
 /// How many times to index again when files change during a run, before giving up.
 const MAX_RETRIES: usize = 3;
+/// A tree with more text than this is never parsed before something asks.
+const MOST_BYTES_TO_LOAD_AHEAD: u64 = 64 << 20;
 
 /// A tree from which any number of packs, maps and searches can be made. It derefs to its [`FileSet`].
 pub struct TreeIndex {
@@ -217,6 +219,24 @@ impl TreeIndex {
             Ok(())
         })?;
         self.check_unchanged()
+    }
+
+    /// Gets all that a search or a task could need of each file, unless the tree is too large to keep in memory. It is
+    /// for a caller that lives long and has time between questions, and it can be cancelled and run again.
+    pub fn load_ahead(&self) -> Result<()> {
+        if self.file_ids().map(|file| self.size_of(file)).sum::<u64>() > MOST_BYTES_TO_LOAD_AHEAD {
+            return Ok(());
+        }
+        let is_loaded = |file: &IndexedFile| file.has_outline_in_memory() && file.has_terms_in_memory();
+        let missing: Vec<FileId> = self.file_ids().filter(|&id| !is_loaded(self.file(id))).collect();
+        self.map_files(&missing, |id| {
+            let file = self.file(id);
+            // The text comes first, because failing to read it costs nothing. An outline that failed spoils the index.
+            let _text = file.text()?;
+            file.outline();
+            file.terms()
+        })?;
+        Ok(())
     }
 
     // What is made on first use. Each value is made outside `get_or_init`, for the reason that `FileSet` gives.

@@ -5,8 +5,6 @@
 //! survey is not kept if the file was read just after an edit, because a second edit within the same tick of the file
 //! system's clock would leave the stamp the same. Git calls such a file "racily clean", and treats it likewise.
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
 use rkyv::{Archive, Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
@@ -16,12 +14,6 @@ use crate::base::files::fingerprint;
 use crate::input::source::{self, Reading, Redaction, Source};
 use crate::input::walk::{ListedFile, SkipReason};
 use crate::syntax::{LANGUAGES, Language};
-
-const SECOND_NS: i64 = 1_000_000_000;
-/// Longer than a tick of a file system's clock that keeps fractions of a second.
-const FINE_TICK_NS: i64 = SECOND_NS / 20;
-/// Longer than a tick of a clock that keeps whole seconds. FAT's ticks every two.
-const COARSE_TICK_NS: i64 = 3 * SECOND_NS;
 
 /// What is known of a file that is not skipped, without parsing it.
 #[derive(Clone, Archive, Serialize, Deserialize)]
@@ -97,7 +89,7 @@ pub(super) fn stamp_key(entry: &ListedFile) -> CacheKey {
 /// Reads, decodes and redacts a file.
 pub(super) fn survey(entry: &ListedFile, reading: &Reading) -> FreshSurvey {
     // This is asked before the file is read, so that no edit can fall between the reading and the answer.
-    let is_settled = is_older_than_a_tick(entry.stamp.modified_ns) && is_older_than_a_tick(entry.stamp.changed_ns);
+    let is_settled = entry.stamp.is_settled();
     let bytes = match source::read(entry) {
         Ok(bytes) => bytes,
         Err(reason) => {
@@ -114,12 +106,4 @@ pub(super) fn survey(entry: &ListedFile, reading: &Reading) -> FreshSurvey {
         }
         Err(reason) => FreshSurvey { outcome: Err(reason), text: String::new(), is_vouched_by_stamp: is_settled },
     }
-}
-
-/// Whether the file system's clock has surely ticked since this time. A time without a fraction is taken to come from
-/// a clock that keeps whole seconds.
-fn is_older_than_a_tick(time_ns: i64) -> bool {
-    let now_ns = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos() as i64;
-    let tick_ns = if time_ns % SECOND_NS == 0 { COARSE_TICK_NS } else { FINE_TICK_NS };
-    now_ns.saturating_sub(time_ns) > tick_ns
 }

@@ -68,6 +68,13 @@ impl ServedTree {
         Ok(())
     }
 
+    /// Parses what later calls may need, until it is done or cancelled. A failure is left for a call to meet.
+    pub fn load_ahead(&self) {
+        if let Some(index) = &self.index {
+            let _ = index.load_ahead();
+        }
+    }
+
     /// The text that answers a call of `tool`.
     pub fn call(&mut self, tool: ServerTool, arguments: &Map<String, Value>) -> Result<String> {
         let settings = self.current_settings()?;

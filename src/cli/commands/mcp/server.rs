@@ -2,7 +2,9 @@
 //!
 //! The main thread reads and writes messages. Calls take turns at the one tree, so they wait in a queue for a single
 //! worker thread. A thread for each call would finish no sooner, and the allocator would keep memory for every one.
+//! While the queue is empty, the worker parses the files that no call has needed yet.
 
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Result, ensure};
@@ -25,7 +27,8 @@ pub(super) fn serve(tree: ServedTree) -> Result<()> {
     let protocol = Builder::new_current_thread().enable_all().build()?;
     // The worker needs a pool of its own, since standard input and output take threads from that of the protocol.
     let worker = Builder::new_current_thread().max_blocking_threads(1).build()?;
-    let server = Server { tree: Arc::new(Mutex::new(tree)), worker: worker.handle().clone() };
+    let server =
+        Server { tree: Arc::new(Mutex::new(tree)), worker: worker.handle().clone(), waiting_calls: Arc::default() };
 
     // A client allows little time for the opening handshake, so the tree is indexed beside it and not before it.
     let warming_server = server.clone();
@@ -54,6 +57,8 @@ struct Server {
     tree: Arc<Mutex<ServedTree>>,
     /// Runs blocking tasks one at a time, in the order in which they came.
     worker: Handle,
+    /// How many calls are in the queue.
+    waiting_calls: Arc<AtomicUsize>,
 }
 
 impl Server {
@@ -61,6 +66,15 @@ impl Server {
         if let Err(error) = self.lock_tree().warm_up() {
             terminal::warn(cli::wording::error_chain(&error));
         }
+        self.use_idle_time();
+    }
+
+    /// Parses ahead for as long as no call is waiting.
+    fn use_idle_time(&self) {
+        let waiting_calls = Arc::clone(&self.waiting_calls);
+        let tree = self.lock_tree();
+        tree.cancellation.stop_when(move || waiting_calls.load(Ordering::Relaxed) > 0);
+        tree.load_ahead();
     }
 
     /// One call that panicked does not put an end to the later ones.
@@ -95,13 +109,17 @@ impl ServerHandler for Server {
         };
         let arguments = call.arguments.unwrap_or_default();
         let server = self.clone();
+        self.waiting_calls.fetch_add(1, Ordering::Relaxed);
         let work = self.worker.spawn_blocking(move || {
+            server.waiting_calls.fetch_sub(1, Ordering::Relaxed);
             // The SDK sends no answer to a cancelled call, so the client never sees this error.
             ensure!(!context.ct.is_cancelled(), "the call was cancelled while it waited");
             let mut tree = server.lock_tree();
             tree.cancellation.stop_when(move || context.ct.is_cancelled());
             tree.call(tool, &arguments)
         });
+        let idle_server = self.clone();
+        self.worker.spawn_blocking(move || idle_server.use_idle_time());
         let result = match work.await {
             Ok(Ok(answer)) => CallToolResult::success(vec![ContentBlock::text(answer)]),
             Ok(Err(error)) => CallToolResult::error(vec![ContentBlock::text(wording::failure(&error))]),
