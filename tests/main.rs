@@ -15,3 +15,4 @@ mod select;
 mod store;
 mod support;
 mod tokens;
+mod uses;

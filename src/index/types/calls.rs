@@ -122,9 +122,11 @@ impl<'a> Inference<'a, '_> {
 
     pub(super) fn next_argument(&mut self, file: FileId, callee: SymbolId, earlier: SymbolList) -> Type<'a> {
         let meaning = self.meaning(file, callee);
+        let is_new = self.usage_of_callee(file, callee) == Usage::New;
         let mut expected = Vec::new();
         for alternative in meaning.value.alternatives() {
-            let is_class = alternative.definition().is_some() && alternative.definition() == meaning.definition();
+            let is_class =
+                alternative.definition().is_some() && (is_new || alternative.definition() == meaning.definition());
             let function = if is_class { self.constructor(alternative) } else { self.as_function(alternative) };
             let Some(function) = function else { return Type::Unknown };
             if let Some(parameter) = function.parameters.get(earlier.len()) {

@@ -220,7 +220,7 @@ impl Uses {
             write!(out, ", {}", counted(self.implementations.len(), "implementation"))?;
             let own_uses: usize = self.implementations.iter().map(|implementation| implementation.uses.len()).sum();
             if own_uses > 0 {
-                write!(out, " with {} more", counted(own_uses, "use"))?;
+                write!(out, " with {}", counted(own_uses, "more use"))?;
             }
         }
         writeln!(out)?;

@@ -40,6 +40,7 @@ impl<'a> SymbolReader<'a> {
         let symbol = match self.notes.variables.sources[id.index()] {
             Source::Unknown => unknown(),
             Source::Node(node) => self.read_node(node),
+            Source::Name(name) => self.nested(|reader| reader.read_name(name)),
             Source::Argument { call, byte } => self.nested(|reader| reader.read_expected_argument(call, byte)),
             Source::Steps(source, steps) => {
                 let start = self.read_source(source);

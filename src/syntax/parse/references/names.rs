@@ -14,6 +14,7 @@ use super::variables::{Source, SourceId};
 use crate::base::id::{Id, id_type};
 use crate::base::span::ByteSpan;
 use crate::syntax::symbol::Usage;
+use crate::syntax::type_rules::Take;
 
 /// The tables start with room for one identifier, and one distinct word, in this many bytes, so that they rarely grow.
 const BYTES_PER_NAME: usize = 16;
@@ -189,7 +190,10 @@ impl<'a> References<'a> {
     }
 
     fn is_blank(&self, bytes: Range<usize>) -> bool {
-        self.text.as_bytes().get(bytes).is_some_and(|gap| gap.iter().all(u8::is_ascii_whitespace))
+        self.text
+            .as_bytes()
+            .get(bytes)
+            .is_some_and(|gap| gap.iter().all(|&byte| byte.is_ascii_whitespace() || byte == b'\\'))
     }
 
     fn usage_at(&self, bytes: &Range<usize>, kind: NameKind) -> Usage {
@@ -229,10 +233,24 @@ impl<'a> References<'a> {
         }
         match self.names.previous_node {
             Some(node) if self.is_blank(node.end_byte().max(self.names.comment_end)..separator.start) => {
-                Receiver::Value(self.variables.add_source(Source::Node(node)))
+                Receiver::Value(self.source_of_receiver(node))
             }
             _ => Receiver::Value(SourceId::unknown()),
         }
+    }
+
+    /// Among a macro's tokens, the `0` of `pair.0.name` is a node by itself, and no number.
+    fn source_of_receiver(&mut self, node: Node<'a>) -> SourceId {
+        let start = node.start_byte();
+        if !self.text.as_bytes()[..start].ends_with(b".") {
+            return self.variables.add_source(Source::Node(node));
+        }
+        let position = self.text.get(node.byte_range()).and_then(|text| text.parse().ok());
+        let (Some(position), Some(name)) = (position, self.name_just_before(start - 1)) else {
+            return SourceId::unknown();
+        };
+        let whole = self.variables.add_source(Source::Name(name));
+        self.variables.part(whole, Some(Take::Item), position)
     }
 
     /// The bytes of the separator before an identifier, if there is one.

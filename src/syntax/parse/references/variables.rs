@@ -34,6 +34,7 @@ impl SourceId {
 pub(super) enum Source<'a> {
     Unknown,
     Node(Node<'a>),
+    Name(NameId),
     /// What a call expects for the argument that holds this byte.
     Argument {
         call: Node<'a>,
@@ -81,7 +82,7 @@ impl<'a> Variables<'a> {
         if steps.0.is_empty() { source } else { self.add_source(Source::Steps(source, steps)) }
     }
 
-    fn part(&mut self, source: SourceId, take: Option<Take>, position: usize) -> SourceId {
+    pub fn part(&mut self, source: SourceId, take: Option<Take>, position: usize) -> SourceId {
         match (take, u8::try_from(position)) {
             (None, _) => source,
             (Some(take), Ok(position)) if source != SourceId::unknown() => {
@@ -169,6 +170,10 @@ impl<'a> References<'a> {
     /// Binds each name in a pattern to its part of the binding's source.
     fn bind_pattern(&mut self, pattern: SourceNode<'_, 'a>, mut binding: Binding, depth: usize) {
         let kind = self.grammar.kind_of(pattern.node);
+        // Only where a pattern declares variables can a name alone be anything else, such as a constant.
+        if kind.role.name_kind().is_some() && binding.kind != VariableKind::Local {
+            return self.bind_name(pattern.node, binding);
+        }
         let Some(&rule) = kind.patterns.iter().find(|rule| pattern.meets(&rule.when)) else {
             if kind.role.name_kind().is_some() {
                 self.bind_name(pattern.node, binding);

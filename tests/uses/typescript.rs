@@ -1,0 +1,116 @@
+use super::{check, relatives};
+
+const MODELS: &str = "//- models.ts
+export interface Saver { save(): void }
+export class Cart implements Saver { save() {} }
+export class Draft { save() {} }
+";
+
+#[test]
+fn receivers_have_the_types_of_their_annotations_and_values() {
+    check(&format!(
+        "{MODELS}//- shop.ts
+import {{ Cart, Draft, Saver }} from './models';
+import {{ Foreign }} from 'library';
+type Maybe<T> = T | undefined;
+interface Props {{ cart: Cart; draft: Draft }}
+async function load(): Promise<Cart> {{ return new Cart(); }}
+export class Shop {{
+  made = new Cart();
+  constructor(private readonly cart: Maybe<Cart>, private byId: Map<string, Cart>) {{}}
+  get current(): Cart {{ return this.made; }}
+  async run({{ cart, draft }}: Props, carts: Cart[], saver: Saver, foreign: Foreign, other: any) {{
+    cart.save(); // @Cart.save
+    draft.save();
+    saver.save(); // @Cart.save~
+    foreign.save();
+    other.save(); // @Cart.save?
+    this.cart?.save(); // @Cart.save
+    this.current.save(); // @Cart.save
+    this.byId.get('a')!.save(); // @Cart.save
+    (await load()).save(); // @Cart.save
+    load().then(loaded => loaded.save()); // @Cart.save
+    carts.filter(Boolean).map(each => each)
+      .forEach(each => each.save()); // @Cart.save
+    for (const [, each] of this.byId) each.save(); // @Cart.save
+    (other as Draft).save();
+    if (other instanceof Draft) other.save();
+    const handlers = {{ done: () => this.made.save() }}; // @Cart.save
+    return `${{cart.save()}}`; // @Cart.save
+  }}
+}}
+"
+    ));
+}
+
+#[test]
+fn lambdas_and_generics_get_their_types_from_the_call() {
+    check(&format!(
+        "{MODELS}//- shop.ts
+import {{ Cart, Draft }} from './models';
+class Stream<T> {{
+  constructor(start: (cart: Cart) => void) {{}}
+  each(visit: (item: T) => void): this {{ return this; }}
+}}
+function same<T>(value: T): T {{ return value; }}
+function bounded<T extends Cart>(value: T) {{ value.save(); }} // @Cart.save
+new Stream<Draft>(cart => cart.save()) // @Cart.save
+  .each(draft => draft.save()); // @Draft.save
+same(new Draft()).save(); // @Draft.save
+"
+    ));
+}
+
+#[test]
+fn an_interface_has_its_implementations() {
+    let fixture = format!(
+        "{MODELS}//- plain.ts
+import {{ Saver }} from './models';
+export const typed: Saver = {{ save() {{}} }};
+"
+    );
+    assert_eq!(relatives(&fixture, "Saver.save").0, ["Cart.save", "typed.save"]);
+    assert_eq!(relatives(&fixture, "Saver").0, ["Cart"]);
+}
+
+#[test]
+fn a_default_export_is_used_under_any_name_and_lazily() {
+    check(
+        "//- List.tsx
+export default function List() { return <p/> }
+//- index.ts
+export { default as Listing } from './List'; // @List
+//- App.tsx
+import Rows from './List'; // @List
+import { Listing } from './index'; // @List
+const Page = React.lazy(() => import('./List')); // @List
+export const App = () => <Rows />; // @List
+export const Other = () => <Listing />; // @List
+export const Hidden = ({ Rows }) => <Rows />;
+",
+    );
+}
+
+#[test]
+fn javascript_has_prototypes_plain_objects_and_require() {
+    check(
+        "//- cart.js
+function Cart() { this.draft = new Draft(); }
+function Draft() {}
+Draft.prototype.save = function () {};
+Cart.prototype.save = function () {
+  this.draft.save(); // @Draft.save
+};
+function total() {}
+const api = {
+  total() { return total(); }, // @cart.js::total
+  run() { return this.total(); }, // @api.total
+};
+module.exports = { Cart, api };
+//- shop.js
+const { Cart, api } = require('./cart');
+new Cart().save(); // @Cart.save
+api.total(); // @api.total
+",
+    );
+}
