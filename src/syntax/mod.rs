@@ -19,6 +19,7 @@ mod statements;
 mod symbol;
 mod type_rules;
 
+pub(crate) use self::parse::masked_lines_with;
 pub(crate) use self::comments::Comment;
 pub use self::comments::CommentKind;
 pub use self::defined::{Defined, definitions};

@@ -54,6 +54,13 @@ pub(crate) struct TypeRules {
     /// What a type's signature holds if the resolver or the scopes may know members of it that are written elsewhere, as
     /// `partial` does in C#. If it is empty, that is so of every type.
     pub partial_marker: Option<String>,
+    /// Whether macros and included files can hide what a name is, and where it may be used. Then a name that does not
+    /// resolve is not ruled out by how it is written.
+    pub has_preprocessor: bool,
+    /// Whether any word among a command's arguments may be the name of a function.
+    pub bare_words: bool,
+    /// The separator that leads to a member of what a value points to. As a step, it leads to that value.
+    pub arrow: Option<String>,
     /// The methods that construct their type. So does one that has the type's name.
     pub constructors: Vec<String>,
     /// The method that runs when an object is called.

@@ -3,8 +3,11 @@
 //! A comment in a fixture says that its line uses a target: `@Cart.save` for certain, `@Cart.save~` by dispatch, and
 //! `@Cart.save?` possibly. `@Cart.save!` says that the line is not listed, which is so of every line without a mark too.
 
+mod bash;
+mod c;
 mod command;
 mod completeness;
+mod cpp;
 mod go;
 mod java;
 mod python;

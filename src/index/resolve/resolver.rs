@@ -2,7 +2,7 @@
 
 use super::{Entity, Route};
 use crate::base::id::{DefinitionId, FileId};
-use crate::syntax::Import;
+use crate::syntax::{Import, Symbol};
 
 /// The rules of one family of languages. Each default answer suits a language that lacks the feature in question.
 ///
@@ -69,6 +69,26 @@ pub(crate) trait Resolver: Sync + Send {
     /// be told.
     fn choose_definition(&self, _file: FileId, entity: Entity) -> Option<Entity> {
         Some(entity)
+    }
+
+    /// What a bare name inside a namespace means by the other places that open the same namespace.
+    fn reopened_member(&self, _namespace: DefinitionId, _name: &str) -> Option<Entity> {
+        None
+    }
+
+    /// The one type in the tree with this name, in a language where a file can name a type that it does not import.
+    fn only_type(&self, _name: &str) -> Option<Entity> {
+        None
+    }
+
+    /// Whether a function with a body may be the one that a prototype declares.
+    fn declares(&self, prototype: DefinitionId, body: DefinitionId) -> bool {
+        self.choose_definition(prototype.file, Entity::Definition(prototype)) == Some(Entity::Definition(body))
+    }
+
+    /// Whether a name in a file, which was resolved to one definition, may mean another in some build or run.
+    fn may_also_mean(&self, _file: FileId, _name: Symbol, _resolved: DefinitionId, _other: DefinitionId) -> bool {
+        false
     }
 
     /// The file that an import of `name` from `module` depends on. `item` is what the name resolved to.

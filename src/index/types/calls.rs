@@ -188,7 +188,7 @@ impl<'a> Inference<'a, '_> {
         if self.index.definition(id).kind != Kind::Class {
             return None;
         }
-        if !rules.overloads {
+        if !rules.overloads || rules.call_method.is_some() {
             return rules.call_method.as_deref();
         }
         let mut abstract_methods = self.methods_of(id).filter(|&method| self.index.definition(method).is_declaration());

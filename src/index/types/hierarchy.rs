@@ -211,7 +211,9 @@ impl<'a> Inference<'a, '_> {
             return true;
         };
         let is_same = |(first, second): (&&str, &&str)| first == second || *first == ANY_TYPE || *second == ANY_TYPE;
-        first.len() == second.len() && first.iter().zip(&second).all(is_same)
+        // A macro or an alias can give one type two names.
+        let are_names_sure = !self.rules.types.has_preprocessor;
+        first.len() == second.len() && (!are_names_sure || first.iter().zip(&second).all(is_same))
     }
 
     fn parameter_type_names(&self, id: DefinitionId) -> Option<Vec<&'a str>> {

@@ -64,7 +64,10 @@ impl<'a> Inference<'a, '_> {
         let value = match question.name.parse::<usize>() {
             Ok(position) if *owner == TUPLE && arguments.len() > 1 => arguments.or_unknown(position),
             Ok(0) if *owner == TUPLE => arguments.or_unknown(0),
-            Ok(_) => from_library(library.member(owner, ANY_NUMBER)?, receiver, arguments),
+            Ok(_) => {
+                let listed = library.member(owner, question.name).or(library.member(owner, ANY_NUMBER))?;
+                from_library(listed, receiver, arguments)
+            }
             // Any other member of a tuple is about all its items.
             Err(_) if *owner == TUPLE => {
                 let items = Types::from_iter([Type::either(arguments.iter().cloned())]);

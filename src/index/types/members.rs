@@ -29,6 +29,9 @@ impl<'a> Question<'a> {
 impl<'a> Inference<'a, '_> {
     pub(super) fn member_of_symbol(&mut self, file: FileId, of: SymbolId, question: Question<'a>) -> Meaning<'a> {
         let parent = self.meaning(file, of);
+        if self.index.file(file).language().is_some_and(|own| own.rules().types.arrow.as_deref() == Some(question.name)) {
+            return Meaning::of_value(self.pointee(&parent.value));
+        }
         if let Type::Module(module) = parent.value {
             let member = self.member_of_module(file, module, parent.edge_kind, question);
             return member.unwrap_or(Meaning::new(Referent::Unresolved, Type::Unknown));
@@ -50,10 +53,14 @@ impl<'a> Inference<'a, '_> {
         {
             member.referents.insert(0, Referent::Definition(body));
         }
+        // `Base::save()` runs no override.
+        if self.rules.types.arrow.is_some() && question.usage.is_call() && member.definition().is_some() {
+            member.is_exact |= self.index.outline(file).symbol(of).usage().is_type() && parent.definition().is_some();
+        }
         // If the path's start was not found, the rest of it may name anything.
         if member.is_guess() && parent.definition().is_none() {
             for &referent in &parent.referents {
-                let is_path = !self.is_type_name(file, of);
+                let is_path = !self.is_type_name(file, of) || self.rules.types.has_preprocessor;
                 if matches!(referent, Referent::Unresolved | Referent::ForeignImport(_)) && is_path {
                     member.referents.push(referent);
                 }
@@ -175,7 +182,7 @@ impl<'a> Inference<'a, '_> {
     }
 
     /// The member that the first of some types to have it declares, or that the library lists for it.
-    fn member_in_line(
+    pub(super) fn member_in_line(
         &mut self,
         line: &[Type<'a>],
         receiver: &Type<'a>,

@@ -21,6 +21,7 @@ mod library;
 mod meaning;
 mod members;
 mod names;
+mod pointers;
 mod tables;
 mod value;
 

@@ -45,6 +45,11 @@ impl<'a> Inference<'a, '_> {
             );
         }
         if question.usage.is_type() {
+            if let Some(entity) = self.search.resolver.only_type(question.name)
+                && let Some(meaning) = self.entity(file, entity, None, question)
+            {
+                return meaning;
+            }
             return Meaning::new(Referent::Unresolved, Type::open_foreign(question.name));
         }
         inherited.unwrap_or(Meaning::new(Referent::Unresolved, Type::Unknown))
@@ -90,6 +95,9 @@ impl<'a> Inference<'a, '_> {
             NameLookup::Resolved(entity) => self.bound_entity(id.file, entity, question),
             NameLookup::External(import) => Some(self.external(id.file, import, question)),
             NameLookup::Unbound => {
+                if let Some(entity) = self.search.resolver.reopened_member(id, question.name) {
+                    return self.entity(id.file, entity, Some(EdgeKind::Name), question);
+                }
                 let entity = self.search.look_up_in_globs_of(id, question.name)?;
                 self.entity(id.file, entity, self.edge_through_package(), question)
             }

@@ -8,7 +8,6 @@ use rustc_hash::FxHashMap;
 
 use crate::base::id::{DefinitionId, FileId};
 use crate::index::TreeIndex;
-use crate::index::resolve::Entity;
 use crate::index::scopes::Scopes;
 use crate::index::types::Inference;
 use crate::syntax::Kind;
@@ -113,6 +112,5 @@ fn is_prototype_of(index: &TreeIndex, scopes: &Scopes<'_>, prototype: Definition
     let Some(search) = scopes.search_from(prototype.file) else { return false };
     index.definition(prototype).is_declaration()
         && !index.definition(body).is_declaration()
-        && search.resolver.choose_definition(prototype.file, Entity::Definition(prototype))
-            == Some(Entity::Definition(body))
+        && search.resolver.declares(prototype, body)
 }

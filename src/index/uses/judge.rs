@@ -3,6 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::family::Family;
+use super::hidden::hidden_lines;
 use super::spellings::{DEFAULT_EXPORT, Spellings, module_name};
 use super::{Certainty, UseSite};
 use crate::base::id::{DefinitionId, FileId, SymbolId, with_ids};
@@ -70,6 +71,7 @@ impl<'a, 'tree> Judge<'a, 'tree> {
             self.add_import(file, id, import, &mut verdicts);
         }
         self.add_declarations(file, &mut verdicts);
+        self.add_hidden_lines(file, &mut verdicts);
         verdicts
     }
 
@@ -89,7 +91,9 @@ impl<'a, 'tree> Judge<'a, 'tree> {
             let is_alias = outline.symbol_name(symbol) != self.index.definition_name(family.target);
             for &referent in &meaning.referents {
                 let verdict = match referent {
-                    Referent::Definition(id) => judge_definition(family, id, &meaning, place),
+                    Referent::Definition(id) => {
+                        judge_definition(family, id, &meaning, place).or_else(|| self.judge_rival(family, id, place))
+                    }
                     Referent::Candidate(id) => {
                         judge_definition(family, id, &meaning, place).map(|_| (family.target, Certainty::Possible))
                     }
@@ -106,6 +110,23 @@ impl<'a, 'tree> Judge<'a, 'tree> {
         verdicts
     }
 
+    /// A name that resolves to another definition may yet use a target, if the build decides between the two.
+    fn judge_rival(&self, family: &Family, resolved: DefinitionId, place: Place) -> Option<(DefinitionId, Certainty)> {
+        let resolver = self.scopes.search_from(place.file)?.resolver;
+        let mut own = family.counterparts.iter().chain([&family.target]);
+        let is_rival = own.any(|&id| resolver.may_also_mean(place.file, place.symbol, resolved, id));
+        if is_rival { Some((family.target, Certainty::Possible)) } else { None }
+    }
+
+    fn add_hidden_lines(&self, file: FileId, verdicts: &mut Vec<Verdict>) {
+        for (position, family) in self.families.iter().enumerate() {
+            for line in hidden_lines(self.index, file, family.target) {
+                let site = UseSite { file, line, certainty: Certainty::Possible, is_import: false };
+                verdicts.push(Verdict { family: position, used: family.target, site });
+            }
+        }
+    }
+
     /// How surely a name that did not resolve to a definition uses a target, unless it cannot.
     fn judge_unresolved(
         &self,
@@ -120,6 +141,9 @@ impl<'a, 'tree> Judge<'a, 'tree> {
         }
         let rules = self.index.file(place.file).language()?.rules();
         let is_member = inference.is_member(target);
+        if rules.types.has_preprocessor && !is_member && self.may_be_free_name(target, referent, place) {
+            return Some(Certainty::Possible);
+        }
         let is_possible = match referent {
             Referent::Unresolved => !is_member || !place.symbol.is_bare() || rules.implicit_self,
             // Without static types, a module is a value like any other.
@@ -144,6 +168,14 @@ impl<'a, 'tree> Judge<'a, 'tree> {
         if is_possible { Some(Certainty::Possible) } else { None }
     }
 
+    /// Whether what seems to be a member may be a function whose prototype is not seen, a macro, or the base class that
+    /// a constructor initializes.
+    fn may_be_free_name(&self, target: DefinitionId, referent: Referent<'_>, place: Place) -> bool {
+        let kind = self.index.definition(target).kind;
+        let may_be_base = kind.is_type() && referent == Referent::UnknownMember && place.symbol.usage().is_call();
+        place.symbol.is_bare() || kind == Kind::Macro || may_be_base
+    }
+
     /// A type that seems to be from outside the tree may be the target's, if an import was not followed.
     fn judge_foreign_namesake(
         &self,
@@ -160,6 +192,9 @@ impl<'a, 'tree> Judge<'a, 'tree> {
         let target = family.target;
         let outline = self.index.outline(target.file);
         let definition = outline.definition(target.local);
+        if outline.language().is_some_and(|language| language.rules().types.has_preprocessor) {
+            return true;
+        }
         let usage = place.symbol.usage();
         if !inference.suits(target, usage) {
             return false;

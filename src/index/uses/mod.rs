@@ -6,6 +6,7 @@
 //! A line is left out only if it resolves to something else. What cannot be decided is [`Certainty::Possible`].
 
 mod family;
+mod hidden;
 mod judge;
 mod listing;
 mod spellings;

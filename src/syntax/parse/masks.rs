@@ -4,6 +4,10 @@ use std::borrow::Cow;
 
 use regex::bytes::{Regex, RegexSet};
 
+use super::grammar::Grammar;
+use crate::base::text::{Text, whole_words};
+use crate::syntax::Language;
+
 /// Each mask takes a pass over the text, and most match nothing in most files. With this many, it is quicker to find
 /// out first, in one pass, which of them match at all.
 const LEAST_MASKS_FOR_SET: usize = 6;
@@ -38,4 +42,14 @@ impl Masks {
         }
         masked
     }
+}
+
+/// The lines on which a language's masks hide a word from its parser.
+pub(crate) fn masked_lines_with(language: &Language, text: &Text, word: &str) -> Vec<u32> {
+    let mut places = whole_words(text, word).peekable();
+    if places.peek().is_none() {
+        return Vec::new();
+    }
+    let masked = Grammar::of(language).masked(text);
+    places.filter(|&start| masked[start] == b' ').map(|start| text.line_of(start as u32)).collect()
 }

@@ -25,6 +25,7 @@ mod trivia;
 mod walk;
 
 pub use self::arena::set_parser_allocator;
+pub(crate) use self::masks::masked_lines_with;
 pub(crate) use self::calls::{CallSpans, ParsedCalls, calls};
 pub(super) use self::kinds::{KindName, KindSet};
 pub use self::parser::Probe;

@@ -17,7 +17,11 @@ use crate::base::id::{DefinitionId, FileId};
 use crate::base::paths::name_of;
 use crate::index::FileSet;
 use crate::index::words::Evidence;
-use crate::syntax::{Definition, Import, Kind, Outline};
+use crate::syntax::{Definition, Import, Kind, Outline, Symbol};
+
+/// The name of the namespace of what is in none.
+const GLOBAL: &str = "";
+const STANDARD_NAMESPACE: &str = "std";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum IncludeDialect {
@@ -43,24 +47,67 @@ impl<'a> IncludeResolver<'a> {
         Self { index, dialect, graph, definitions: DefinitionsByName::new(index, files, reach, owning_type) }
     }
 
-    /// The body that a linker would find for a prototype. A source that includes the prototype's header goes before one
-    /// that does not. Among those, one that is named after the header goes first, and then the nearest.
+    /// The body that a linker would find for a prototype. One in a file that is named after the header goes first, and
+    /// then the nearest.
     fn body_of(&self, prototype: DefinitionId) -> Option<DefinitionId> {
+        let header = prototype.file;
+        let mut bodies = self.bodies_of(prototype);
+        if bodies.iter().any(|body| self.have_same_stem(body.file, header)) {
+            bodies.retain(|body| self.have_same_stem(body.file, header));
+        }
+        nearest_definition(self.index, header, &bodies)
+    }
+
+    /// The bodies that a prototype has in one build or another: those in its own file, or else in the sources that include
+    /// it, or else the nearest.
+    fn bodies_of(&self, prototype: DefinitionId) -> Vec<DefinitionId> {
         let header = prototype.file;
         let outline = self.index.outline(header);
         let declaration = outline.definition(prototype.local);
-        let mut bodies = self.definitions.anywhere(owning_type(outline, declaration)?, outline.str(declaration.name));
-        bodies.retain(|&id| is_linkable(self.index.definition(id)));
+        let name = outline.str(declaration.name);
+        let Some(owner) = owning_type(outline, declaration) else { return Vec::new() };
+        let namespace = namespace_of(self.index, prototype);
 
-        let mut including: Vec<DefinitionId> =
-            bodies.iter().copied().filter(|body| self.graph.sees(body.file, header)).collect();
-        if including.is_empty() {
-            return nearest_definition(self.index, header, &bodies);
+        let mut bodies = self.definitions.anywhere(owner, name);
+        if bodies.is_empty() {
+            bodies = self.definitions.among(&[header], owner, name, Evidence::Mention);
         }
-        if including.iter().any(|body| self.have_same_stem(body.file, header)) {
-            including.retain(|body| self.have_same_stem(body.file, header));
+        bodies.retain(|&id| {
+            let body = self.index.definition(id);
+            is_function_with_body(body) && (body.is_visible || id.file == header)
+        });
+        if owner == NO_OWNER {
+            bodies.retain(|&id| namespace_of(self.index, id) == namespace);
+        } else {
+            prefer(&mut bodies, |id| namespace_of(self.index, id) == namespace);
         }
-        nearest_definition(self.index, header, &including)
+        // `void shop::save() {}` names its namespace as a method names its class.
+        if owner == NO_OWNER && namespace != GLOBAL {
+            bodies.extend(self.definitions.anywhere(namespace, name));
+            bodies.sort_unstable();
+        }
+        prefer(&mut bodies, |id| parameter_names(self.index, id).len() == parameter_names(self.index, prototype).len());
+        prefer(&mut bodies, |id| parameter_names(self.index, id) == parameter_names(self.index, prototype));
+        prefer(&mut bodies, |id| id.file == header);
+
+        let mut including = bodies.clone();
+        including.retain(|body| self.graph.sees(body.file, header));
+        if including.is_empty() { Vec::from_iter(nearest_definition(self.index, header, &bodies)) } else { including }
+    }
+
+    /// The definitions with a name, and in no type, in the files that a file sees. They are in order.
+    fn seen_definitions(&self, file: FileId, name: &str) -> Vec<DefinitionId> {
+        // A tree opens this namespace only to specialize the library's templates.
+        if name == STANDARD_NAMESPACE && self.dialect == IncludeDialect::C {
+            return Vec::new();
+        }
+        let [near, far] = self.graph.seen_by(file);
+        let mut seen = self.definitions.among(near, NO_OWNER, name, Evidence::Mention);
+        if !far.is_empty() {
+            seen.extend(self.definitions.among(far, NO_OWNER, name, Evidence::Mention));
+            seen.sort_unstable();
+        }
+        seen
     }
 
     /// Whether two files have the same name up to the first dot, as `log.c` and `log.h` do.
@@ -90,20 +137,64 @@ impl Resolver for IncludeResolver<'_> {
         Some(Route::direct(Entity::File(included)))
     }
 
-    /// Any file can open a C++ namespace again, so its members are looked for in all that its file includes.
+    /// Any file can open a C++ namespace again, so a member that its file does not see is looked for in all the others.
     fn layout_member(&self, parent: Entity, name: &str) -> Option<Entity> {
         let namespace = parent.definition()?;
-        if self.index.definition(namespace).kind != Kind::Module {
-            return None;
+        let wanted = name_as_namespace(self.index, namespace)?;
+        if let Some(member) = self.reopened_member(namespace, name) {
+            return Some(member);
         }
-        self.visible_without_import(namespace.file, name)
+        let mut members = self.definitions.anywhere(NO_OWNER, name);
+        members.retain(|&id| namespace_of(self.index, id) == wanted);
+        members.first().copied().map(Entity::Definition)
+    }
+
+    fn reopened_member(&self, namespace: DefinitionId, name: &str) -> Option<Entity> {
+        let wanted = name_as_namespace(self.index, namespace)?;
+        let mut seen = self.seen_definitions(namespace.file, name).into_iter();
+        seen.find(|&id| namespace_of(self.index, id) == wanted).map(Entity::Definition)
+    }
+
+    /// `class Cart;` lets a header name a type that it does not include.
+    fn only_type(&self, name: &str) -> Option<Entity> {
+        let mut types = self.definitions.anywhere(NO_OWNER, name);
+        types.retain(|&id| self.index.definition(id).kind.is_type());
+        if let [only] = types[..] { Some(Entity::Definition(only)) } else { None }
+    }
+
+    fn declares(&self, prototype: DefinitionId, body: DefinitionId) -> bool {
+        self.bodies_of(prototype).contains(&body)
+    }
+
+    /// Conditions, overloads and `using` choose among the definitions that a file sees. A script may also call a function
+    /// of the script that sources it.
+    fn may_also_mean(&self, file: FileId, name: Symbol, resolved: DefinitionId, other: DefinitionId) -> bool {
+        let outline = self.index.outline(file);
+        if !is_free(self.index, resolved) || !is_free(self.index, other) {
+            return false;
+        }
+        if self.index.definition_name(resolved) != self.index.definition_name(other) {
+            return false;
+        }
+        let namespace = namespace_of(self.index, resolved);
+        if namespace != namespace_of(self.index, other) {
+            let Symbol::Name { scope, .. } = name else { return false };
+            let mut around = outline.lineage(scope.get()).map(|local| DefinitionId { file, local });
+            if around.any(|id| name_as_namespace(self.index, id) == Some(namespace)) {
+                return false;
+            }
+        }
+        self.graph.sees(file, other.file) || self.dialect == IncludeDialect::Shell && self.graph.sees(other.file, file)
     }
 
     fn visible_without_import(&self, file: FileId, name: &str) -> Option<Entity> {
-        let seen =
-            self.graph.seen_by(file).map(|files| self.definitions.among(files, NO_OWNER, name, Evidence::Mention));
-        if let Some(included) = seen.into_iter().flatten().min() {
-            return Some(Entity::Definition(included));
+        let mut seen = self.seen_definitions(file, name);
+        prefer(&mut seen, |id| namespace_of(self.index, id) == GLOBAL);
+        if let Some(&first) = seen.first() {
+            // To take the wrong one of two types would rule out the uses of the other's methods.
+            let is_in_doubt = self.index.definition(first).kind.is_type()
+                && seen.iter().any(|&id| namespace_of(self.index, id) != namespace_of(self.index, first));
+            return if is_in_doubt { None } else { Some(Entity::Definition(first)) };
         }
         match self.dialect {
             IncludeDialect::C => None,
@@ -148,7 +239,36 @@ fn is_function_with_body(definition: &Definition) -> bool {
     definition.kind == Kind::Function && !definition.body.is_empty()
 }
 
-/// Whether a definition can be the body for a prototype in another file, as a `static` function cannot.
-fn is_linkable(definition: &Definition) -> bool {
-    is_function_with_body(definition) && definition.is_visible
+/// Whether a definition is a member of no type, and is in no function.
+fn is_free(index: &FileSet, id: DefinitionId) -> bool {
+    owning_type(index.outline(id.file), index.definition(id)) == Some(NO_OWNER)
+}
+
+/// The last name of the innermost namespace around a definition, or [`GLOBAL`].
+fn namespace_of(index: &FileSet, id: DefinitionId) -> &str {
+    let mut around = index.outline(id.file).lineage(index.definition(id).parent);
+    around.find_map(|local| name_as_namespace(index, DefinitionId { file: id.file, local })).unwrap_or(GLOBAL)
+}
+
+/// The last name of a definition such as `namespace shop::model`, unless it is no namespace.
+fn name_as_namespace(index: &FileSet, id: DefinitionId) -> Option<&str> {
+    if index.definition(id).kind == Kind::Module { index.definition_name(id).rsplit("::").next() } else { None }
+}
+
+/// The names of the types of a C++ function's parameters, which tell its overloads apart.
+fn parameter_names(index: &FileSet, id: DefinitionId) -> Vec<&str> {
+    let outline = index.outline(id.file);
+    match outline.hint(id.local).and_then(|hint| hint.value).map(|value| outline.symbol(value)) {
+        Some(Symbol::Function { parameters, .. }) => {
+            outline.list(parameters).iter().map(|&parameter| outline.symbol_name(parameter)).collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// Keeps only the candidates that pass a test, if any does.
+fn prefer(candidates: &mut Vec<DefinitionId>, test: impl Fn(DefinitionId) -> bool) {
+    if candidates.len() > 1 && candidates.iter().any(|&id| test(id)) {
+        candidates.retain(|&id| test(id));
+    }
 }

@@ -218,7 +218,7 @@ impl<'a> SymbolReader<'a> {
     }
 
     /// A member that the code does not name. It is no mention, so it is not worth a symbol if its receiver is unknown.
-    fn implied_member(&mut self, of: SymbolId, name: &'a str, usage: Usage) -> SymbolId {
+    pub fn implied_member(&mut self, of: SymbolId, name: &'a str, usage: Usage) -> SymbolId {
         if of == unknown() {
             return of;
         }

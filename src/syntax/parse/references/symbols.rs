@@ -115,7 +115,13 @@ impl<'a> SymbolReader<'a> {
         symbol
     }
 
-    fn member(&mut self, of: SymbolId, name: Name) -> SymbolId {
+    fn member(&mut self, mut of: SymbolId, name: Name) -> SymbolId {
+        if let Some(arrow) = &self.notes.grammar.rules.types.arrow
+            && self.notes.text.as_bytes()[..name.bytes.start as usize].ends_with(arrow.as_bytes())
+            && !matches!(self.table.outline.symbol(of), Symbol::This(_))
+        {
+            of = self.implied_member(of, arrow, Usage::Value);
+        }
         let text = self.pooled(name.word);
         self.table.add(Symbol::Member { name: text, usage: name.usage, of })
     }

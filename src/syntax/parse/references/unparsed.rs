@@ -16,6 +16,7 @@ pub(in crate::syntax::parse) fn words_in(text: &str, code: Range<usize>) -> Vec<
     while let Some(&first) = bytes.get(position) {
         let rest = &bytes[position + 1..];
         let length = match first {
+            b'\'' if rest.starts_with(b"\"'") => 2,
             b'"' => memchr::memchr(b'"', rest).map_or(rest.len(), |end| end + 1),
             b'/' if rest.starts_with(b"/") => rest.len(),
             _ if is_in_word(first) => rest.iter().take_while(|&&byte| is_in_word(byte)).count(),

@@ -1,0 +1,42 @@
+//! Finds the lines that may use a name though the outline has no mention of it there.
+//!
+//! To record these for every name would make outlines much larger, so they are found in the text when one is asked for.
+
+use crate::base::id::{DefinitionId, FileId};
+use crate::base::span::LineSpan;
+use crate::index::TreeIndex;
+use crate::syntax::{Kind, masked_lines_with};
+
+/// The characters that end a word of a shell script.
+const WORD_ENDS: &str = " \t\r\n;&|()<>`=";
+/// A line that starts so is a comment or a message.
+const PROSE_STARTS: [&str; 3] = ["#", "echo ", "printf "];
+
+pub(super) fn hidden_lines(index: &TreeIndex, file: FileId, target: DefinitionId) -> Vec<u32> {
+    let Some(language) = index.file(file).language() else { return Vec::new() };
+    let rules = &language.rules().types;
+    let may_be_argument = rules.bare_words && index.definition(target).kind == Kind::Function;
+    if !rules.has_preprocessor && !may_be_argument {
+        return Vec::new();
+    }
+    let Ok(text) = index.text(index.file(file)) else { return Vec::new() };
+    let name = index.definition_name(target);
+    if rules.has_preprocessor {
+        return masked_lines_with(language, &text, name);
+    }
+    let lines = (0..text.line_count()).filter(|&line| has_shell_word(text.line(line), name));
+    lines.filter(|&line| !is_in_outline(index, file, line, name)).collect()
+}
+
+fn has_shell_word(line: &str, name: &str) -> bool {
+    let is_prose = PROSE_STARTS.iter().any(|start| line.trim_start().starts_with(start));
+    let mut words = line.split(|character| WORD_ENDS.contains(character));
+    !is_prose && words.any(|word| word.trim_matches(['"', '\'']) == name)
+}
+
+fn is_in_outline(index: &TreeIndex, file: FileId, line: u32, name: &str) -> bool {
+    let outline = index.outline(file);
+    let mut mentions = outline.mentions_on(LineSpan::new(line, line + 1));
+    mentions.any(|mention| mention.line == line && outline.symbol_name(mention.symbol) == name)
+        || outline.definitions.iter().any(|other| other.name_line == line && outline.str(other.name) == name)
+}
