@@ -19,7 +19,6 @@ mod statements;
 mod symbol;
 mod type_rules;
 
-pub(crate) use self::parse::masked_lines_with;
 pub(crate) use self::comments::Comment;
 pub use self::comments::CommentKind;
 pub use self::defined::{Defined, definitions};
@@ -28,6 +27,7 @@ pub use self::definition::Kind;
 pub use self::language::{LANGUAGES, Language};
 pub(crate) use self::library::LibraryType;
 pub(crate) use self::outline::Outline;
+pub(crate) use self::parse::masked_lines_with;
 pub(crate) use self::parse::{CallSpans, ParsedCalls, calls};
 pub use self::parse::{Probe, set_parser_allocator};
 pub(crate) use self::rules::Rules;

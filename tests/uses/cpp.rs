@@ -134,3 +134,25 @@ void run(disk::File file) {
 ",
     );
 }
+
+#[test]
+fn a_header_with_macros_and_the_extension_of_c_has_its_types() {
+    check(
+        "//- chat.h
+class Buffer { public: void clear() {} };
+class CoreExport Channel final
+    : public Outside {
+ public:
+  void drop() DEPRECATED_FOR(\"leave()\") { leave(); } // @Channel.leave
+  void leave() { buffer_.clear(); } // @Buffer.clear
+  Buffer buffer_;
+};
+//- chat.cpp
+#include \"chat.h\"
+void part(Channel *channel) {
+  emit channel->leave(); // @Channel.leave
+  channel->buffer_.clear(); // @Buffer.clear
+}
+",
+    );
+}

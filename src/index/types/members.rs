@@ -29,7 +29,7 @@ impl<'a> Question<'a> {
 impl<'a> Inference<'a, '_> {
     pub(super) fn member_of_symbol(&mut self, file: FileId, of: SymbolId, question: Question<'a>) -> Meaning<'a> {
         let parent = self.meaning(file, of);
-        if self.index.file(file).language().is_some_and(|own| own.rules().types.arrow.as_deref() == Some(question.name)) {
+        if self.rules.types.arrow.as_deref() == Some(question.name) {
             return Meaning::of_value(self.pointee(&parent.value));
         }
         if let Type::Module(module) = parent.value {

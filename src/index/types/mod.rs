@@ -69,7 +69,7 @@ impl<'a, 'tree> Inference<'a, 'tree> {
             index,
             scopes,
             search: scopes.search_from(file)?,
-            rules: index.file(file).language()?.rules(),
+            rules: index.outline(file).language().or(index.file(file).language())?.rules(),
             meanings: FxHashMap::default(),
             ancestors: FxHashMap::default(),
             unknown: Rc::new(Meaning::unknown()),

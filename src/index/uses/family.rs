@@ -78,6 +78,8 @@ impl Family {
                 family.counterparts.push(other);
             } else if inference.is_member(target) && inference.is_member(other) {
                 family.add_if_related(index, &mut inference, other);
+            } else if inference.is_member(target) && is_stray_override(index, other) {
+                family.may_implement.push(other);
             }
         }
         family
@@ -106,6 +108,11 @@ impl Family {
             self.may_implement.push(other);
         }
     }
+}
+
+/// Whether a function that seems to be in no class says that it overrides. A macro has then misled the parser.
+fn is_stray_override(index: &TreeIndex, id: DefinitionId) -> bool {
+    index.outline(id.file).str(index.definition(id).signature).ends_with(" override")
 }
 
 fn is_prototype_of(index: &TreeIndex, scopes: &Scopes<'_>, prototype: DefinitionId, body: DefinitionId) -> bool {

@@ -13,7 +13,7 @@ const WORD_ENDS: &str = " \t\r\n;&|()<>`=";
 const PROSE_STARTS: [&str; 3] = ["#", "echo ", "printf "];
 
 pub(super) fn hidden_lines(index: &TreeIndex, file: FileId, target: DefinitionId) -> Vec<u32> {
-    let Some(language) = index.file(file).language() else { return Vec::new() };
+    let Some(language) = index.outline(file).language() else { return Vec::new() };
     let rules = &language.rules().types;
     let may_be_argument = rules.bare_words && index.definition(target).kind == Kind::Function;
     if !rules.has_preprocessor && !may_be_argument {

@@ -139,7 +139,7 @@ impl<'a, 'tree> Judge<'a, 'tree> {
         if !self.can_name(inference, family, place) {
             return None;
         }
-        let rules = self.index.file(place.file).language()?.rules();
+        let rules = self.index.outline(place.file).language()?.rules();
         let is_member = inference.is_member(target);
         if rules.types.has_preprocessor && !is_member && self.may_be_free_name(target, referent, place) {
             return Some(Certainty::Possible);

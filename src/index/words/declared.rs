@@ -42,7 +42,7 @@ impl KeywordFilter {
             }
             filter
         });
-        // In C, a type is found through the headers that a file includes, and `struct` stands before every use of one.
+        // In C, `struct` stands before every use of a type, so `before_class_bodies` finds the definitions.
         if language.is_some_and(|language| language.resolver != "c") { &ALL_KEYWORDS } else { &NO_KEYWORDS }
     }
 
@@ -64,7 +64,10 @@ pub(super) fn for_each_declared_name(
         after_keyword(text, keyword, &mut visit);
     }
     match language.resolver {
-        "c" => before_brackets(text, is_c_function, &mut visit),
+        "c" => {
+            before_brackets(text, is_c_function, &mut visit);
+            before_class_bodies(text, &mut visit);
+        }
         "csharp" | "jvm" => before_brackets(text, |text, name| follows_return_type(&text[..name.start]), &mut visit),
         "javascript" | "shell" => before_brackets(text, is_script_function, &mut visit),
         "go" => {
@@ -113,6 +116,19 @@ fn names_length(keyword: &[u8], after: &[u8], is_type: bool) -> usize {
 
 fn has_later_assignment(value: &[u8]) -> bool {
     value.iter().skip_while(|&&byte| byte != b',').any(|&byte| byte == b'=')
+}
+
+/// Visits the names between C++'s `class` or `struct` and its bases or its body.
+fn before_class_bodies(text: &[u8], visit: &mut impl FnMut(Range<usize>, Evidence)) {
+    for keyword in ["class ", "struct "] {
+        for start in memchr::memmem::find_iter(text, keyword).map(|found| found + keyword.len()) {
+            let after = text[start..].iter().take(MOST_BYTES_TO_NAME);
+            let end = start + after.take_while(|&&byte| is_in_identifier(byte) || byte.is_ascii_whitespace()).count();
+            if matches!(text.get(end), Some(b'{' | b':')) {
+                visit_all(text, start..end, Evidence::TypeDeclaration, visit);
+            }
+        }
+    }
 }
 
 /// The part of its line that is before a position, up to a bounded length.

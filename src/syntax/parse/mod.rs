@@ -25,9 +25,9 @@ mod trivia;
 mod walk;
 
 pub use self::arena::set_parser_allocator;
-pub(crate) use self::masks::masked_lines_with;
 pub(crate) use self::calls::{CallSpans, ParsedCalls, calls};
 pub(super) use self::kinds::{KindName, KindSet};
+pub(crate) use self::masks::masked_lines_with;
 pub use self::parser::Probe;
 pub(super) use self::parser::{ParserFn, PastLimit, parses_cleanly};
 pub(super) use self::selector::Selector;

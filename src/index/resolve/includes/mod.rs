@@ -137,7 +137,7 @@ impl Resolver for IncludeResolver<'_> {
         Some(Route::direct(Entity::File(included)))
     }
 
-    /// Any file can open a C++ namespace again, so a member that its file does not see is looked for in all the others.
+    /// Any file can open a C++ namespace again, so a class that its file does not see is looked for in all the others.
     fn layout_member(&self, parent: Entity, name: &str) -> Option<Entity> {
         let namespace = parent.definition()?;
         let wanted = name_as_namespace(self.index, namespace)?;
@@ -145,7 +145,7 @@ impl Resolver for IncludeResolver<'_> {
             return Some(member);
         }
         let mut members = self.definitions.anywhere(NO_OWNER, name);
-        members.retain(|&id| namespace_of(self.index, id) == wanted);
+        members.retain(|&id| self.index.definition(id).kind == Kind::Class && namespace_of(self.index, id) == wanted);
         members.first().copied().map(Entity::Definition)
     }
 
@@ -158,7 +158,7 @@ impl Resolver for IncludeResolver<'_> {
     /// `class Cart;` lets a header name a type that it does not include.
     fn only_type(&self, name: &str) -> Option<Entity> {
         let mut types = self.definitions.anywhere(NO_OWNER, name);
-        types.retain(|&id| self.index.definition(id).kind.is_type());
+        types.retain(|&id| self.index.definition(id).kind == Kind::Class);
         if let [only] = types[..] { Some(Entity::Definition(only)) } else { None }
     }
 
@@ -170,11 +170,14 @@ impl Resolver for IncludeResolver<'_> {
     /// of the script that sources it.
     fn may_also_mean(&self, file: FileId, name: Symbol, resolved: DefinitionId, other: DefinitionId) -> bool {
         let outline = self.index.outline(file);
-        if !is_free(self.index, resolved) || !is_free(self.index, other) {
+        if !is_free(self.index, resolved) || self.index.definition_name(resolved) != self.index.definition_name(other) {
             return false;
         }
-        if self.index.definition_name(resolved) != self.index.definition_name(other) {
-            return false;
+        // Where a macro has made the parser end a class early, its later methods seem to be prototypes with no body.
+        if !is_free(self.index, other) {
+            return self.index.definition(resolved).is_declaration()
+                && self.graph.sees(other.file, resolved.file)
+                && self.bodies_of(resolved).is_empty();
         }
         let namespace = namespace_of(self.index, resolved);
         if namespace != namespace_of(self.index, other) {
