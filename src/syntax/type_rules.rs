@@ -31,8 +31,8 @@ pub(crate) struct TypeRules {
     /// Names for the supertypes of a method's type.
     pub(super) supers: Vec<String>,
     /// How a name is used if some text follows it, or stands before it.
-    pub(super) suffixes: BTreeMap<String, Usage>,
-    pub(super) prefixes: BTreeMap<String, Usage>,
+    pub(super) suffixes: Affixes,
+    pub(super) prefixes: Affixes,
 
     /// Whether a variable is in scope before the statement that first assigns it.
     pub(super) hoists: bool,
@@ -89,6 +89,17 @@ impl TypeRules {
             selectors.extend([when, of, member, type_arguments, arguments, optional, rest].map(Option::as_ref));
         }
         selectors
+    }
+}
+
+/// Texts that tell how a name beside them is used. A longer one comes before any that it starts with.
+#[derive(Deserialize, Default)]
+#[serde(from = "BTreeMap<String, Usage>")]
+pub(super) struct Affixes(pub Vec<(String, Usage)>);
+
+impl From<BTreeMap<String, Usage>> for Affixes {
+    fn from(sorted: BTreeMap<String, Usage>) -> Self {
+        Self(sorted.into_iter().rev().collect())
     }
 }
 

@@ -1,7 +1,8 @@
 //! Finds the calls in a file, for the policy gate. Few runs need them, so they are no part of an outline.
 
 use super::grammar::Grammar;
-use super::node::{SourceNode, descendants};
+use super::flat_tree::FlatTree;
+use super::node::SourceNode;
 use super::parser::parse;
 use crate::base::span::ByteSpan;
 use crate::syntax::Language;
@@ -29,7 +30,8 @@ pub(crate) fn calls(language: &Language, text: &str) -> Option<ParsedCalls> {
     let tree = parse(grammar, &grammar.masked(text)).ok()?;
 
     let mut calls = Vec::new();
-    for node in descendants(tree.root_node()).filter(|&node| rule.node.contains(node)) {
+    let nodes = FlatTree::new(tree.root_node(), text.as_bytes());
+    for node in nodes.root().descendants().filter(|&node| rule.node.contains(node)) {
         let call = SourceNode::without_ancestors(text, node);
         if let Some(callee) = rule.callee.first(call) {
             calls.push(CallSpans { call: call.bytes(), callee: callee.bytes() });

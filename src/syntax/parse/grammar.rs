@@ -3,8 +3,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use tree_sitter::Node;
-
+use super::flat_tree::Node;
 use super::kinds::{KindSet, ParserNames, UnknownName};
 use super::masks::Masks;
 use super::references::NameKind;

@@ -3,10 +3,9 @@
 //! A statement is a tree of items, as `use a::{b, c::{d, e}}` is. It is flattened into one [`Import`] for each leaf,
 //! and each item on the way down adds to or overrides what the items above it have said.
 
-use tree_sitter::Node;
-
+use super::flat_tree::Node;
 use super::grammar::NodeRole;
-use super::node::{SourceNode, descendants};
+use super::node::SourceNode;
 use super::walk::TreeWalk;
 use crate::base::span::{ByteSpan, LineSpan};
 use crate::base::text::{Margins, Text};
@@ -239,7 +238,7 @@ fn holds_await(walk: &TreeWalk<'_>, statement: Node<'_>) -> bool {
     if !walk.scopes.current().is_local || walk.grammar.rules.awaits.is_empty() {
         return false;
     }
-    descendants(statement).any(|node| walk.grammar.role_of(node) == NodeRole::Await)
+    statement.descendants().any(|node| walk.grammar.role_of(node) == NodeRole::Await)
 }
 
 /// Whether a function without a name stands between a statement and the definition that holds it.

@@ -8,7 +8,8 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashMap;
 use serde::Deserialize;
-use tree_sitter::Node;
+
+use super::flat_tree::Node;
 
 /// A name in a grammar's rules that its parser does not have.
 #[derive(Debug, PartialEq, thiserror::Error)]

@@ -1,6 +1,6 @@
 //! Parsing: the only module that knows tree-sitter.
 //!
-//! `parser` makes a tree within limits on work. `walk` then visits each node once, and runs the rules that `grammar`
+//! `parser` makes a tree within limits on work. `walk` then goes through a `flat_tree` copy of it, visits each node once, and runs the rules that `grammar`
 //! has indexed by the node's kind. A rule points from its node to the parts of it with a `selector`. The remaining
 //! files each record one part of the outline for the walk.
 
@@ -11,6 +11,7 @@ mod decorations;
 mod definitions;
 mod dense_table;
 mod directives;
+mod flat_tree;
 mod grammar;
 mod imports;
 mod kinds;

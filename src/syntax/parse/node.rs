@@ -1,7 +1,6 @@
-//! A node of a syntax tree, together with what tree-sitter's own node lacks: its text and its ancestors.
+//! A node of a syntax tree, together with what the node itself lacks: its text and its ancestors.
 
-use tree_sitter::Node;
-
+use super::flat_tree::Node;
 use super::selector::Selector;
 use crate::base::span::ByteSpan;
 
@@ -10,7 +9,7 @@ pub(super) struct SourceNode<'a, 'tree> {
     /// The text of the whole file.
     pub file_text: &'a str,
     pub node: Node<'tree>,
-    /// Outermost first. The walk keeps this list, because `Node::parent` searches down from the root.
+    /// Outermost first. The walk keeps this list.
     pub ancestors: &'a [Node<'tree>],
 }
 
@@ -52,20 +51,3 @@ impl<'a, 'tree> SourceNode<'a, 'tree> {
     }
 }
 
-/// A node and all below it, in the order of the text. It uses a cursor, since deep trees overflow recursive walks.
-pub(super) fn descendants(root: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    let mut cursor = root.walk();
-    let mut is_finished = false;
-    std::iter::from_fn(move || {
-        if is_finished {
-            return None;
-        }
-        let node = cursor.node();
-        if !cursor.goto_first_child() {
-            while !is_finished && !cursor.goto_next_sibling() {
-                is_finished = !cursor.goto_parent();
-            }
-        }
-        Some(node)
-    })
-}

@@ -14,7 +14,6 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Range, Tree};
 use super::arena::Arena;
 use super::dense_table;
 use super::grammar::Grammar;
-use super::node::descendants;
 use crate::syntax::{LANGUAGES, Language};
 
 /// Gives the tree-sitter language of a parser's crate.
@@ -98,9 +97,7 @@ fn has_noise(text: &[u8]) -> bool {
 /// To tree-sitter, no ranges means the whole text. `size` is the number of bytes to parse.
 fn parse_ranges(grammar: &Grammar, text: &[u8], ranges: &[Range], size: usize) -> Result<SyntaxTree, PastLimit> {
     let job = ParseJob { language: language_for(grammar, size), text, ranges, size };
-    // A file may have thousands of parts, whose trees are kept together, and each arena takes a whole block.
-    if ranges.is_empty()
-        && size <= MOST_BYTES_FOR_ARENA
+    if size <= MOST_BYTES_FOR_ARENA
         && let Some(arena) = Arena::new()
     {
         let is_too_large = || arena.size() > MOST_ARENA_BYTES;
@@ -209,6 +206,17 @@ impl Probe {
 
     /// Walks every node, and counts those that are errors.
     pub fn errors(&self) -> usize {
-        descendants(self.0.root_node()).filter(|node| node.is_error() || node.is_missing()).count()
+        let mut errors = 0;
+        let mut cursor = self.0.root_node().walk();
+        loop {
+            errors += usize::from(cursor.node().is_error() || cursor.node().is_missing());
+            if !cursor.goto_first_child() {
+                while !cursor.goto_next_sibling() {
+                    if !cursor.goto_parent() {
+                        return errors;
+                    }
+                }
+            }
+        }
     }
 }

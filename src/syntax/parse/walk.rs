@@ -1,15 +1,16 @@
 //! The one walk over a file's tree, which runs a grammar's rules at each node and so makes the outline.
 //!
-//! It is a pre-order walk with a cursor, since deep trees overflow a recursive one. What depends on later text, such as
+//! It is a pre-order walk with a stack, since deep trees overflow a recursive one. What depends on later text, such as
 //! a signature without its comments, is worked out when the walk is over.
 
-use tree_sitter::{Node, Point, Range};
+use tree_sitter::{Point, Range};
 use typed_arena::Arena;
 
 use super::definitions::DefinitionState;
+use super::flat_tree::{FlatTree, Node};
 use super::grammar::{Grammar, NodeKind, NodeRole, NodeRule};
 use super::node::SourceNode;
-use super::parser::{PastLimit, SyntaxTree, parse, parse_part};
+use super::parser::{PastLimit, parse, parse_part};
 use super::references::{NameKind, References, words_in};
 use super::scopes::{ScopeStack, WalkScope};
 use super::trivia::Trivia;
@@ -31,16 +32,16 @@ pub(in crate::syntax) fn outline(language: &Language, text: &Text) -> Result<Out
     let grammar = Grammar::of(language);
     let mut masked = grammar.masked(text);
     comment_runs::join(&mut masked, text, grammar.line_comment);
-    let tree = parse(grammar, &masked)?;
+    let tree = FlatTree::new(parse(grammar, &masked)?.root_node(), &masked);
 
     let embedded_trees = Arena::with_capacity(1);
     let mut walk = TreeWalk::new(grammar, text, &masked, &embedded_trees);
     if !text.is_empty() {
-        walk.visit_below(tree.root_node(), Vec::new())?;
+        walk.visit_below(tree.root(), Vec::new())?;
     }
 
     let mut outline = walk.outline;
-    if let Some(docstring) = SourceNode::without_ancestors(text, tree.root_node()).find(&grammar.rules.docstring) {
+    if let Some(docstring) = SourceNode::without_ancestors(text, tree.root()).find(&grammar.rules.docstring) {
         outline.docstring = docstring.bytes();
     }
     outline.decorations = decorations::own_lines(text, walk.trivia.decorations, grammar.line_comment);
@@ -74,7 +75,7 @@ pub(super) struct TreeWalk<'a> {
     /// How many levels of embedded code the walk is inside.
     nested_parses: usize,
     /// The trees of embedded code, whose nodes `references` reads when the walk is over.
-    embedded_trees: &'a Arena<SyntaxTree>,
+    embedded_trees: &'a Arena<FlatTree>,
 }
 
 /// Whether the walk goes on into a node.
@@ -85,7 +86,7 @@ enum Children {
 }
 
 impl<'a> TreeWalk<'a> {
-    fn new(grammar: &'static Grammar, text: &'a Text, masked: &'a [u8], embedded_trees: &'a Arena<SyntaxTree>) -> Self {
+    fn new(grammar: &'static Grammar, text: &'a Text, masked: &'a [u8], embedded_trees: &'a Arena<FlatTree>) -> Self {
         let mut outline = Outline::default();
         outline.cut_costs = vec![cut_costs::INSIDE_NODE; text.line_count() as usize];
         Self {
@@ -113,31 +114,32 @@ impl<'a> TreeWalk<'a> {
 
     /// Visits all that is below `root`. For embedded code, `ancestors` starts with those in the tree around it.
     fn visit_below(&mut self, root: Node<'a>, mut ancestors: Vec<Node<'a>>) -> Result<(), PastLimit> {
-        let root_depth = ancestors.len();
-        let mut cursor = root.walk();
-        if !cursor.goto_first_child() {
-            return Ok(());
-        }
+        // For the root and each ancestor below it, the children that are still to be visited.
+        let mut unvisited = vec![root.children()];
         ancestors.push(root);
-        loop {
-            let node = cursor.node();
-            let kind = self.grammar.kind_of(node);
-            if self.enter(node, kind, &ancestors)? == Children::Visit && cursor.goto_first_child() {
-                ancestors.push(node);
-                continue;
-            }
-            // Leave the node, and each ancestor whose last child has just been left.
-            if kind.is_named && kind.role != NodeRole::Comment {
-                self.leave(node, ancestors.len());
-            }
-            while !cursor.goto_next_sibling() {
-                cursor.goto_parent();
-                let Some(parent) = ancestors.pop().filter(|_| ancestors.len() > root_depth) else { return Ok(()) };
-                if self.grammar.kind_of(parent).is_named {
-                    self.leave(parent, ancestors.len());
+        while let Some(siblings) = unvisited.last_mut() {
+            let finished = match siblings.next() {
+                Some(node) => {
+                    let kind = self.grammar.kind_of(node);
+                    if self.enter(node, kind, &ancestors)? == Children::Visit && node.has_children() {
+                        ancestors.push(node);
+                        unvisited.push(node.children());
+                        continue;
+                    }
+                    node
                 }
+                None => {
+                    unvisited.pop();
+                    let Some(parent) = ancestors.pop().filter(|_| !unvisited.is_empty()) else { break };
+                    parent
+                }
+            };
+            let kind = self.grammar.kind_of(finished);
+            if kind.is_named && kind.role != NodeRole::Comment {
+                self.leave(finished, ancestors.len());
             }
         }
+        Ok(())
     }
 
     #[inline]
@@ -145,7 +147,7 @@ impl<'a> TreeWalk<'a> {
         if !kind.is_named {
             // An unnamed node is mostly a keyword or a bracket. But an error counts as unnamed too, and it can hold
             // whole definitions.
-            return Ok(if node.child_count() > 0 { Children::Visit } else { Children::Skip });
+            return Ok(Children::Visit);
         }
         if kind.is_scope {
             self.references.open_scope(ancestors.len(), kind.has_own_self);
@@ -306,22 +308,24 @@ impl<'a> TreeWalk<'a> {
 
     /// Parses the inside of a bracketed node as a file, and visits that tree in place of the node's children.
     fn visit_embedded_code(&mut self, source: SourceNode<'_, 'a>) -> Result<Children, PastLimit> {
-        let Ok(tree) = parse_part(self.grammar, self.masked, inside_brackets(source.node.range())) else {
+        let Ok(tree) = parse_part(self.grammar, self.masked, inside_brackets(self.text, source.node)) else {
             return Ok(Children::Visit);
         };
         self.nested_parses += 1;
-        self.visit_below(self.embedded_trees.alloc(tree).root_node(), source.ancestors.to_vec())?;
+        self.visit_below(self.embedded_trees.alloc(FlatTree::new(tree.root_node(), self.masked)).root(), source.ancestors.to_vec())?;
         self.nested_parses -= 1;
         Ok(Children::Skip)
     }
 }
 
-/// A range without its first and last byte.
-fn inside_brackets(outer: Range) -> Range {
-    Range {
-        start_byte: outer.start_byte + 1,
-        start_point: Point::new(outer.start_point.row, outer.start_point.column + 1),
-        end_byte: (outer.end_byte - 1).max(outer.start_byte + 1),
-        end_point: Point::new(outer.end_point.row, outer.end_point.column.saturating_sub(1)),
-    }
+/// A node's range without its first and last byte.
+fn inside_brackets(text: &Text, node: Node<'_>) -> Range {
+    let start_byte = node.start_byte() + 1;
+    let end_byte = (node.end_byte() - 1).max(start_byte);
+    Range { start_byte, end_byte, start_point: point_at(text, start_byte), end_point: point_at(text, end_byte) }
+}
+
+fn point_at(text: &Text, byte: usize) -> Point {
+    let line = text.line_of(byte as u32) as usize;
+    Point::new(line, byte - text.line_starts()[line] as usize)
 }

@@ -1,12 +1,12 @@
 //! Reads an expression or a type by the grammar's rules, and gives its symbol.
 
 use smallvec::SmallVec;
-use tree_sitter::Node;
 
 use super::names::NameId;
 use super::symbols::SymbolReader;
 use super::table::{SymbolIds, unknown};
 use super::variables::{Source, SourceId};
+use crate::syntax::parse::flat_tree::Node;
 use crate::base::id::{Id, SymbolId};
 use crate::syntax::Symbol;
 use crate::syntax::parse::node::SourceNode;

@@ -1,13 +1,13 @@
 //! Records what the code says about the types of definitions, and the fields that are no definitions.
 
 use rustc_hash::FxHashMap;
-use tree_sitter::Node;
 
 use super::References;
 use super::names::{NameId, WordId};
 use super::symbols::SymbolReader;
 use super::table::{SymbolIds, unknown};
 use super::variables::{Binding, Bindings};
+use crate::syntax::parse::flat_tree::Node;
 use crate::base::id::{Id, LocalId, SymbolId};
 use crate::syntax::parse::node::SourceNode;
 use crate::syntax::rules::DefinitionRule;

@@ -16,7 +16,6 @@ mod unparsed;
 mod variables;
 
 use rustc_hash::FxHashMap;
-use tree_sitter::Node;
 
 use self::hints::NotedDefinition;
 pub(super) use self::names::NameKind;
@@ -26,6 +25,7 @@ use self::symbols::SymbolReader;
 pub(super) use self::unparsed::words_in;
 use self::variables::Variables;
 use super::grammar::Grammar;
+use crate::syntax::parse::flat_tree::Node;
 use crate::syntax::Outline;
 
 /// What the walk has noted. `'a` is the life of the text and of its syntax trees.

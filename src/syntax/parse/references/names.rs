@@ -6,11 +6,11 @@
 use std::ops::Range;
 
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
-use tree_sitter::Node;
 
 use super::References;
 use super::scopes::ScopeId;
 use super::variables::{Source, SourceId};
+use crate::syntax::parse::flat_tree::Node;
 use crate::base::id::{Id, id_type};
 use crate::base::span::ByteSpan;
 use crate::syntax::symbol::Usage;
@@ -176,7 +176,7 @@ impl<'a> References<'a> {
         if usage.is_type() {
             *usage = Usage::New;
         } else if self.grammar.rules.types.overloads {
-            let count = node.named_children(&mut node.walk()).filter(|argument| !argument.is_extra()).count();
+            let count = node.named_children().count();
             *usage = u8::try_from(count).map_or(Usage::Call, Usage::CallWith);
         } else {
             *usage = Usage::Call;
@@ -203,13 +203,12 @@ impl<'a> References<'a> {
         if kind == NameKind::Type {
             return Usage::Type;
         }
-        // The keys are sorted, so in reverse a longer one comes before any that it starts with.
-        for (suffix, &usage) in rules.suffixes.iter().rev() {
+        for &(ref suffix, usage) in &rules.suffixes.0 {
             if after.first() == suffix.as_bytes().first() && after.starts_with(suffix.as_bytes()) {
                 return usage;
             }
         }
-        for (prefix, &usage) in &rules.prefixes {
+        for &(ref prefix, usage) in &rules.prefixes.0 {
             if ends_with(before, prefix) {
                 return usage;
             }

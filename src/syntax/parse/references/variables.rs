@@ -3,11 +3,11 @@
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
-use tree_sitter::Node;
 
 use super::References;
 use super::names::{Name, NameId, Receiver, WordId};
 use super::scopes::ScopeId;
+use crate::syntax::parse::flat_tree::Node;
 use crate::base::id::{Id, LocalId, id_type};
 use crate::syntax::Outline;
 use crate::syntax::parse::grammar::NodeRole;
@@ -17,6 +17,8 @@ use crate::syntax::type_rules::{PatternRule, Steps, Take, VariableKind, Variable
 
 /// Patterns are taken apart by recursion, which stops at this depth.
 const MOST_NESTED_PATTERNS: usize = 16;
+/// The items of a pattern that come after this many of its children all count as the last, which is past any tuple.
+const MOST_COUNTED_CHILDREN: usize = 512;
 
 id_type!(
     /// A position in the list of sources.
@@ -183,12 +185,11 @@ impl<'a> References<'a> {
         let Some(parts) = rule.parts.as_ref().filter(|_| depth < MOST_NESTED_PATTERNS) else { return };
         self.apply_pattern(rule, pattern, &mut binding);
 
-        let mut commas = CommaCounter::default();
         parts.for_each(pattern, |part| {
             if part.node == pattern.node {
                 return self.bind_name(part.node, binding);
             }
-            let position = if rule.take.is_some() { commas.before(part.node, pattern.node) } else { 0 };
+            let position = if rule.take.is_some() { position_in(pattern, part.node) } else { 0 };
             let source = self.variables.part(binding.source, rule.take, position);
             self.bind_pattern(part, Binding { source, ..binding }, depth + 1);
         });
@@ -292,20 +293,8 @@ impl Declarations {
     }
 }
 
-/// Tells the places of a list's items. It counts commas and not items, since a hole such as `_` may be no named node.
-#[derive(Default)]
-struct CommaCounter {
-    comma_bytes: Option<SmallVec<[usize; 8]>>,
-}
-
-impl CommaCounter {
-    fn before(&mut self, item: Node<'_>, list: Node<'_>) -> usize {
-        let comma_bytes = self.comma_bytes.get_or_insert_with(|| {
-            list.children(&mut list.walk())
-                .filter(|child| child.kind() == ",")
-                .map(|comma| comma.start_byte())
-                .collect()
-        });
-        comma_bytes.partition_point(|&byte| byte < item.start_byte())
-    }
+/// An item's place in a list. It counts commas and not items, since a hole such as `_` may be no named node.
+fn position_in(list: SourceNode<'_, '_>, item: Node<'_>) -> usize {
+    let earlier = list.node.children().take(MOST_COUNTED_CHILDREN).take_while(|child| child.start_byte() < item.start_byte());
+    earlier.filter(|&child| list.descendant(child).text() == ",").count()
 }

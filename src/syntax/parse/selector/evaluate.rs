@@ -6,7 +6,7 @@
 use std::ops::ControlFlow;
 
 use super::{Axis, Condition, NodeTest, Selector, SelectorStep};
-use crate::syntax::parse::node::{SourceNode, descendants};
+use crate::syntax::parse::node::SourceNode;
 
 /// Takes a node that was found, and says whether to look for more.
 type OnMatch<'callback, 'a, 'tree> = &'callback mut dyn FnMut(SourceNode<'a, 'tree>) -> ControlFlow<()>;
@@ -71,27 +71,27 @@ fn follow_axis<'a, 'tree>(
             }
         }
         Axis::FirstInField(field) => {
-            if let Some(child) = node.child_by_field_id(field.id().get()) {
+            if let Some(child) = node.children_in_field(field.id()).next() {
                 on_match(start.descendant(child))?;
             }
         }
         Axis::AllInField(field) => {
-            for child in node.children_by_field_id(field.id(), &mut node.walk()) {
+            for child in node.children_in_field(field.id()) {
                 on_match(start.descendant(child))?;
             }
         }
         Axis::NamedChildren => {
-            for child in node.named_children(&mut node.walk()).filter(|child| !child.is_extra()) {
+            for child in node.named_children() {
                 on_match(start.descendant(child))?;
             }
         }
         Axis::ChildrenOfKinds(kinds) => {
-            for child in node.children(&mut node.walk()).filter(|&child| kinds.contains(child)) {
+            for child in node.children().filter(|&child| kinds.contains(child)) {
                 on_match(start.descendant(child))?;
             }
         }
         Axis::Descendants => {
-            for descendant in descendants(node) {
+            for descendant in node.descendants() {
                 on_match(start.descendant(descendant))?;
             }
         }

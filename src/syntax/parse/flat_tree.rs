@@ -1,0 +1,125 @@
+//! A syntax tree as one list of its nodes in pre-order, so that a node's descendants are those that follow it.
+//!
+//! Each step through tree-sitter's own tree is a call that skips hidden nodes and adds up their positions. The rules take
+//! several steps for each node, so it is quicker to copy the tree once.
+
+use std::num::NonZeroU16;
+use std::ops::Range;
+
+pub(super) struct FlatTree(Vec<FlatNode>);
+
+struct FlatNode {
+    kind: u16,
+    /// The field under which its parent holds it.
+    field: Option<NonZeroU16>,
+    start: u32,
+    end: u32,
+    /// The number of nodes in its subtree, with itself.
+    size: u32,
+    /// Whether it is neither a token nor a comment.
+    is_named_code: bool,
+}
+
+/// A node, as the list of itself and its descendants.
+#[derive(Clone, Copy)]
+pub(super) struct Node<'tree>(&'tree [FlatNode]);
+
+impl FlatTree {
+    /// It uses a cursor, since deep trees overflow a recursive walk.
+    pub fn new(root: tree_sitter::Node<'_>, text: &[u8]) -> Self {
+        let mut nodes: Vec<FlatNode> = Vec::with_capacity(root.descendant_count());
+        let mut ancestors = Vec::new();
+        let mut cursor = root.walk();
+        loop {
+            let node = cursor.node();
+            let bytes = node.byte_range();
+            // To find a field takes time, and no rule asks for that of a bracket or a comma.
+            let is_punctuation = matches!(text.get(bytes.clone()), Some([b'(' | b')' | b'{' | b'}' | b',' | b'.']));
+            nodes.push(FlatNode {
+                kind: node.kind_id(),
+                field: if is_punctuation { None } else { cursor.field_id() },
+                start: bytes.start as u32,
+                end: bytes.end as u32,
+                size: 1,
+                is_named_code: node.is_named() && !node.is_extra(),
+            });
+            if cursor.goto_first_child() {
+                ancestors.push(nodes.len() - 1);
+                continue;
+            }
+            while !cursor.goto_next_sibling() {
+                let Some(parent) = ancestors.pop() else { return Self(nodes) };
+                nodes[parent].size = (nodes.len() - parent) as u32;
+                cursor.goto_parent();
+            }
+        }
+    }
+
+    pub fn root(&self) -> Node<'_> {
+        Node(&self.0)
+    }
+}
+
+impl<'tree> Node<'tree> {
+    /// A number that no other node has while its tree lives.
+    pub fn id(self) -> usize {
+        self.0.as_ptr().addr()
+    }
+
+    pub fn kind_id(self) -> u16 {
+        self.0[0].kind
+    }
+
+    pub fn start_byte(self) -> usize {
+        self.0[0].start as usize
+    }
+
+    pub fn end_byte(self) -> usize {
+        self.0[0].end as usize
+    }
+
+    pub fn byte_range(self) -> Range<usize> {
+        self.start_byte()..self.end_byte()
+    }
+
+    pub fn has_children(self) -> bool {
+        self.0.len() > 1
+    }
+
+    pub fn children(self) -> Children<'tree> {
+        Children(&self.0[1..])
+    }
+
+    /// Its children but for keywords, punctuation and comments.
+    pub fn named_children(self) -> impl Iterator<Item = Self> {
+        self.children().filter(|child| child.0[0].is_named_code)
+    }
+
+    pub fn children_in_field(self, field: NonZeroU16) -> impl Iterator<Item = Self> {
+        self.children().filter(move |child| child.0[0].field == Some(field))
+    }
+
+    /// The node and all below it, in the order of the text.
+    pub fn descendants(self) -> impl Iterator<Item = Self> {
+        (0..self.0.len()).map(move |start| Node(&self.0[start..start + self.0[start].size as usize]))
+    }
+}
+
+impl PartialEq for Node<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id() == other.id()
+    }
+}
+
+/// The subtrees of some siblings, one after another.
+pub(super) struct Children<'tree>(&'tree [FlatNode]);
+
+impl<'tree> Iterator for Children<'tree> {
+    type Item = Node<'tree>;
+
+    fn next(&mut self) -> Option<Node<'tree>> {
+        let (child, rest) = self.0.split_at(self.0.first()?.size as usize);
+        self.0 = rest;
+        Some(Node(child))
+    }
+}
