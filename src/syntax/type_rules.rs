@@ -196,7 +196,8 @@ pub(super) struct ExpressionRule {
     pub when: Option<Selector>,
     #[serde(default)]
     pub form: Form,
-    /// What the form is applied to. If it finds several nodes, that is any of them.
+    /// What the form is applied to. If it finds several nodes, that is any of them. Without it or `builtin`, that is the
+    /// name just before the node.
     pub of: Option<Selector>,
     /// A type of the library, in the place of `of`.
     pub builtin: Option<String>,
@@ -219,7 +220,7 @@ pub(super) enum Form {
     /// The same as `of`.
     #[default]
     Same,
-    /// A call of `of`, or else of the name just before the node.
+    /// A call of `of`.
     Call,
     /// A function whose result is `of`, or else what it returns.
     Function,

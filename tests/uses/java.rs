@@ -88,14 +88,32 @@ enum Mode implements Saver {{
 }
 
 #[test]
-fn a_call_through_an_interface_from_outside_the_tree_is_a_dispatch() {
+fn the_methods_of_an_anonymous_class_are_named_only_inside_it() {
+    check(
+        "//- Main.java
+class Main {
+    static void run(String file) {}
+    static void start() {
+        new Thread() {
+            public void run() { prepare(); } // @prepare
+            void prepare() {}
+        };
+        run(\"a\"); // @Main.run
+    }
+}
+",
+    );
+}
+
+#[test]
+fn a_call_through_an_interface_from_outside_the_tree_is_possible() {
     check(
         "//- Job.java
 class Job implements Runnable { public void run() {} }
 //- Pool.java
 class Pool {
     void start(Runnable task, Thread thread) {
-        task.run(); // @Job.run~
+        task.run(); // @Job.run?
         thread.run();
     }
 }

@@ -18,7 +18,9 @@ import os
 import typing as t
 from typing import Optional, Iterator
 from models import Cart, Draft, Model
+Maker = t.Callable[[], 'Cart']
 def make(): return Cart()
+def call(maker: Maker): maker().save()  # @Cart.save
 async def fetch() -> 'Optional[Cart]': ...
 async def run(cart: Cart, quoted: 'Cart | None', carts: list[Cart], by_id: t.Dict[int, Cart], model: Model, draft: Draft, other):
     cart.save()  # @Cart.save

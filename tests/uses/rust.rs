@@ -32,7 +32,7 @@ use crate::models::*;
 enum Item {{ Full(Cart), Named {{ draft: Draft }} }}
 struct Wrapper(Cart);
 fn load() -> Result<Option<Box<Cart>>, String> {{ todo!() }}
-fn run(shared: Arc<Mutex<Cart>>, by_id: &HashMap<u8, Vec<Cart>>, item: Item, wrapper: Wrapper) -> Result<(), String> {{
+fn run(shared: Arc<Mutex<Cart>>, by_id: &HashMap<u8, Vec<Cart>>, list: &[Cart], item: Item, wrapper: Wrapper) -> Result<(), String> {{
     Cart::new().len(); // @Cart.len
     Cart::new().len;
     shared.lock().unwrap().len(); // @Cart.len
@@ -54,6 +54,7 @@ fn run(shared: Arc<Mutex<Cart>>, by_id: &HashMap<u8, Vec<Cart>>, item: Item, wra
         Item::Named {{ draft }} => draft.save(), // @Draft.save
     }}
     assert_eq!(wrapper.0.len(), 0); // @Cart.len
+    assert_eq!(list[0].len(), 0); // @Cart.len
     assert_eq!(Cart::new().len(), 0); // @Cart.len
     assert_eq!(load()?.unwrap().len(), 0); // @Cart.len?
     std::env::args().len();
@@ -101,6 +102,8 @@ fn run(text: &str) {
     let format = format(); // @lib.rs::format
     format
 }
+enum Size { Large }
+fn with_glob() { use Size::*; self::format() } // @lib.rs::format
 mod tests {
     fn run() { super::format() } // @lib.rs::format
 }

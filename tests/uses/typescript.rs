@@ -74,6 +74,21 @@ export const typed: Saver = {{ save() {{}} }};
 }
 
 #[test]
+fn a_method_may_implement_a_field_of_an_interface() {
+    check(
+        "//- a.ts
+interface Listener { notify: () => void }
+interface Other { notify: () => void }
+class Logger implements Listener { notify() {} }
+function run(listener: Listener, other: Other) {
+  listener.notify(); // @Logger.notify?
+  other.notify();
+}
+",
+    );
+}
+
+#[test]
 fn a_default_export_is_used_under_any_name_and_lazily() {
     check(
         "//- List.tsx

@@ -204,7 +204,7 @@ impl<'a> Inference<'a, '_> {
         match (&meaning.value, named) {
             (Type::Tree(id, _), _) if !is_variable => Type::Tree(*id, given),
             (Type::Foreign(name, _), None) if given.is_empty() => self.expand_alias(Type::open_foreign(name)),
-            (Type::Foreign(name, _), None) if !meaning.referents.is_empty() || self.is_builtin(file, of) => {
+            (Type::Foreign(name, _), None) if meaning.is_guess() || self.is_builtin(file, of) => {
                 self.expand_alias(Type::Foreign(name, given))
             }
             (Type::Function(_) | Type::Either(_), Some(_)) if !is_variable => {
@@ -246,7 +246,10 @@ impl<'a> Inference<'a, '_> {
             }
             Type::Tree(_, parts) | Type::Foreign(_, parts) if parts.iter().any(has_parameters) => {
                 if let (Type::Function(given), Some(function)) = (given, self.as_function(declared)) {
-                    self.nested(|inference| Some(inference.unify(&function.result, &given.result, substitution)));
+                    self.nested(|inference| {
+                        inference.unify(&function.result, &given.result, substitution);
+                        Some(())
+                    });
                     return;
                 }
                 let given_parts = self.arguments_as(given, declared.definition());

@@ -158,8 +158,7 @@ impl<'a> Inference<'a, '_> {
                 let name = self.index.definition_name(method);
                 let Some(found) = self.member(&own, Question::of_method(name)) else { return false };
                 let required = self.type_of_definition(method);
-                let is_field = found.referents.is_empty();
-                if self.rules.types.is_static && (is_field || !self.may_be_same(&found.value, &required)) {
+                if self.rules.types.is_static && (found.is_field() || !self.may_be_same(&found.value, &required)) {
                     return false;
                 }
             }

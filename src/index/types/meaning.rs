@@ -9,7 +9,7 @@ use crate::index::EdgeKind;
 #[derive(Clone)]
 pub(in crate::index) struct Meaning<'a> {
     /// There are several if the receiver is a union or the name has overloads. There is none if the name means something
-    /// of the tree that is no definition, such as a module or a struct's field.
+    /// of the tree that is no definition, such as a module.
     pub referents: SmallVec<[Referent<'a>; 1]>,
     pub(super) value: Type<'a>,
     /// The kind of edge that a use makes. It is `None` if the file defines the name itself, or if the import that binds
@@ -24,6 +24,8 @@ pub(in crate::index) enum Referent<'a> {
     Definition(DefinitionId),
     /// It is this definition if it is in the tree at all.
     Candidate(DefinitionId),
+    /// A member of this type that is no definition, such as a struct's field.
+    Field(DefinitionId),
     /// A member of the type with this name from outside the tree. `heir` is the receiver's type, if that is in the tree.
     ForeignMember {
         owner: &'a str,
@@ -72,7 +74,11 @@ impl<'a> Meaning<'a> {
 
     /// Whether all that is known is that it is not in the tree, or may not be.
     pub(super) fn is_guess(&self) -> bool {
-        self.definition().is_none() && !self.referents.is_empty()
+        self.definition().is_none() && !self.referents.is_empty() && !self.is_field()
+    }
+
+    pub(super) fn is_field(&self) -> bool {
+        self.referents.iter().any(|referent| matches!(referent, Referent::Field(_)))
     }
 
     /// The type whose members it has. A function has its own, as a JavaScript constructor does.

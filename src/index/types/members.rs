@@ -358,20 +358,22 @@ impl<'a> Inference<'a, '_> {
         let id = owner.definition()?;
         let symbol = self.index.outline(id.file).field(id.local, question.name)?;
         if question.wanted == Wanted::Referents {
-            return Some(Meaning::of_value(Type::Unknown));
+            return Some(Meaning::new(Referent::Field(id), Type::Unknown));
         }
         let declared = self.type_of(id.file, symbol);
         let value = self.substitution_for(owner, receiver).apply(&declared);
         if !self.rules.types.separate_methods || !question.usage.is_call() {
-            return Some(Meaning::of_value(value));
+            return Some(Meaning::new(Referent::Field(id), value));
         }
         // What is called here is a variant, which makes its enum, or else the accessor of a record's field.
         match value {
             Type::Function(variant) => {
-                Some(Meaning::of_value(Type::function(variant.parameters.clone(), owner.clone())))
+                Some(Meaning::new(Referent::Field(id), Type::function(variant.parameters.clone(), owner.clone())))
             }
-            _ if self.rules.types.overloads => Some(Meaning::of_value(Type::function(Default::default(), value))),
-            _ if question.name.starts_with(char::is_uppercase) => Some(Meaning::of_value(value)),
+            _ if self.rules.types.overloads => {
+                Some(Meaning::new(Referent::Field(id), Type::function(Default::default(), value)))
+            }
+            _ if question.name.starts_with(char::is_uppercase) => Some(Meaning::new(Referent::Field(id), value)),
             _ => None,
         }
     }

@@ -77,6 +77,10 @@ impl<'a, 'tree> Inference<'a, 'tree> {
         })
     }
 
+    pub fn rules(&self) -> &'static Rules {
+        self.rules
+    }
+
     /// What a symbol refers to. The meaning's value may be left unknown.
     pub fn referents_of(&mut self, file: FileId, symbol: SymbolId) -> Meaning<'a> {
         if let Some(known) = self.meanings.get(&(file, symbol)) {

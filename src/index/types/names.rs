@@ -13,6 +13,14 @@ use crate::syntax::{Kind, Usage};
 impl<'a> Inference<'a, '_> {
     pub(super) fn bare_name(&mut self, file: FileId, scope: Option<LocalId>, question: Question<'a>) -> Meaning<'a> {
         let outline = self.index.outline(file);
+        if question.usage == Usage::Type {
+            let inline_module = outline.lineage(scope).find(|&local| outline.definition(local).kind == Kind::Module);
+            let around =
+                inline_module.map_or(Entity::File(file), |local| Entity::Definition(DefinitionId { file, local }));
+            if let Some(module) = self.search.resolver.relative_module(around, question.name) {
+                return Meaning::of_value(Type::Module(module)).with_edge(Some(EdgeKind::Name));
+            }
+        }
         // What a supertype from outside the tree may have counts only if nothing else has the name.
         let mut inherited = None;
         for local in outline.lineage(scope) {
@@ -82,11 +90,6 @@ impl<'a> Inference<'a, '_> {
         {
             return Some(member);
         }
-        if definition.kind == Kind::Module
-            && let Some(module) = self.search.resolver.relative_module(Entity::Definition(id), question.name)
-        {
-            return Some(Meaning::of_value(Type::Module(module)).with_edge(Some(EdgeKind::Name)));
-        }
         let sees_members = is_innermost && self.rules.types.class_scope;
         if is_type && !sees_members {
             return None;
@@ -106,11 +109,20 @@ impl<'a> Inference<'a, '_> {
 
     /// A member that is named with no `this.` before it.
     fn implicit_member(&mut self, around: DefinitionId, question: Question<'a>) -> Option<Meaning<'a>> {
+        // The method of an anonymous class has that class's others beside it.
+        let definition = self.index.definition(around);
+        if definition.kind == Kind::Function && definition.owner.is_empty() {
+            let key = TableKey::Inside { parent: definition.parent, name: question.name };
+            let mut siblings = self.scopes.members.in_file(around.file, key);
+            siblings.retain(|&mut id| self.suits(id, question.usage));
+            if !siblings.is_empty() {
+                return Some(self.definitions(&siblings, question.wanted));
+            }
+        }
         let receiver = self.this(around);
         let member = self.declared_member(&receiver, question)?;
         let Some(definition) = member.definition() else {
-            let is_field = member.referents.is_empty();
-            return if is_field && question.usage.is_type() { None } else { Some(member) };
+            return if member.is_field() && question.usage.is_type() { None } else { Some(member) };
         };
         // A property is often named after its type, as in C#'s `Cart Cart { get; }`, and then does not hide the type.
         let is_untyped_value = !self.index.definition(definition).kind.is_type() && self.hint(definition).is_none();
@@ -135,11 +147,7 @@ impl<'a> Inference<'a, '_> {
             NameLookup::External(import) => return Some(self.external(file, import, question)),
             NameLookup::Unbound => {}
         }
-        let resolver = self.search.resolver;
-        if let Some(entity) = resolver.relative_module(Entity::File(file), question.name) {
-            return self.entity(file, entity, Some(EdgeKind::Name), question);
-        }
-        if let Some(entity) = resolver.visible_without_import(file, question.name) {
+        if let Some(entity) = self.search.resolver.visible_without_import(file, question.name) {
             return self.entity(file, entity, Some(EdgeKind::Name), question);
         }
         let entity = self.search.look_up_in_globs(file, question.name)?;

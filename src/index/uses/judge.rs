@@ -100,9 +100,8 @@ impl<'a, 'tree> Judge<'a, 'tree> {
                     // An alias is bound by an import that resolves, so a name that does not is another.
                     Referent::ForeignMember { .. } if meaning.is_exact => None,
                     _ if is_alias || !inference.is_kindred(family.target.file) => None,
-                    _ => self
-                        .judge_unresolved(inference, family, referent, place)
-                        .map(|certainty| (family.target, certainty)),
+                    _ if self.may_use(inference, family, referent, place) => Some((family.target, Certainty::Possible)),
+                    _ => None,
                 };
                 verdicts.extend(verdict.map(|(used, certainty)| SymbolVerdict { family: position, used, certainty }));
             }
@@ -127,45 +126,43 @@ impl<'a, 'tree> Judge<'a, 'tree> {
         }
     }
 
-    /// How surely a name that did not resolve to a definition uses a target, unless it cannot.
-    fn judge_unresolved(
+    /// Whether a name that did not resolve to a definition may use a target.
+    fn may_use(
         &self,
         inference: &mut Inference<'a, 'tree>,
         family: &Family,
         referent: Referent<'_>,
         place: Place,
-    ) -> Option<Certainty> {
+    ) -> bool {
         let target = family.target;
         if !self.can_name(inference, family, place) {
-            return None;
+            return false;
         }
-        let rules = self.index.outline(place.file).language()?.rules();
+        let rules = inference.rules();
         let is_member = inference.is_member(target);
         if rules.types.has_preprocessor && !is_member && self.may_be_free_name(target, referent, place) {
-            return Some(Certainty::Possible);
+            return true;
         }
-        let is_possible = match referent {
+        match referent {
             Referent::Unresolved => !is_member || !place.symbol.is_bare() || rules.implicit_self,
             // Without static types, a module is a value like any other.
             Referent::UnknownMember => is_member || !rules.types.is_static,
             Referent::ForeignImport(module) => {
-                self.may_be_module_of(module, target) && is_member != place.symbol.is_bare()
+                self.may_be_module_of(module, target) && (!is_member || !place.symbol.is_bare())
             }
-            Referent::ForeignMember { heir: Some(heir), .. } => {
-                let is_overridden = is_member && inference.is_member_below(target, heir);
-                return if is_overridden {
-                    Some(Certainty::Dispatch)
-                } else {
-                    self.judge_foreign_namesake(inference, target, referent)
+            // The target may override the member. And a type that seems to be from outside the tree may be the target's
+            // own, if an import was not followed.
+            Referent::ForeignMember { owner, heir } => {
+                let may_override = match heir {
+                    Some(heir) => inference.is_member_below(target, heir),
+                    None => inference.is_member_below_foreign(target, owner),
                 };
+                may_override || inference.is_member_below_namesake(target, owner)
             }
-            Referent::ForeignMember { owner, heir: None } if inference.is_member_below_foreign(target, owner) => {
-                return Some(Certainty::Dispatch);
-            }
-            Referent::ForeignMember { .. } => return self.judge_foreign_namesake(inference, target, referent),
+            // A method may implement an interface's field of a function type.
+            Referent::Field(owner) => !rules.types.is_static && inference.is_member_below(target, owner),
             Referent::Definition(_) | Referent::Candidate(_) => false,
-        };
-        if is_possible { Some(Certainty::Possible) } else { None }
+        }
     }
 
     /// Whether what seems to be a member may be a function whose prototype is not seen, a macro, or the base class that
@@ -174,17 +171,6 @@ impl<'a, 'tree> Judge<'a, 'tree> {
         let kind = self.index.definition(target).kind;
         let may_be_base = kind.is_type() && referent == Referent::UnknownMember && place.symbol.usage().is_call();
         place.symbol.is_bare() || kind == Kind::Macro || may_be_base
-    }
-
-    /// A type that seems to be from outside the tree may be the target's, if an import was not followed.
-    fn judge_foreign_namesake(
-        &self,
-        inference: &mut Inference<'a, 'tree>,
-        target: DefinitionId,
-        referent: Referent<'_>,
-    ) -> Option<Certainty> {
-        let Referent::ForeignMember { owner, .. } = referent else { return None };
-        if inference.is_member_below_namesake(target, owner) { Some(Certainty::Possible) } else { None }
     }
 
     /// Whether the way in which a name is written, and the place, let it mean a target.

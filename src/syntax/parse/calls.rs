@@ -1,7 +1,7 @@
 //! Finds the calls in a file, for the policy gate. Few runs need them, so they are no part of an outline.
 
-use super::grammar::Grammar;
 use super::flat_tree::FlatTree;
+use super::grammar::Grammar;
 use super::node::SourceNode;
 use super::parser::parse;
 use crate::base::span::ByteSpan;
@@ -30,7 +30,7 @@ pub(crate) fn calls(language: &Language, text: &str) -> Option<ParsedCalls> {
     let tree = parse(grammar, &grammar.masked(text)).ok()?;
 
     let mut calls = Vec::new();
-    let nodes = FlatTree::new(tree.root_node(), text.as_bytes());
+    let nodes = FlatTree::new(tree.root_node(), text.as_bytes(), grammar);
     for node in nodes.root().descendants().filter(|&node| rule.node.contains(node)) {
         let call = SourceNode::without_ancestors(text, node);
         if let Some(callee) = rule.callee.first(call) {

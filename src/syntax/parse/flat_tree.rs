@@ -6,6 +6,8 @@
 use std::num::NonZeroU16;
 use std::ops::Range;
 
+use super::grammar::{Grammar, NodeRole};
+
 pub(super) struct FlatTree(Vec<FlatNode>);
 
 struct FlatNode {
@@ -25,25 +27,28 @@ struct FlatNode {
 pub(super) struct Node<'tree>(&'tree [FlatNode]);
 
 impl FlatTree {
-    /// It uses a cursor, since deep trees overflow a recursive walk.
-    pub fn new(root: tree_sitter::Node<'_>, text: &[u8]) -> Self {
+    /// The insides of comments are left out. It uses a cursor, since deep trees overflow a recursive walk.
+    pub fn new(root: tree_sitter::Node<'_>, text: &[u8], grammar: &Grammar) -> Self {
         let mut nodes: Vec<FlatNode> = Vec::with_capacity(root.descendant_count());
         let mut ancestors = Vec::new();
         let mut cursor = root.walk();
         loop {
             let node = cursor.node();
+            let is_named = node.is_named();
             let bytes = node.byte_range();
             // To find a field takes time, and no rule asks for that of a bracket or a comma.
-            let is_punctuation = matches!(text.get(bytes.clone()), Some([b'(' | b')' | b'{' | b'}' | b',' | b'.']));
+            let is_punctuation =
+                !is_named && matches!(text.get(bytes.clone()), Some([b'(' | b')' | b'{' | b'}' | b',']));
             nodes.push(FlatNode {
                 kind: node.kind_id(),
                 field: if is_punctuation { None } else { cursor.field_id() },
                 start: bytes.start as u32,
                 end: bytes.end as u32,
                 size: 1,
-                is_named_code: node.is_named() && !node.is_extra(),
+                is_named_code: is_named && !node.is_extra(),
             });
-            if cursor.goto_first_child() {
+            let is_comment = grammar.role_of(Node(&nodes[nodes.len() - 1..])) == NodeRole::Comment;
+            if !is_comment && cursor.goto_first_child() {
                 ancestors.push(nodes.len() - 1);
                 continue;
             }

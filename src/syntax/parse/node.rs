@@ -50,4 +50,3 @@ impl<'a, 'tree> SourceNode<'a, 'tree> {
         selector.as_ref()?.first(self)
     }
 }
-

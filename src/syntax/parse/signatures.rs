@@ -57,6 +57,11 @@ fn write_signature(signature: &mut String, code: CodeText<'_>, kind: Kind, sourc
     let written = code.write_on_one_line(signature, ByteSpan::new(start, kept_end));
     signature.truncate(signature.trim_end_matches([':', ';', '{', '\\', ' ']).len());
 
+    // A header's constants are mostly set in columns, and those spaces would be a third of their signatures.
+    if kind == Kind::Macro && !signature.contains(['"', '\'']) {
+        keep_single_spaces(signature);
+    }
+
     if source.has_name_after_body() {
         signature.push_str(" { … }");
         code.write_on_one_line(signature, ByteSpan::new(source.body.end, source.name.end));
@@ -69,6 +74,16 @@ fn write_signature(signature: &mut String, code: CodeText<'_>, kind: Kind, sourc
         signature.push_str(" …");
     }
     written
+}
+
+fn keep_single_spaces(line: &mut String) {
+    let mut follows_space = false;
+    line.retain(|character| {
+        let is_space = matches!(character, ' ' | '\t');
+        let is_repeat = is_space && follows_space;
+        follows_space = is_space;
+        !is_repeat
+    });
 }
 
 /// The byte at which a signature ends, if it is not too long.

@@ -32,7 +32,7 @@ pub(in crate::syntax) fn outline(language: &Language, text: &Text) -> Result<Out
     let grammar = Grammar::of(language);
     let mut masked = grammar.masked(text);
     comment_runs::join(&mut masked, text, grammar.line_comment);
-    let tree = FlatTree::new(parse(grammar, &masked)?.root_node(), &masked);
+    let tree = FlatTree::new(parse(grammar, &masked)?.root_node(), &masked, grammar);
 
     let embedded_trees = Arena::with_capacity(1);
     let mut walk = TreeWalk::new(grammar, text, &masked, &embedded_trees);
@@ -312,7 +312,10 @@ impl<'a> TreeWalk<'a> {
             return Ok(Children::Visit);
         };
         self.nested_parses += 1;
-        self.visit_below(self.embedded_trees.alloc(FlatTree::new(tree.root_node(), self.masked)).root(), source.ancestors.to_vec())?;
+        self.visit_below(
+            self.embedded_trees.alloc(FlatTree::new(tree.root_node(), self.masked, self.grammar)).root(),
+            source.ancestors.to_vec(),
+        )?;
         self.nested_parses -= 1;
         Ok(Children::Skip)
     }

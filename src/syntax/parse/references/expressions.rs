@@ -6,9 +6,9 @@ use super::names::NameId;
 use super::symbols::SymbolReader;
 use super::table::{SymbolIds, unknown};
 use super::variables::{Source, SourceId};
-use crate::syntax::parse::flat_tree::Node;
 use crate::base::id::{Id, SymbolId};
 use crate::syntax::Symbol;
+use crate::syntax::parse::flat_tree::Node;
 use crate::syntax::parse::node::SourceNode;
 use crate::syntax::parse::selector::Selector;
 use crate::syntax::symbol::Usage;
@@ -121,7 +121,7 @@ impl<'a> SymbolReader<'a> {
             let name = self.table.add_string(builtin);
             return self.table.add(Symbol::Builtin(name));
         }
-        if rule.form == Form::Call && rule.of.is_none() {
+        if matches!(rule.form, Form::Same | Form::Call) && rule.of.is_none() {
             return self.read_optional_name(self.notes.names.ending_at(node.node.start_byte()));
         }
         let alternatives = self.read_all(&find_all(&rule.of, node));

@@ -25,8 +25,8 @@ use self::symbols::SymbolReader;
 pub(super) use self::unparsed::words_in;
 use self::variables::Variables;
 use super::grammar::Grammar;
-use crate::syntax::parse::flat_tree::Node;
 use crate::syntax::Outline;
+use crate::syntax::parse::flat_tree::Node;
 
 /// What the walk has noted. `'a` is the life of the text and of its syntax trees.
 pub(super) struct References<'a> {

@@ -10,9 +10,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::References;
 use super::scopes::ScopeId;
 use super::variables::{Source, SourceId};
-use crate::syntax::parse::flat_tree::Node;
 use crate::base::id::{Id, id_type};
 use crate::base::span::ByteSpan;
+use crate::syntax::parse::flat_tree::Node;
 use crate::syntax::symbol::Usage;
 use crate::syntax::type_rules::Take;
 

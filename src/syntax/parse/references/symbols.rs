@@ -16,6 +16,9 @@ use crate::syntax::{Definition, Kind, Outline, Symbol};
 /// Only this many of the assignments before a use are looked at. If more of them could reach it, its type is unknown.
 const MOST_ASSIGNMENTS: usize = 8;
 
+/// The table of symbols starts with room for one in this many identifiers, so that it rarely has to grow.
+const NAMES_PER_SYMBOL: usize = 2;
+
 pub(super) struct SymbolReader<'a> {
     pub notes: &'a References<'a>,
     pub declarations: &'a Declarations,
@@ -63,7 +66,7 @@ impl<'a> SymbolReader<'a> {
             pooled_words: vec![None; notes.names.words.len()],
             self_words,
             binds_names: notes.definitions_that_bind_names(outline),
-            table: SymbolTable::new(outline, notes.names.words.len()),
+            table: SymbolTable::new(outline, notes.names.all.len() / NAMES_PER_SYMBOL),
         }
     }
 

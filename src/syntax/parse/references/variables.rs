@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 use super::References;
 use super::names::{Name, NameId, Receiver, WordId};
 use super::scopes::ScopeId;
-use crate::syntax::parse::flat_tree::Node;
 use crate::base::id::{Id, LocalId, id_type};
 use crate::syntax::Outline;
+use crate::syntax::parse::flat_tree::Node;
 use crate::syntax::parse::grammar::NodeRole;
 use crate::syntax::parse::node::SourceNode;
 use crate::syntax::symbol::Usage;
@@ -295,6 +295,7 @@ impl Declarations {
 
 /// An item's place in a list. It counts commas and not items, since a hole such as `_` may be no named node.
 fn position_in(list: SourceNode<'_, '_>, item: Node<'_>) -> usize {
-    let earlier = list.node.children().take(MOST_COUNTED_CHILDREN).take_while(|child| child.start_byte() < item.start_byte());
+    let earlier =
+        list.node.children().take(MOST_COUNTED_CHILDREN).take_while(|child| child.start_byte() < item.start_byte());
     earlier.filter(|&child| list.descendant(child).text() == ",").count()
 }
