@@ -10,6 +10,7 @@ use super::terminal::{counted, number, status};
 use crate::base::text::printable;
 use crate::input::walk::Skipped;
 use crate::pack::manifest::{ChunkEntry, Manifest};
+use crate::pack::select::shortfall_lines;
 use crate::store::DEFAULT_FOLDER;
 
 /// Of a longer list of paths, the rest are only counted.
@@ -33,6 +34,9 @@ pub fn print(manifest: &Manifest, folder: Option<&Path>) {
         let tools = manifest.limits.tools;
         status("Limited", format_args!("by --max-tools {tools} more than by tokens; raise it for fewer chunks"));
     }
+    for line in shortfall_lines(&manifest.shortfalls) {
+        status("Partial:", printable(&line));
+    }
     print_dropped(manifest);
     print_redacted(manifest);
     print_skipped(manifest);
@@ -54,6 +58,7 @@ pub fn json(manifest: &Manifest, folder: Option<&Path>, report: Option<&Path>) -
         "limits": manifest.limits,
         "budget": manifest.budget,
         "chunks": manifest.chunks.iter().map(chunk_json).collect::<Value>(),
+        "shortfalls": manifest.shortfalls,
         "dropped": count_each(manifest.dropped.iter().map(|dropped| dropped.reason)),
         "redacted": count_each(manifest.redacted.iter().map(|secret| &secret.kind)),
         "skipped": count_each(skips_to_report(manifest).map(|skip| skip.reason)),

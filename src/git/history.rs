@@ -6,6 +6,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use super::parse::PatchParser;
 use super::patch::FilePatch;
+use super::revisions::{Revisions, commit_id};
 use super::run;
 use crate::base::error::{Error, Result};
 
@@ -24,12 +25,27 @@ const PATCH_FLAGS: [&str; 9] = [
 /// With these, a row that holds only a NUL comes before each commit's patch.
 const LOG_FLAGS: [&str; 4] = ["--root", "--first-parent", "--diff-merges=first-parent", "--format=%x00"];
 
-/// The messages of the latest commits that touch `root`. Authors are left out, since a model has no use for them.
+/// The messages of the latest commits that touch `root`.
 pub(crate) fn messages(root: &Path, count: usize) -> Result<String> {
+    log(root, &[&format!("--max-count={count}")])
+}
+
+/// The messages of the commits that lead from a diff's base to its end, and that touch `root`.
+pub(crate) fn messages_between(root: &Path, revisions: &Revisions) -> Result<String> {
+    let tip = revisions.tip.clone().or_else(|| commit_id(root, "HEAD"));
+    match tip {
+        Some(tip) if tip != revisions.base => log(root, &[&tip, &format!("^{}", revisions.base)]),
+        _ => Ok(String::new()),
+    }
+}
+
+/// The text ends with one line feed, unless it is empty. Authors are left out, since a model has no use for them.
+fn log(root: &Path, which: &[&str]) -> Result<String> {
     let mut git = run::diff_command(root, "log");
-    git.arg(format!("--max-count={count}"));
+    git.args(which);
     git.args(["--format=commit %h, %as%n%B", "--abbrev=10", "--encoding=UTF-8", "--no-follow", "--", "."]);
-    Ok(String::from_utf8_lossy(&run::output(&mut git)?).replace('\r', ""))
+    let text = String::from_utf8_lossy(&run::output(&mut git)?).replace('\r', "");
+    Ok(if text.is_empty() { text } else { format!("{}\n", text.trim_end()) })
 }
 
 /// One commit's changes, or those that are not committed.

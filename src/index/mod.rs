@@ -47,7 +47,7 @@ pub use self::options::{Expected, Options, Progress};
 pub(crate) use self::overview::Overview;
 use self::parallel::ProgressCounter;
 pub use self::uses::{Certainty, Implementation, Location, Use, Uses};
-pub(crate) use self::uses::{Usages, UseSite};
+pub(crate) use self::uses::{Implementor, Usages, UseSite, once_each};
 use crate::base::error::{Error, Result};
 use crate::base::id::{DefinitionId, FileId};
 use crate::base::span::LineSpan;

@@ -101,15 +101,14 @@ impl<'a> CandidatePacker<'a, '_> {
     }
 
     fn render(&self, budgeted: &BudgetedSelection<'_>) -> Result<RenderedPack<'a>> {
-        let interface = self.request.interface;
-        let mut selection = budgeted.to_selection(interface)?;
+        let mut selection = budgeted.to_selection(self.request)?;
         // The budget is for the chunks alone, so no licence is moved out of them to the index page.
         let room_for_licences = 0;
         selection.refine(self.index, self.request, room_for_licences)?;
         let mut pack = pack_at_ratio(self.index, self.request, self.limits, selection)?;
         pack.manifest.budget = self.counted_budget;
         pack.warnings.extend_from_slice(&self.list.warnings);
-        if let Some(note) = budgeted.cut_patch_note(interface) {
+        if let Some(note) = budgeted.cut_patch_note(&pack.manifest.shortfalls) {
             pack.warnings.push(Warning::PatchCut { note });
         }
         Ok(pack)

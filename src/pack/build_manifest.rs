@@ -2,7 +2,7 @@
 //! skipped. The manifest's types are in `manifest.rs`.
 
 use super::layout::{ChunkId, ChunkPlan, Part};
-use super::manifest::{ChunkEntry, Dropped, Manifest, PartEntry, Redacted, ScopeEntry, VERSION};
+use super::manifest::{ChunkEntry, Dropped, Manifest, PartEntry, Redacted, ScopeEntry, Shortfall, VERSION};
 use super::rendered::RenderedChunk;
 use super::request::{Format, Limits, Request};
 use super::select::Excerpt;
@@ -22,6 +22,7 @@ pub(super) fn manifest(
     request: &Request,
     limits: Limits,
     scope: Option<ScopeEntry>,
+    shortfalls: Vec<Shortfall>,
     plan: &ChunkPlan,
     chunks: &[RenderedChunk],
 ) -> Result<Manifest> {
@@ -42,8 +43,9 @@ pub(super) fn manifest(
         prompt: request.prompt.clone(),
         scope,
         chunks: entries,
+        shortfalls,
         dropped: dropped_comments(plan),
-        redacted: redacted_secrets(plan),
+        redacted: redacted_secrets(plan.plain_excerpts()),
         skipped: index.skipped().to_vec(),
     })
 }
@@ -114,10 +116,19 @@ fn dropped_comments(plan: &ChunkPlan) -> Vec<Dropped> {
     dropped
 }
 
-/// The secrets that were taken out of the lines which the pack shows.
-fn redacted_secrets(plan: &ChunkPlan) -> Vec<Redacted> {
+/// Adds the secrets of the lines that a list of uses quotes, unless a chunk shows those lines as code too.
+pub(super) fn add_quoted_secrets(manifest: &mut Manifest, quoted: &[Excerpt]) {
+    for excerpt in quoted {
+        let mut secrets = redacted_secrets([excerpt]);
+        secrets.retain(|new| !manifest.redacted.iter().any(|known| known.path == new.path && known.line == new.line));
+        manifest.redacted.extend(secrets);
+    }
+}
+
+/// The secrets that were taken out of the lines which these excerpts show.
+fn redacted_secrets<'a>(excerpts: impl IntoIterator<Item = &'a Excerpt>) -> Vec<Redacted> {
     let mut redacted = Vec::new();
-    for excerpt in plan.plain_excerpts() {
+    for excerpt in excerpts {
         for redaction in &excerpt.file.survey.redactions {
             // A redaction's line is counted from 1, as the manifest's are.
             if excerpt.shows(LineSpan::line(redaction.line - 1)) {

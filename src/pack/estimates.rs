@@ -28,6 +28,15 @@ pub const USES_FILE: u32 = 7;
 /// One entry in that list with its share of its file's line, for when it is not yet known which files are listed.
 pub const USES_ENTRY_WITH_FILE: u32 = 9;
 
+/// The count and the punctuation in the heading of a listing's group.
+pub const LISTING_HEADING: u32 = 6;
+
+/// The line number and the punctuation of a listing's row.
+pub const LISTING_ROW: u32 = 2;
+
+/// The code in a listing's row, if its line is so long that it is cut.
+pub const LONGEST_ROW: u32 = 80;
+
 /// The lines of `index.md` that introduce a licence.
 pub const LICENCE_IN_INDEX: u32 = 40;
 
@@ -77,5 +86,10 @@ pub const MOST_BYTES_PER_TOKEN: usize = 8;
 
 /// The frame of a part with this path.
 pub fn part_frame(path: &str) -> u32 {
-    PART_FRAME + path.len() as u32 / BYTES_PER_TOKEN_IN_PATH
+    PART_FRAME + name(path)
+}
+
+/// A path, or the name of a definition.
+pub fn name(text: &str) -> u32 {
+    text.len() as u32 / BYTES_PER_TOKEN_IN_PATH
 }

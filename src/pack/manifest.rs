@@ -47,6 +47,9 @@ pub struct Manifest {
     pub scope: Option<ScopeEntry>,
     /// The chunks, dependencies first.
     pub chunks: Vec<ChunkEntry>,
+    /// What a task asked for and did not get.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub shortfalls: Vec<Shortfall>,
     /// The comments that were left out.
     pub dropped: Vec<Dropped>,
     /// The secrets that were taken out.
@@ -61,10 +64,10 @@ impl Manifest {
         self.chunks.iter().map(|chunk| chunk.tokens).sum()
     }
 
-    /// The number of files that the chunks hold any of. A patch is one.
+    /// The number of files that the chunks hold any of. A patch is one, but a list such as `(impact)` is not.
     pub fn files(&self) -> usize {
         let parts = self.chunks.iter().flat_map(|chunk| &chunk.parts);
-        let paths: FxHashSet<&String> = parts.map(|part| &part.path).collect();
+        let paths: FxHashSet<&String> = parts.filter(|part| !part.is_list()).map(|part| &part.path).collect();
         paths.len()
     }
 }
@@ -139,6 +142,33 @@ pub struct PartEntry {
     /// Whether it is all of its file. Only the index page needs this, so it is not stored.
     #[serde(skip)]
     pub(crate) is_whole: bool,
+}
+
+impl PartEntry {
+    /// The lists that a pack adds are no files, and have their names in parentheses.
+    fn is_list(&self) -> bool {
+        self.hash.is_none() && self.path.starts_with('(') && self.path.ends_with(')')
+    }
+}
+
+/// Something that a task asked for, and that the budget had room for only some of.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Shortfall {
+    /// What is counted, such as `uses` or `lines of Cart.save`.
+    pub what: String,
+    /// How many the pack shows.
+    pub shown: usize,
+    /// How many there are.
+    pub total: usize,
+    /// The command that gets all of them, or for the MCP server the call of a tool.
+    pub command: String,
+}
+
+impl Shortfall {
+    /// Such as `31 of 82 uses`.
+    pub(crate) fn count(&self) -> String {
+        format!("{} of {} {}", self.shown, self.total, self.what)
+    }
 }
 
 /// A comment that was left out.

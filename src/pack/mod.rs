@@ -134,7 +134,7 @@ fn pack_selection<'a>(
 ) -> Result<RenderedPack<'a>> {
     let chunk_limits = ChunkLimits::new(request, limits, index.encoding());
     let renderer = Renderer::new(index, request, chunk_limits.without_prompt(), &selection);
-    let Selection { excerpts, is_partial, licences, .. } = selection;
+    let Selection { excerpts, is_partial, licences, shortfalls, quoted, .. } = selection;
     let arrangement = if is_partial { Arrangement::AsRanked } else { Arrangement::ByAffinity };
     let mut excerpts: Vec<PricedExcerpt> =
         excerpts.into_par_iter().map(|excerpt| PricedExcerpt::new(index, excerpt, &renderer)).collect::<Result<_>>()?;
@@ -146,7 +146,8 @@ fn pack_selection<'a>(
         let chunks = rendered::render_all(index, &plan, &renderer)?;
         if fit::all_within(chunk_limits, &plan, &chunks) {
             let scope = if is_partial { None } else { build_manifest::scope_of_whole_pack(index, request) };
-            let manifest = build_manifest::manifest(index, request, limits, scope, &plan, &chunks)?;
+            let mut manifest = build_manifest::manifest(index, request, limits, scope, shortfalls, &plan, &chunks)?;
+            build_manifest::add_quoted_secrets(&mut manifest, &quoted);
             let request = request.clone();
             return Ok(RenderedPack {
                 index,
@@ -156,6 +157,7 @@ fn pack_selection<'a>(
                 chunks,
                 manifest,
                 licences,
+                quoted,
                 warnings: Vec::new(),
             });
         }

@@ -36,6 +36,8 @@ pub struct RenderedPack<'a> {
     pub(super) manifest: Manifest,
     /// The licences that were dropped from the files, for the index page to hold.
     pub(super) licences: Vec<Licence>,
+    /// The lines of the tree's files that a list of uses quotes.
+    pub(crate) quoted: Vec<Excerpt>,
     pub(super) warnings: Vec<Warning>,
 }
 

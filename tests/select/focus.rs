@@ -47,7 +47,7 @@ fn an_empty_file_can_be_the_focus() {
 }
 
 #[test]
-fn a_user_that_does_not_fit_still_shows_its_signature_and_its_call() {
+fn a_user_that_does_not_fit_still_shows_its_name_and_its_call() {
     let tree = Tree::new(SHOP);
     tree.write(
         "shop/big.py",
@@ -57,11 +57,7 @@ fn a_user_that_does_not_fit_still_shows_its_signature_and_its_call() {
         ),
     );
     let pack = tree.stdout(&["pack", "--stdout", "--focus", "total", "--budget", "800"]);
-    check(
-        &pack,
-        &["def report(orders):\n    # … lines 3-202 left out\n    print(total(orders))", "before_tax = sum"],
-        &["a step of"],
-    );
+    check(&pack, &["203 in report: print(total(orders))", "before_tax = sum"], &["a step of"]);
 }
 
 #[test]

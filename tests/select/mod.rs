@@ -4,6 +4,7 @@ mod budget;
 mod conversation;
 mod diff;
 mod focus;
+mod listing;
 mod overview;
 
 const SHOP: &str = r#"

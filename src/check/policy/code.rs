@@ -24,7 +24,7 @@ struct ExcerptCheck<'a> {
     verdict: Verdict,
 }
 
-/// What is sent of each file, with the lines that its parts repeat.
+/// What is sent of each file, with the lines that its parts repeat and those that a list of uses quotes.
 ///
 /// A licence header counts as sent even where it is dropped, because the pack always keeps one copy of it.
 pub(super) fn sent_excerpts(pack: &RenderedPack<'_>) -> Vec<Excerpt> {
@@ -32,6 +32,7 @@ pub(super) fn sent_excerpts(pack: &RenderedPack<'_>) -> Vec<Excerpt> {
     for excerpt in &mut excerpts {
         excerpt.edits.retain(|edit| edit.comment != Some(CommentKind::Boilerplate));
     }
+    excerpts.extend_from_slice(&pack.quoted);
     excerpts
 }
 

@@ -32,7 +32,7 @@ pub(super) fn check_request(patterns: &[DeniedPattern], pack: &RenderedPack<'_>)
     let request = &pack.request;
     let mut violations = check_user_text(patterns, "the header", request.header.as_deref().unwrap_or_default());
     let task = &request.task;
-    if task.is_empty() || pack.manifest().chunks.is_empty() {
+    if (task.is_empty() && pack.manifest().shortfalls.is_empty()) || pack.manifest().chunks.is_empty() {
         return Ok(violations);
     }
     let first_chunk = pack.chunk(1)?;
@@ -44,6 +44,14 @@ pub(super) fn check_request(patterns: &[DeniedPattern], pack: &RenderedPack<'_>)
     }
     if let Some(revisions) = &task.diff {
         violations.extend(check_task_text(patterns, "the revisions", revisions, &first_chunk));
+    }
+    // A command's own words and numbers are not checked, but the user's paths and patterns in it are.
+    let scope = &pack.index.options.scope;
+    let paths = scope.paths.iter().map(|path| path.to_string_lossy().into_owned());
+    for text in paths.chain(scope.include.iter().chain(&scope.exclude).cloned()) {
+        for shortfall in &pack.manifest().shortfalls {
+            violations.extend(check_task_text(patterns, "the paths", &text, &shortfall.command));
+        }
     }
     Ok(violations)
 }

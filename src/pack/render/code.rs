@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::counted_text::CountedText;
-use super::gap::{GapWhereabouts, chunk_numbers_to_name, gap_mark, mark_indent, missing_lines};
+use super::gap::{GapWhereabouts, InPatch, chunk_numbers_to_name, gap_mark, mark_indent, missing_lines};
 use super::line_numbers::push_line_number;
 use super::notation::Notation;
 use crate::base::id::Id;
@@ -103,6 +103,7 @@ impl CodeWriter<'_> {
         let whereabouts = GapWhereabouts {
             chunk_numbers: &chunk_numbers_to_name(self.plan, self.part.excerpt, gap),
             is_partly_left_out: self.is_partial && !self.excerpt.shows(gap),
+            in_patch: InPatch::of(missing, &self.excerpt.in_patch),
         };
         let mark = gap_mark(self.line_comment(), gap, whereabouts);
         let indent = mark_indent(self.excerpt.outline(), self.text, missing);

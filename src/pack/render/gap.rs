@@ -17,6 +17,26 @@ pub(super) struct GapWhereabouts<'a> {
     pub chunk_numbers: &'a [usize],
     /// Whether some of them are in no chunk.
     pub is_partly_left_out: bool,
+    pub in_patch: InPatch,
+}
+
+/// How much of a gap the patch of a diff shows.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum InPatch {
+    Nothing,
+    Part,
+    All,
+}
+
+impl InPatch {
+    /// `patch_lines` are in order and apart.
+    pub fn of(missing: LineSpan, patch_lines: &[LineSpan]) -> Self {
+        match missing.first_overlap(patch_lines) {
+            None => Self::Nothing,
+            Some(shown) if shown.covers(missing) => Self::All,
+            Some(_) => Self::Part,
+        }
+    }
 }
 
 /// The mark of a gap, as one line. `comment` starts a comment in the file's language, and may be empty.
@@ -24,6 +44,9 @@ pub(super) fn gap_mark(comment: &str, gap: LineSpan, whereabouts: GapWhereabouts
     let noun = if gap.len() == 1 { "line" } else { "lines" };
     let verb = if gap.len() == 1 { "is" } else { "are" };
     let place = match whereabouts.chunk_numbers {
+        _ if whereabouts.in_patch == InPatch::All => format!("{verb} in the patch"),
+        [] if whereabouts.in_patch == InPatch::Part => format!("{verb} left out or in the patch"),
+        _ if whereabouts.in_patch == InPatch::Part => format!("{verb} left out or shown elsewhere"),
         [] => "left out".to_owned(),
         _ if whereabouts.is_partly_left_out => format!("{verb} left out or in other chunks"),
         [only] => format!("{verb} in chunk {only}"),

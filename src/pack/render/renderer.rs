@@ -2,7 +2,7 @@
 
 use super::code::{CodeStyle, CodeWriter};
 use super::counted_text::CountedText;
-use super::gap::{GapWhereabouts, gap_mark};
+use super::gap::{GapWhereabouts, InPatch, gap_mark};
 use super::heading::PartHeading;
 use super::line_numbers::line_list;
 use super::notation::{ChunkTitle, Notation, notation_of};
@@ -134,7 +134,11 @@ impl Renderer {
     /// Counts the longest mark that a gap can have, and the numbers of one more span in a heading.
     fn price_gap(&self) -> u32 {
         let lines = LineSpan::new(LARGE_NUMBER - 2, LARGE_NUMBER);
-        let whereabouts = GapWhereabouts { chunk_numbers: &LARGE_CHUNK_NUMBERS, is_partly_left_out: self.is_partial };
+        let whereabouts = GapWhereabouts {
+            chunk_numbers: &LARGE_CHUNK_NUMBERS,
+            is_partly_left_out: self.is_partial,
+            in_patch: InPatch::Nothing,
+        };
         let mark = gap_mark("//", lines, whereabouts);
         self.count(&self.notation().escape(&mark)) + self.count(&line_list(&[lines])) + estimates::LINE_LIST_COMMA
     }

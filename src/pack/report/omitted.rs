@@ -54,7 +54,7 @@ impl<'a> Omitted<'a> {
     /// The gaps and folds of one file, of which the chunks show these lines.
     fn of_excerpt(index: &TreeIndex, excerpt: &'a Excerpt, shown: &[LineSpan]) -> Result<Self> {
         let outline = excerpt.outline();
-        let gaps = gaps_between(shown, outline.lines().end);
+        let gaps = gaps_between(&LineSpan::union([shown, &excerpt.in_patch].concat()), outline.lines().end);
         let folds: Vec<&TextEdit> = excerpt.edits.iter().filter(|edit| edit.comment.is_none()).collect();
         let mut omitted = Self::default();
         // Most files have neither, and need not be read.

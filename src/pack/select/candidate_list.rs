@@ -2,12 +2,18 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::diff::WholePatch;
+use super::listing::Listing;
+use super::shortfall::RequiredLines;
 use super::{Candidate, commits, diff, focus, important, query};
 use crate::base::error::Result;
 use crate::base::id::{FileId, Id};
+use crate::base::span::LineSpan;
 use crate::base::warning::Warning;
 use crate::index::{IndexedFile, TreeIndex};
+use crate::pack::estimates;
 use crate::pack::request::{Request, Task};
 
 /// A task's candidates, with what a pack of them must say about itself.
@@ -17,6 +23,10 @@ pub(crate) struct CandidateList {
     pub candidates: Vec<Candidate>,
     /// The patch of a diff, which takes its part of the budget before any candidate does.
     pub patch: Option<WholePatch>,
+    /// The lists of places, one line each, that some of the candidates stand for.
+    pub(super) listings: Vec<Listing>,
+    /// The lines that the task asked for outright. A pack that lacks any of them says so.
+    pub(super) required: Vec<RequiredLines>,
     /// Texts that are not files of the index, such as commit messages. Their ids follow those of the index.
     attachments: Vec<Arc<IndexedFile>>,
     /// What the candidates are for, in a few words each, for the note at the top of every chunk.
@@ -62,6 +72,32 @@ impl CandidateList {
         let id = FileId::new(index.file_count() + self.attachments.len());
         self.attachments.push(Arc::new(file));
         id
+    }
+
+    /// The listing whose place an attachment holds, if it holds one's.
+    pub(super) fn listing(&self, id: FileId) -> Option<&Listing> {
+        self.listings.iter().find(|listing| listing.placeholder == id)
+    }
+
+    /// A generous estimate of the tokens that the patch, the listings and all the candidates so far take together.
+    pub(super) fn tokens_so_far(&self, index: &TreeIndex) -> u64 {
+        let mut tokens = self.patch.as_ref().map_or(0, |patch| u64::from(patch.tokens()));
+        tokens += self.listings.iter().map(|listing| u64::from(listing.tokens())).sum::<u64>();
+        let mut lines_by_file: FxHashMap<FileId, Vec<LineSpan>> = FxHashMap::default();
+        for candidate in &self.candidates {
+            lines_by_file.entry(candidate.file).or_default().push(candidate.lines);
+        }
+        for (id, spans) in lines_by_file {
+            let file = self.file(index, id);
+            tokens += u64::from(estimates::part_frame(file.path()));
+            // A placeholder is empty, and what it stands for is counted above.
+            if !file.outline().lines().is_empty() {
+                for span in LineSpan::union(spans) {
+                    tokens += u64::from(file.outline().tokens(span) + estimates::FURTHER_PIECE);
+                }
+            }
+        }
+        tokens
     }
 
     /// A file of the index, or an attachment.

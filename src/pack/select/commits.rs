@@ -1,6 +1,8 @@
 //! The messages of the latest commits, which a pack shows as one more file.
 
+use super::command::Command;
 use super::regions::first_lines_within;
+use super::shortfall::RequiredLines;
 use super::{Candidate, CandidateList, Extent};
 use crate::base::error::{Error, GitFeature, Result};
 use crate::git;
@@ -25,7 +27,10 @@ pub(super) fn add_candidates(list: &mut CandidateList, index: &TreeIndex, reques
     if !newest_lines.is_empty() {
         list.candidates.insert(0, Candidate::of_lines(id, newest_lines, Extent::Whole));
     }
-    list.candidates.push(Candidate::of_lines(id, all_lines, Extent::WholeOrFirstLines));
+    let all = Candidate::of_lines(id, all_lines, Extent::WholeOrFirstLines);
+    list.candidates.push(all);
+    let command = Command::log(index, request.commits);
+    list.required.push(RequiredLines { what: format!("lines of {LOG_NAME}"), lines: vec![all], command });
     Ok(())
 }
 
@@ -36,12 +41,14 @@ pub(super) fn log_file(index: &TreeIndex, count: usize) -> Result<IndexedFile> {
     if messages.is_empty() {
         return Err(Error::NoCommits);
     }
-    let text = format!("{}\n", messages.trim_end());
-    let source = if index.options.reading.keep_secrets {
-        Source { text, ..Source::default() }
-    } else {
-        let (text, redactions) = source::redact(LOG_NAME, text);
-        Source { text, redactions, ..Source::default() }
-    };
-    Ok(IndexedFile::from_source(LOG_NAME, source, index.encoding()))
+    Ok(IndexedFile::from_source(LOG_NAME, redacted_messages(index, messages), index.encoding()))
+}
+
+/// Commit messages without their secrets, unless the index keeps those of the files.
+pub(super) fn redacted_messages(index: &TreeIndex, text: String) -> Source {
+    if index.options.reading.keep_secrets {
+        return Source { text, ..Source::default() };
+    }
+    let (text, redactions) = source::redact(LOG_NAME, text);
+    Source { text, redactions, ..Source::default() }
 }

@@ -32,6 +32,8 @@ pub(crate) struct Excerpt {
     /// In order, and none overlaps another.
     pub edits: Vec<TextEdit>,
     pub detail: Detail,
+    /// The lines of the file that the patch of a diff shows instead, in order and apart.
+    pub in_patch: Vec<LineSpan>,
 }
 
 impl Excerpt {
@@ -39,7 +41,7 @@ impl Excerpt {
     pub fn whole(id: Option<FileId>, file: Arc<IndexedFile>) -> Self {
         let lines = file.outline().lines();
         let spans = if lines.is_empty() { Vec::new() } else { vec![lines] };
-        Self { id, file, spans, edits: Vec::new(), detail: Detail::Full }
+        Self { id, file, spans, edits: Vec::new(), detail: Detail::Full, in_patch: Vec::new() }
     }
 
     pub fn outline(&self) -> &Outline {
@@ -49,6 +51,21 @@ impl Excerpt {
     /// Whether all of these lines are selected.
     pub fn shows(&self, lines: LineSpan) -> bool {
         lines.first_overlap(&self.spans).is_some_and(|span| span.covers(lines))
+    }
+
+    /// The selected lines that no edit touches, in order and apart.
+    pub(super) fn unedited_lines(&self) -> Vec<LineSpan> {
+        let mut unedited = Vec::new();
+        for &span in &self.spans {
+            let mut start = span.start;
+            for edit in self.edits.iter().filter(|edit| span.covers(edit.lines)) {
+                unedited.push(LineSpan::new(start, edit.lines.start.max(start)));
+                start = start.max(edit.lines.end);
+            }
+            unedited.push(LineSpan::new(start, span.end));
+        }
+        unedited.retain(|span| !span.is_empty());
+        unedited
     }
 
     /// Whether an edit removes this byte.

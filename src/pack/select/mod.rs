@@ -5,13 +5,15 @@
 //!
 //! 1. Its diff, focus and query each add to a [`CandidateList`], which holds all the lines that could help, best
 //!    first. The list does not depend on the budget.
-//! 2. A [`BudgetedSelection`] takes candidates from that list for as long as the budget lasts, by estimate.
+//! 2. A [`BudgetedSelection`] takes candidates from that list for as long as the budget lasts, by estimate. It counts
+//!    what the task asked for and did not get.
 //!
 //! Dropping a comment and folding a body are both [`TextEdit`]s of an excerpt, which [`rows`] applies to the text.
 
 mod budgeted;
 mod candidate;
 mod candidate_list;
+mod command;
 mod comments;
 mod commits;
 mod context;
@@ -19,14 +21,18 @@ mod conversation;
 mod diff;
 mod excerpt;
 mod focus;
+mod focus_uses;
 mod fold;
 mod important;
+mod listing;
 mod neighbours;
 mod outdated;
 mod query;
 mod regions;
 mod rows;
+mod sections;
 mod selection;
+mod shortfall;
 
 pub(crate) use self::budgeted::BudgetedSelection;
 pub(crate) use self::candidate::{Candidate, Extent};
@@ -39,3 +45,4 @@ pub(crate) use self::focus::named_candidates;
 pub(crate) use self::fold::{RankedFold, ranked_folds};
 pub(crate) use self::rows::{Row, rows};
 pub(crate) use self::selection::Selection;
+pub(crate) use self::shortfall::shortfall_lines;

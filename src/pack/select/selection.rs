@@ -8,6 +8,7 @@ use super::{Excerpt, Licence, RankedFold, comments, commits, fold, outdated};
 use crate::base::error::Result;
 use crate::index::TreeIndex;
 use crate::input::walk::PathPattern;
+use crate::pack::manifest::Shortfall;
 use crate::pack::request::{Comments, Detail, Interface, Request};
 
 /// The excerpts of a pack, with what its chunks must say about them.
@@ -18,6 +19,10 @@ pub(crate) struct Selection {
     pub is_partial: bool,
     /// Tells the reader of each chunk what was selected, and how to get the rest.
     pub note: Option<String>,
+    /// What the task asked for and did not get.
+    pub shortfalls: Vec<Shortfall>,
+    /// The lines of the tree's files that the listings among the excerpts quote.
+    pub quoted: Vec<Excerpt>,
     /// The most tokens for a chunk's list of what it uses, if that is less than the list's usual share.
     pub uses_cap: Option<u32>,
     /// The licences that were dropped from every file, for the pack's index page to keep.

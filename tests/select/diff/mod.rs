@@ -1,6 +1,7 @@
 //! `--diff`.
 
 mod budget;
+mod impact;
 mod repositories;
 mod secrets;
 

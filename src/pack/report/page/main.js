@@ -8,6 +8,7 @@ if (data.embedded < chunks.length) {
       `${number(chunks.length)} can be read here. To print another: codebale show N`,
   );
 }
+showShortfalls();
 showOmittedShare();
 showTotals();
 showComparison();

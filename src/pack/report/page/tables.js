@@ -47,6 +47,13 @@ function showComparison() {
   }
 }
 
+/** Says at the top of the page what the task asked for and did not get. */
+function showShortfalls() {
+  for (const { what, shown, total, command } of manifest.shortfalls ?? []) {
+    addNotice(`${number(shown)} of ${number(total)} ${what} shown; the rest: ${command}`);
+  }
+}
+
 /** Says at the top of the page how much of the tree's code the pack leaves out, if any. */
 function showOmittedShare() {
   const omissions = Object.values(data.omitted).flat();

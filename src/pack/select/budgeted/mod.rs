@@ -4,6 +4,7 @@
 //! later ones are still tried. Each pays only its marginal cost, which is what it adds to those taken before it. The
 //! costs are estimates, so `pack::budget` counts the finished pack and selects again if it has missed.
 
+mod account;
 mod cost;
 mod taken;
 
@@ -16,17 +17,21 @@ use self::taken::{Addition, TakenLines};
 use super::candidate_list::is_attachment;
 use super::context::ContextIndex;
 use super::diff::{self, FittedPatch};
+use super::listing::Listing;
 use super::regions::first_lines_within;
 use super::{Candidate, CandidateList, Excerpt, Extent, Selection};
 use crate::base::error::Result;
 use crate::base::id::FileId;
 use crate::base::span::LineSpan;
 use crate::index::TreeIndex;
-use crate::pack::request::Interface;
+use crate::pack::request::Request;
 
 /// When a candidate's first lines do not fit with their frame, the next try is shorter by their number divided by this,
 /// rounded up. So 160 lines are followed by 150, and 10 by 9.
 const LINES_PER_DROPPED_LINE: u32 = 16;
+
+/// Each text of a patch's overview may take this share of the budget before the patch's impact has its turn.
+const OVERVIEW_PERCENT: u64 = 8;
 
 /// What has been taken from a list of candidates, and what is left of the budget.
 pub(crate) struct BudgetedSelection<'a> {
@@ -37,6 +42,8 @@ pub(crate) struct BudgetedSelection<'a> {
     /// The files that have a part of their own, in the order of each one's best candidate.
     files_with_parts: Vec<FileId>,
     taken: FxHashMap<FileId, TakenLines>,
+    /// The number of entries taken of each listing, by its placeholder.
+    listed: FxHashMap<FileId, usize>,
     /// For each file that has had a candidate priced.
     contexts: FxHashMap<FileId, ContextIndex>,
     tokens_left: u32,
@@ -49,14 +56,19 @@ impl<'a> BudgetedSelection<'a> {
     pub fn within(index: &'a TreeIndex, list: &'a CandidateList, tokens: u32) -> Self {
         let mut selection = Self::empty(index, list, tokens);
         if let Some(patch) = &list.patch {
-            if let Some(fitted) = diff::fit_patch(patch, tokens) {
-                selection.take_patch(fitted);
-            }
-            // No context is worth a line of the change itself, so a patch that is cut gets no candidates.
-            if !selection.patch.as_ref().is_some_and(FittedPatch::is_whole) {
+            let overview_share = (u64::from(tokens) * OVERVIEW_PERCENT / 100) as u32;
+            // No other code is worth a line of the change itself, so a patch that is cut gets only its overview.
+            if patch.tokens() > tokens {
+                selection.take_overview(&patch.overview, overview_share);
+                match diff::fit_patch(patch, selection.tokens_left) {
+                    Some(fitted) => selection.take_patch(fitted),
+                    None => selection = Self::empty(index, list, tokens),
+                }
                 selection.has_refused_any = true;
                 return selection;
             }
+            selection.take_patch(FittedPatch::whole(patch));
+            selection.take_overview(&patch.overview, overview_share);
         }
         for &candidate in &list.candidates {
             if !selection.try_take(candidate) {
@@ -86,6 +98,7 @@ impl<'a> BudgetedSelection<'a> {
             patch: None,
             files_with_parts: Vec::new(),
             taken: FxHashMap::default(),
+            listed: FxHashMap::default(),
             contexts: FxHashMap::default(),
             tokens_left: tokens,
             tokens_spent: 0,
@@ -107,36 +120,78 @@ impl<'a> BudgetedSelection<'a> {
         self.tokens_spent
     }
 
-    /// What to say of a patch that does not fit whole.
-    pub fn cut_patch_note(&self, interface: Interface) -> Option<String> {
-        match &self.patch {
-            Some(fitted) if !fitted.is_whole() => Some(fitted.note(interface)),
-            _ => None,
+    /// What was taken, as excerpts: the patch after its overview, and then the files and the listings, best first.
+    pub fn to_selection(&self, request: &Request) -> Result<Selection> {
+        let mut selection = Selection { is_partial: true, ..Selection::default() };
+        let mut shown_lines = self.widened_hunks();
+        let overview = self.list.patch.as_ref().map_or(&[][..], |patch| &patch.overview);
+        let (before_patch, after_patch): (Vec<FileId>, Vec<FileId>) =
+            self.files_with_parts.iter().partition(|&&file| overview.iter().any(|text| text.file == file));
+
+        for file in before_patch {
+            self.add_part(&mut selection, &mut shown_lines, file, request)?;
+        }
+        if let Some(fitted) = &self.patch {
+            selection.excerpts.push(Excerpt::whole(None, Arc::new(fitted.to_file(&self.widened_hunks()))));
+        }
+        for file in after_patch {
+            self.add_part(&mut selection, &mut shown_lines, file, request)?;
+        }
+        let uses_cap = u64::from(self.tokens_spent) * u64::from(self.list.uses_percent) / 100;
+        selection.uses_cap = Some(uses_cap as u32);
+        selection.shortfalls = self.shortfalls(&shown_lines, request);
+        selection.note = self.note(&selection.shortfalls, request.interface);
+        Ok(selection)
+    }
+
+    /// Adds the excerpt of a file or of a listing, and adds a file's lines to `shown_lines`.
+    fn add_part(
+        &self,
+        selection: &mut Selection,
+        shown_lines: &mut FxHashMap<FileId, Vec<LineSpan>>,
+        file: FileId,
+        request: &Request,
+    ) -> Result<()> {
+        if let Some(listing) = self.list.listing(file) {
+            let written = listing.write_first(self.listed[&file], self.index, request.comments)?;
+            selection.excerpts.push(written.excerpt);
+            selection.quoted.extend(written.quoted);
+            return Ok(());
+        }
+        let excerpt = self.excerpt(file)?;
+        shown_lines.insert(file, LineSpan::union([excerpt.unedited_lines(), excerpt.in_patch.clone()].concat()));
+        // A later candidate can join all of a file's own lines to a hunk, and then the patch shows them.
+        let is_all_in_patch = excerpt.spans.is_empty() && self.taken[&file].has_hunks();
+        if !is_all_in_patch {
+            selection.excerpts.push(excerpt);
+        }
+        Ok(())
+    }
+
+    /// Takes the first lines of each text, for up to `share` tokens each.
+    fn take_overview(&mut self, overview: &[Candidate], share: u32) {
+        for &text in overview {
+            let held_back = self.tokens_left.saturating_sub(share);
+            self.tokens_left -= held_back;
+            if !self.try_take(text) {
+                self.take_first_lines(text);
+            }
+            self.tokens_left += held_back;
         }
     }
 
-    /// What was taken, as excerpts: the patch first, and then the files, best first.
-    pub fn to_selection(&self, interface: Interface) -> Result<Selection> {
-        let mut excerpts = Vec::new();
-        if let Some(fitted) = &self.patch {
-            excerpts.push(Excerpt::whole(None, Arc::new(fitted.to_file(&self.widened_hunks()))));
-        }
-        for &file in &self.files_with_parts {
-            let excerpt = self.excerpt(file)?;
-            // A later candidate can join all of a file's own lines to a hunk, and then the patch shows them.
-            let is_all_in_patch = excerpt.spans.is_empty() && self.taken[&file].has_hunks();
-            if !is_all_in_patch {
-                excerpts.push(excerpt);
+    /// Takes as many of a listing's first `wanted` entries as there is room for, and says whether that is all of them.
+    fn take_entries(&mut self, listing: &Listing, wanted: usize) -> bool {
+        let before = self.listed.get(&listing.placeholder).copied().unwrap_or(0);
+        let paid = listing.tokens_of_first(before);
+        let count = listing.count_within(paid.saturating_add(self.tokens_left)).min(wanted);
+        if count > before {
+            self.spend(listing.tokens_of_first(count) - paid);
+            if self.listed.insert(listing.placeholder, count).is_none() {
+                self.files_with_parts.push(listing.placeholder);
             }
         }
-        let uses_cap = u64::from(self.tokens_spent) * u64::from(self.list.uses_percent) / 100;
-        Ok(Selection {
-            excerpts,
-            is_partial: true,
-            note: self.note(interface),
-            uses_cap: Some(uses_cap as u32),
-            licences: Vec::new(),
-        })
+        count == wanted
     }
 
     fn take_patch(&mut self, fitted: FittedPatch<'a>) {
@@ -153,6 +208,9 @@ impl<'a> BudgetedSelection<'a> {
         let is_patch_placeholder = self.list.patch.as_ref().is_some_and(|patch| patch.placeholder == candidate.file);
         if is_patch_placeholder {
             return true;
+        }
+        if let Some(listing) = self.list.listing(candidate.file) {
+            return self.take_entries(listing, candidate.lines.end as usize);
         }
         let file = self.list.file(self.index, candidate.file);
         let nothing_taken = TakenLines::default();
@@ -206,18 +264,6 @@ impl<'a> BudgetedSelection<'a> {
     fn spend(&mut self, tokens: u32) {
         self.tokens_left -= tokens;
         self.tokens_spent += tokens;
-    }
-
-    /// What the top of each chunk says was selected.
-    fn note(&self, interface: Interface) -> Option<String> {
-        if let Some(note) = self.cut_patch_note(interface) {
-            return Some(note);
-        }
-        if self.list.purposes.is_empty() {
-            return None;
-        }
-        let purposes = self.list.purposes.join("; ");
-        Some(format!("Only {purposes}. To see what is left out: {}", interface.how_to_read("FILE:A-B")))
     }
 
     /// The lines of each changed file that the patch is to show.

@@ -162,7 +162,8 @@ impl TakenLines {
         spans.retain(|span| !span.is_empty());
         let spans = self.with_small_gaps_closed(outline, LineSpan::union(spans));
 
-        let mut excerpt = Excerpt { id, file: Arc::clone(file), spans, edits: Vec::new(), detail };
+        let mut excerpt =
+            Excerpt { id, file: Arc::clone(file), spans, edits: Vec::new(), detail, in_patch: self.widened_hunks() };
         excerpt.add_edits(signatures.iter().flat_map(|signature| signature.edits(outline, text)));
         excerpt
     }

@@ -46,10 +46,15 @@ pub(super) fn narrow(conversation: &Conversation, index: &TreeIndex, mut list: C
             turn.add_with_what_it_uses(&mut list, narrowed)?;
         }
     }
+    // What the model already has is not missing from the pack.
+    for required in &mut list.required {
+        required.lines = required.lines.iter().flat_map(|&lines| turn.without_known_bodies(lines)).collect();
+        required.lines.retain(|lines| !lines.extent.is_signature());
+    }
     if turn.is_for_whole_tree {
         let removed_names = removed.iter().map(RemovedUnit::unqualified_name).collect();
         let users = users_of(index, &lacking, &removed_names)?;
-        list.candidates.extend(users.iter().filter_map(|user| turn.as_signature(user.code)));
+        list.candidates.extend(users.into_iter().filter_map(|user| turn.as_signature(user)));
         list.candidates.extend(reminders(index)?.into_iter().filter_map(|reminder| turn.as_signature(reminder)));
     }
 

@@ -3,13 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::patch::{PatchSection, WholePatch};
-use super::writer::PatchWriter;
+use super::writer::{PATCH_NAME, write_section};
 use crate::base::id::FileId;
 use crate::base::span::LineSpan;
 use crate::git::{Hunk, quoted};
 use crate::index::IndexedFile;
 use crate::input::role::is_test;
-use crate::pack::request::Interface;
+use crate::pack::manifest::Shortfall;
+use crate::pack::request::Request;
+use crate::pack::select::sections::SectionWriter;
 use crate::syntax::Language;
 
 /// The list of the files that are left out takes at most this share of the budget while hunks are being chosen. Its
@@ -17,6 +19,8 @@ use crate::syntax::Language;
 const LIST_PERCENT: u64 = 25;
 /// What the list's first and last rows cost, and the part of the chunk's note that is not the command.
 const NOTICE_TOKENS: u32 = 32;
+/// A row of that list starts with this once some of its file is shown.
+const REST_OF: &str = "the rest of ";
 /// The start of a hunk says too little if it has fewer lines than this.
 const FEWEST_LINES: usize = 8;
 
@@ -50,17 +54,14 @@ enum FilePriority {
     Deleted,
 }
 
-/// The lines of one changed file that the whole patch's hunks show.
+/// The lines of one changed file that the patch's hunks show.
 pub(crate) struct HunkLines {
     pub file: FileId,
     pub hunks: Vec<LineSpan>,
 }
 
-/// As much of a patch as fits in `tokens`, or nothing if there is no room even to say how large it is.
+/// As much as fits in `tokens` of a patch that is larger, or nothing if there is no room even to say how large it is.
 pub(crate) fn fit_patch(patch: &WholePatch, tokens: u32) -> Option<FittedPatch<'_>> {
-    if patch.tokens() <= tokens {
-        return Some(FittedPatch::whole(patch));
-    }
     let room = tokens.checked_sub(notice_tokens(patch))?;
     let order = sections_by_priority(patch);
     let mut fitted = FittedPatch::empty(patch);
@@ -71,7 +72,7 @@ pub(crate) fn fit_patch(patch: &WholePatch, tokens: u32) -> Option<FittedPatch<'
     fitted.take_hunks(&order, room - fitted.list_rows_tokens(&order, list_room));
     let list_room = fitted.list_rows_tokens(&order, list_room.min(room - fitted.tokens));
     fitted.take_hunks(&order, room - list_room);
-    fitted.take_start_of_hunk(&order, room - list_room);
+    fitted.take_start_of_hunk(&order, (room - list_room).saturating_sub(patch.count(REST_OF)));
     fitted.add_list(&order, room - fitted.tokens);
     Some(fitted)
 }
@@ -88,7 +89,7 @@ pub(crate) fn least_of_patch(patch: &WholePatch) -> FittedPatch<'_> {
 
 /// What it costs to say that a patch is cut, and how to see all of it.
 fn notice_tokens(patch: &WholePatch) -> u32 {
-    NOTICE_TOKENS + patch.count(&patch.command.spelled_for(Interface::CommandLine))
+    NOTICE_TOKENS + patch.count(&patch.command.for_shell())
 }
 
 /// The sections' positions. Within a priority the smallest comes first, so that the most files are whole.
@@ -119,7 +120,7 @@ impl<'a> FittedPatch<'a> {
         Self { patch, shown, list: String::new(), tokens: 0 }
     }
 
-    fn whole(patch: &'a WholePatch) -> Self {
+    pub fn whole(patch: &'a WholePatch) -> Self {
         let mut fitted = Self::empty(patch);
         fitted.take_hunks(&Vec::from_iter(0..patch.sections.len()), u32::MAX);
         fitted
@@ -129,28 +130,36 @@ impl<'a> FittedPatch<'a> {
         self.list.is_empty()
     }
 
-    /// What the top of each chunk says of a patch that is not whole.
-    pub fn note(&self, interface: Interface) -> String {
-        let WholePatch { subject, command, .. } = self.patch;
-        let command = command.spelled_for(interface);
-        format!("Only part of {subject}. The end of the patch names the rest. To see it all: {command}")
+    /// What it is of, such as "the uncommitted changes".
+    pub fn subject(&self) -> &str {
+        &self.patch.subject
     }
 
-    /// For each changed file that candidates can name, the lines of it that are in the whole patch's hunks.
+    /// Nothing if the patch is whole. A file counts as shown only if all of its hunks are.
+    pub fn shortfall(&self, request: &Request) -> Option<Shortfall> {
+        if self.is_whole() {
+            return None;
+        }
+        let total = self.patch.sections.len();
+        let shown = total - self.incomplete(&Vec::from_iter(0..total)).len();
+        let command = self.patch.command.spelled_for(request);
+        Some(Shortfall { what: "files of the patch".to_owned(), shown, total, command })
+    }
+
+    /// For each changed file that candidates can name, the lines of it that the patch shows.
     pub fn lines_shown(&self) -> Vec<HunkLines> {
         let mut shown = Vec::new();
-        for section in &self.patch.sections {
+        for (section, shown_hunks) in self.patch.sections.iter().zip(&self.shown) {
             let Some(new_file) = &section.new_file else { continue };
-            let hunks = section.hunks.iter().filter(|hunk| !hunk.new.is_empty());
-            let hunks = hunks.map(|hunk| hunk.new).collect();
-            shown.push(HunkLines { file: new_file.id, hunks });
+            let hunks = shown_hunks.hunks_of(section).into_iter().map(|hunk| hunk.new);
+            shown.push(HunkLines { file: new_file.id, hunks: hunks.filter(|lines| !lines.is_empty()).collect() });
         }
         shown
     }
 
     /// The patch as a file. The hunks of a whole patch also take in the lines of `more_context` that they touch.
     pub fn to_file(&self, more_context: &FxHashMap<FileId, Vec<LineSpan>>) -> IndexedFile {
-        let mut writer = PatchWriter::default();
+        let mut writer = SectionWriter::default();
         for (section, shown) in self.patch.sections.iter().zip(&self.shown) {
             if !shown.has_header {
                 continue;
@@ -159,10 +168,10 @@ impl<'a> FittedPatch<'a> {
                 Some(spans) if self.is_whole() => section.hunks_with(spans),
                 _ => shown.hunks_of(section),
             };
-            writer.write_section(section, &hunks);
+            write_section(&mut writer, section, &hunks);
         }
         writer.write(&self.list);
-        writer.into_file(self.patch.encoding)
+        writer.into_file(PATCH_NAME, self.patch.encoding)
     }
 
     /// Takes each whole hunk that keeps the total within `limit`.
@@ -243,7 +252,7 @@ impl<'a> FittedPatch<'a> {
         let mut rows = Vec::new();
         for position in self.incomplete(order) {
             let section = &self.patch.sections[position];
-            let rest_of = if self.shown[position].has_header { "the rest of " } else { "" };
+            let rest_of = if self.shown[position].has_header { REST_OF } else { "" };
             let status = match (&section.changed.names.old_path, &section.changed.names.new_path) {
                 (None, _) => " (new)",
                 (_, None) => " (deleted)",

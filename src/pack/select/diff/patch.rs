@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::command::WholePatchCommand;
 use super::read::ChangedFile;
 use crate::base::id::FileId;
 use crate::base::span::LineSpan;
@@ -10,6 +9,8 @@ use crate::base::tokens::Encoding;
 use crate::git;
 use crate::git::Hunk;
 use crate::index::{IndexedFile, TreeIndex};
+use crate::pack::select::Candidate;
+use crate::pack::select::command::Command;
 use crate::syntax::{Kind, Outline};
 
 pub(crate) struct WholePatch {
@@ -17,8 +18,10 @@ pub(crate) struct WholePatch {
     pub placeholder: FileId,
     /// What it is of, such as "the uncommitted changes".
     pub subject: String,
-    /// The command that shows all of it.
-    pub(super) command: WholePatchCommand,
+    /// The texts that are shown before it: the messages of its commits, and its statistics.
+    pub overview: Vec<Candidate>,
+    /// The command that shows all of it. It is set once all that the diff asks for is known.
+    pub(super) command: Command,
     pub(super) sections: Vec<PatchSection>,
     pub(super) encoding: Encoding,
 }
@@ -42,15 +45,19 @@ pub(super) struct NewFile {
 }
 
 impl WholePatch {
-    pub(super) fn new(index: &TreeIndex, placeholder: FileId, typed: &str, sections: Vec<PatchSection>) -> Self {
+    pub(super) fn new(
+        index: &TreeIndex,
+        placeholder: FileId,
+        typed: &str,
+        overview: Vec<Candidate>,
+        sections: Vec<PatchSection>,
+    ) -> Self {
         let subject =
             if typed.is_empty() { "the uncommitted changes".to_owned() } else { format!("the changes of {typed}") };
-        let tokens = sections.iter().map(PatchSection::tokens).sum();
-        let command = WholePatchCommand::new(&index.options.scope, typed, tokens);
-        Self { placeholder, subject, command, sections, encoding: index.encoding() }
+        Self { placeholder, subject, overview, command: Command::default(), sections, encoding: index.encoding() }
     }
 
-    pub(super) fn tokens(&self) -> u32 {
+    pub fn tokens(&self) -> u32 {
         self.sections.iter().map(PatchSection::tokens).sum()
     }
 
@@ -75,6 +82,11 @@ impl PatchSection {
 
     pub fn tokens(&self) -> u32 {
         self.header_tokens + self.hunk_tokens.iter().sum::<u32>()
+    }
+
+    /// The lines of the new side that the hunks show.
+    pub fn lines_shown(&self) -> Vec<LineSpan> {
+        self.hunks.iter().map(|hunk| hunk.new).filter(|lines| !lines.is_empty()).collect()
     }
 
     /// The hunks, widened to take in any of these lines of the new side that they touch.

@@ -21,8 +21,9 @@ const DISTINCTIVE_WORD_LENGTH: usize = 16;
 /// Hidden values, each with its kind.
 type HiddenValues = BTreeMap<String, String>;
 
-/// Hides a distinctive value in every file of the patch, and any other value in both sides of its own file.
-pub(super) fn hide_everywhere(files: &mut [ChangedFile]) {
+/// Hides a distinctive value in every file of the patch and in its commits' messages, and any other value in both sides
+/// of its own file.
+pub(super) fn hide_everywhere(files: &mut [ChangedFile], messages: &mut Side) {
     let mut hidden = HiddenValues::new();
     for file in files.iter() {
         hidden.extend(hidden_values(&file.old));
@@ -33,6 +34,7 @@ pub(super) fn hide_everywhere(files: &mut [ChangedFile]) {
     }
     hidden.retain(|value, _| is_distinctive(value));
     let distinctive = SecretSearcher::new(hidden);
+    hide_more(messages, distinctive.find(messages.unredacted_text()));
     for file in files {
         let mut in_old = distinctive.find(file.old.unredacted_text());
         in_old.extend(short_values_of(&file.new, file.old.unredacted_text()));
