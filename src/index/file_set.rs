@@ -174,10 +174,9 @@ impl FileSet {
     }
 
     /// As [`FileSet::text`], for a caller that cannot fail. If the file has changed, no answer will be given out.
-    pub(super) fn text_unless_changed(&self, id: FileId) -> Option<String> {
+    pub(super) fn text_unless_changed(&self, id: FileId) -> Option<Arc<Text>> {
         let file = self.file(id);
-        let text = file.text().inspect_err(|_| self.loader.note_changed(file)).ok()?;
-        Some(text.to_string())
+        file.text().inspect_err(|_| self.loader.note_changed(file)).ok()
     }
 
     pub(crate) fn definition(&self, id: DefinitionId) -> &Definition {

@@ -55,7 +55,7 @@ fn go_module_name(index: &TreeIndex) -> Option<String> {
 /// An index of some listed files, such as `read` makes, is still of the project whose manifest lies at its root.
 fn text_of(index: &TreeIndex, path: &str) -> Option<String> {
     match index.find(path) {
-        Some(file) => index.text_unless_changed(file),
+        Some(file) => Some(index.text_unless_changed(file)?.to_string()),
         None if index.options.scope.listed => index.unindexed.text(index, path),
         None => None,
     }

@@ -10,6 +10,7 @@ mod completeness;
 mod cpp;
 mod go;
 mod java;
+mod mixins;
 mod python;
 mod rust;
 mod typescript;

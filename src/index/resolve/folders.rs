@@ -48,7 +48,7 @@ pub(super) fn folders_holding<'a>(index: &'a FileSet, files: &[FileId]) -> Vec<&
 pub(super) fn read_manifest(index: &FileSet, folder: &str, name: &str) -> Option<String> {
     let path = join(folder, name)?;
     if let Some(file) = index.find(&path) {
-        return index.text_unless_changed(file);
+        return Some(index.text_unless_changed(file)?.to_string());
     }
     index.unindexed.text(index, &path)
 }

@@ -57,6 +57,17 @@ impl<'a> Inference<'a, '_> {
         ancestors
     }
 
+    /// Those of a type's ancestors that are in the tree, in the order in which members are looked for.
+    pub(in crate::index) fn ancestor_definitions(&mut self, id: DefinitionId) -> Vec<DefinitionId> {
+        self.ancestors(id).iter().filter_map(Type::definition).collect()
+    }
+
+    /// Whether one of two methods with the same name would override the other, if their types were related.
+    pub(in crate::index) fn can_override(&self, member: DefinitionId, above: DefinitionId) -> bool {
+        let has_same_parameters = !self.rules.types.overloads || self.have_same_parameters(member, above);
+        has_same_parameters && !self.is_constructor(member) && !self.index.definition(member).kind.is_type()
+    }
+
     /// What `super` means in a definition.
     pub(super) fn ancestors_of_self(&mut self, id: DefinitionId) -> Vec<Type<'a>> {
         let class = self.extended_type(id).unwrap_or(Type::of_definition(id));

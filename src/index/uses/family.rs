@@ -1,11 +1,13 @@
 //! Finds what a definition overrides, and what implements it.
 //!
 //! Each of those has the definition's name, or for a type names it as a supertype. So they are all in the files that
-//! are searched for uses anyway.
+//! are searched for uses anyway. Only `mixins` has to look at others.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::mixins::mixed_in;
+use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId};
 use crate::index::TreeIndex;
 use crate::index::scopes::Scopes;
@@ -28,7 +30,12 @@ pub(super) struct Family {
 }
 
 impl Family {
-    pub fn of_each(index: &TreeIndex, scopes: &Scopes<'_>, targets: &[DefinitionId], files: &[FileId]) -> Vec<Self> {
+    pub fn of_each(
+        index: &TreeIndex,
+        scopes: &Scopes<'_>,
+        targets: &[DefinitionId],
+        files: &[FileId],
+    ) -> Result<Vec<Self>> {
         let mut namesakes: FxHashMap<&str, Vec<DefinitionId>> =
             targets.iter().map(|&id| (index.definition_name(id), Vec::new())).collect();
         let mut heirs = Vec::new();
@@ -54,7 +61,7 @@ impl Family {
         target: DefinitionId,
         namesakes: &[DefinitionId],
         heirs: &[DefinitionId],
-    ) -> Self {
+    ) -> Result<Self> {
         let mut family = Self {
             target,
             counterparts: Vec::new(),
@@ -64,10 +71,10 @@ impl Family {
             may_override: Vec::new(),
             may_implement: Vec::new(),
         };
-        let Some(mut inference) = Inference::new(index, scopes, target.file) else { return family };
+        let Some(mut inference) = Inference::new(index, scopes, target.file) else { return Ok(family) };
         if index.definition(target).kind.is_type() {
             family.implementations.extend(heirs.iter().filter(|&&heir| inference.is_direct_heir(heir, target)));
-            return family;
+            return Ok(family);
         }
         family.constructs = inference.constructed_type(target);
         for &other in namesakes.iter().filter(|&&other| other != target) {
@@ -82,7 +89,34 @@ impl Family {
                 family.may_implement.push(other);
             }
         }
-        family
+        family.add_mixed_in(index, &mut inference, namesakes)?;
+        Ok(family)
+    }
+
+    fn add_mixed_in(
+        &mut self,
+        index: &TreeIndex,
+        inference: &mut Inference<'_, '_>,
+        namesakes: &[DefinitionId],
+    ) -> Result<()> {
+        let is_related = |other: &DefinitionId| {
+            *other == self.target
+                || self.overrides.binary_search(other).is_ok()
+                || self.implementations.binary_search(other).is_ok()
+        };
+        let mut unrelated = namesakes.to_vec();
+        unrelated.retain(|other| !is_related(other) && inference.is_member(*other));
+        let mixed = mixed_in(index, inference, self.target, &unrelated)?;
+        for (known, added) in
+            [(&mut self.overrides, mixed.overrides), (&mut self.implementations, mixed.implementations)]
+        {
+            known.extend(added);
+            known.sort_unstable();
+            known.dedup();
+        }
+        self.may_override.retain(|other| self.overrides.binary_search(other).is_err());
+        self.may_implement.retain(|other| self.implementations.binary_search(other).is_err());
+        Ok(())
     }
 
     fn add_if_related(&mut self, index: &TreeIndex, inference: &mut Inference<'_, '_>, other: DefinitionId) {

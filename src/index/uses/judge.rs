@@ -353,7 +353,7 @@ fn lines_with(index: &TreeIndex, file: FileId, lines: LineSpan, word: &str) -> V
     if lines.len() == 1 && !index.outline(file).past_limit {
         return vec![lines.start];
     }
-    let Ok(text) = index.text(index.file(file)) else { return Vec::new() };
+    let Some(text) = index.text_unless_changed(file) else { return Vec::new() };
     (lines.start..lines.end).filter(|&line| whole_words(text.line(line), word).next().is_some()).collect()
 }
 

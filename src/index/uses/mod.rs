@@ -9,6 +9,7 @@ mod family;
 mod hidden;
 mod judge;
 mod listing;
+mod mixins;
 mod spellings;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -70,7 +71,7 @@ pub(super) fn uses_of(index: &TreeIndex, targets: &[DefinitionId]) -> Result<Vec
     let links = index.links_on_demand()?;
     links.with_scopes(|scopes| {
         let spellings = Spellings::find(index, scopes, targets)?;
-        let families = Family::of_each(index, scopes, targets, &spellings.files);
+        let families = Family::of_each(index, scopes, targets, &spellings.files)?;
         let judge = Judge { index, scopes, families: &families, spellings: &spellings };
         let verdicts = index.map_files(&spellings.files, |file| Ok(judge.uses_in(file)))?;
 

@@ -91,7 +91,18 @@ fn after_keyword(text: &[u8], bytes: Range<usize>, visit: &mut impl FnMut(Range<
     let after = text[bytes.end + 1..end].trim_ascii_start();
     let start = end - after.len();
     let evidence = if is_type { Evidence::TypeDeclaration } else { Evidence::Declaration };
-    visit_all(text, start..start + names_length(keyword, after, is_type), evidence, visit);
+    let names_end = start + names_length(keyword, after, is_type);
+    visit_all(text, start..names_end, evidence, visit);
+    if is_type && !matches!(keyword, b"type" | b"typealias" | b"mod" | b"module" | b"macro_rules") {
+        visit_all(text, names_end..names_end + header_length(&text[names_end..]), Evidence::Supertype, visit);
+    }
+}
+
+/// How many of the bytes after a type's name come before its body.
+fn header_length(after_name: &[u8]) -> usize {
+    let nearby = &after_name[..after_name.len().min(MOST_BYTES_OF_ARGUMENTS)];
+    let is_end = |pair: &[u8]| matches!(pair, [b';', _] | [b'{' | b':' | b'\n', b'\n']);
+    nearby.windows(2).position(is_end).unwrap_or(nearby.len())
 }
 
 fn visit_all(text: &[u8], bytes: Range<usize>, evidence: Evidence, visit: &mut impl FnMut(Range<usize>, Evidence)) {

@@ -25,14 +25,17 @@ pub(crate) enum Evidence {
     Declaration,
     /// The name stands where that of a type would, as after `class`. This is a declaration too.
     TypeDeclaration,
+    /// The name stands after that of a type and before the type's body, where its supertypes would.
+    Supertype,
 }
 
 impl Evidence {
     fn bits(self) -> u16 {
         match self {
-            Self::Mention => 0b00,
-            Self::Declaration => 0b01,
-            Self::TypeDeclaration => 0b11,
+            Self::Mention => 0b000,
+            Self::Declaration => 0b001,
+            Self::TypeDeclaration => 0b011,
+            Self::Supertype => 0b100,
         }
     }
 

@@ -1,0 +1,95 @@
+//! Finds the methods that override one another only in some third type, which inherits both.
+//!
+//! In `class Page(Cached, View)`, `Cached.render` overrides `View.render`, though neither class knows of the other. So
+//! does a method that a Java class inherits from its superclass implement that of an interface which only the class
+//! names. Such a third type need not hold the method's name, so it is found from the name of the target's type.
+
+use rustc_hash::FxHashSet;
+
+use crate::base::error::Result;
+use crate::base::id::{DefinitionId, FileId};
+use crate::index::TreeIndex;
+use crate::index::types::Inference;
+use crate::index::words::Evidence;
+
+/// The methods that some heir of a target's type brings together with the target.
+#[derive(Default)]
+pub(super) struct MixedIn {
+    /// Those that the target comes before in such an heir.
+    pub overrides: Vec<DefinitionId>,
+    /// Those that come before the target.
+    pub implementations: Vec<DefinitionId>,
+}
+
+/// `unrelated` are the methods with the target's name in the types that are neither above nor below its own.
+pub(super) fn mixed_in(
+    index: &TreeIndex,
+    inference: &mut Inference<'_, '_>,
+    target: DefinitionId,
+    unrelated: &[DefinitionId],
+) -> Result<MixedIn> {
+    let mut mixed = MixedIn::default();
+    let Some(evidence) = evidence_of_heirs(index, target.file).filter(|_| !unrelated.is_empty()) else {
+        return Ok(mixed);
+    };
+    let Some(own_type) = inference.holder_definition(target) else { return Ok(mixed) };
+
+    for heir in all_heirs(index, inference, own_type, evidence)? {
+        let line = inference.ancestor_definitions(heir);
+        let place_of = |method| line.iter().position(|&ancestor| Some(ancestor) == inference.holder_definition(method));
+        let Some(own_place) = place_of(target) else { continue };
+        for &other in unrelated.iter().filter(|&&other| inference.can_override(other, target)) {
+            let Some(other_place) = place_of(other).filter(|&place| place != own_place) else { continue };
+            // A method with a body goes before one without, wherever it stands.
+            let other_comes_first = (index.definition(other).is_declaration(), other_place)
+                < (index.definition(target).is_declaration(), own_place);
+            if other_comes_first {
+                mixed.implementations.push(other);
+            } else {
+                mixed.overrides.push(other);
+            }
+        }
+    }
+    Ok(mixed)
+}
+
+/// What shows that a file may have an heir of a type. It is `None` in a language where one supertype's method never
+/// overrides another's.
+fn evidence_of_heirs(index: &TreeIndex, file: FileId) -> Option<Evidence> {
+    match index.file(file).language()?.resolver {
+        "c" | "go" | "rust" | "shell" => None,
+        // These name a trait or a module in the body of the class.
+        "php" | "ruby" => Some(Evidence::Mention),
+        _ => Some(Evidence::Supertype),
+    }
+}
+
+/// The types that have this one as an ancestor, at any distance.
+fn all_heirs(
+    index: &TreeIndex,
+    inference: &mut Inference<'_, '_>,
+    ancestor: DefinitionId,
+    evidence: Evidence,
+) -> Result<Vec<DefinitionId>> {
+    let names = index.names()?;
+    let mut heirs = Vec::new();
+    let mut seen = FxHashSet::from_iter([ancestor]);
+    let mut unsearched = vec![ancestor];
+    while let Some(supertype) = unsearched.pop() {
+        let mut files = names.files_with(index, index.definition_name(supertype), evidence);
+        files.retain(|&file| inference.is_kindred(file));
+        index.load_outlines(files.iter().copied())?;
+        for file in files {
+            for hint in index.outline(file).hints.iter().filter(|hint| !hint.supertypes.is_empty()) {
+                let heir = DefinitionId { file, local: hint.definition };
+                if inference.is_direct_heir(heir, supertype) && seen.insert(heir) {
+                    heirs.push(heir);
+                    if index.definition(heir).kind.is_type() {
+                        unsearched.push(heir);
+                    }
+                }
+            }
+        }
+    }
+    Ok(heirs)
+}
