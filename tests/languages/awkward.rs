@@ -12,6 +12,9 @@ fn a_file_is_told_by_its_name_its_first_line_or_its_syntax() {
     let cases = [
         ("a.h", "struct a { int class; };\n", "c"),
         ("a.h", "#pragma once\nnamespace a {}\n", "cpp"),
+        ("a.cppm", "", "cpp"),
+        ("a.ixx", "", "cpp"),
+        ("a.cu", "", "cpp"),
         ("a.d.ts", "", "typescript"),
         ("Rakefile", "", "ruby"),
         ("bin/run", "#!/usr/bin/env -S node --harmony\n", "javascript"),

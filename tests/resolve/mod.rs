@@ -2,6 +2,7 @@
 
 mod globs;
 mod includes;
+mod javascript_settings;
 mod python;
 mod rust;
 

@@ -106,3 +106,39 @@ fn paths_start_at_the_root_only_in_the_2015_edition() {
     check_edges(&format!("//- Cargo.toml\n[package]\nname = 'p'\n{sources}"), &edges);
     check_edges(&format!("//- Cargo.toml\n[package]\nname = 'p'\nedition = '2018'\n{sources}"), &edges[1..]);
 }
+
+#[test]
+fn a_module_with_conditional_paths_has_an_edge_to_each_file() {
+    check_edges(
+        r#"//- lib.rs
+#[cfg_attr(unix, path = "u.rs")]
+#[cfg_attr(feature = "other.rs", path = "w.rs")]
+#[cfg_attr(a, cfg_attr(b, path = "n.rs"))]
+mod os;
+#[path = "fixed.rs"]
+mod other;
+mod net;
+//- fixed.rs
+//- n.rs
+//- net.rs
+#[cfg_attr(unix, path = "net/u.rs")]
+mod os;
+//- net/u.rs
+//- os.rs
+use super::net;
+//- other.rs
+//- u.rs
+//- w.rs
+"#,
+        &[
+            "lib.rs -> fixed.rs",
+            "lib.rs -> n.rs",
+            "lib.rs -> net.rs",
+            "lib.rs -> os.rs",
+            "lib.rs -> u.rs",
+            "lib.rs -> w.rs",
+            "net.rs -> net/u.rs",
+            "os.rs -> net.rs",
+        ],
+    );
+}

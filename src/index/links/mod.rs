@@ -123,6 +123,9 @@ fn link_file(index: &FileSet, scopes: &Scopes<'_>, file: FileId, members: Member
         if let Some(dependency) = dependency {
             edges.add(dependency, EdgeKind::Import);
         }
+        for &alternative in resolver.alternative_modules(file, import) {
+            edges.add(alternative, EdgeKind::Import);
+        }
         imported.extend(target.item.and_then(Entity::definition));
     }
 

@@ -96,6 +96,11 @@ pub(crate) trait Resolver: Sync + Send {
         item.and_then(Entity::file).or(module.file())
     }
 
+    /// The files that an import means under other build settings than those that [`Self::locate_module`] assumes.
+    fn alternative_modules(&self, _file: FileId, _import: &Import) -> &[FileId] {
+        &[]
+    }
+
     /// Whether imports name packages of many files. If so, each use of a name from an imported package makes an import
     /// edge to the file that defines the name.
     fn imports_packages(&self) -> bool {

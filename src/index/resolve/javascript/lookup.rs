@@ -9,8 +9,9 @@ use rustc_hash::FxHashMap;
 use super::package_json::PackageJson;
 use super::packages::{NodePackages, PackageSpecifier};
 use super::patterns::SpecifierMap;
+use super::tsconfig::Projects;
 use crate::base::id::FileId;
-use crate::base::paths::name_of;
+use crate::base::paths::{folder_of, name_of};
 use crate::index::resolve::folders::join;
 
 const TYPESCRIPT_EXTENSIONS: &[&str] = &[".ts", ".tsx", ".d.ts", ".mts", ".cts"];
@@ -24,6 +25,7 @@ const BUILD_FOLDERS: [&str; 9] = ["dist", "build", "lib", "out", "esm", "cjs", "
 pub(super) struct ModuleLookup<'a> {
     files_by_path: &'a FxHashMap<&'a str, FileId>,
     packages: &'a NodePackages<'a>,
+    projects: &'a Projects<'a>,
     /// The path of the importing file.
     importer: &'a str,
     /// TypeScript takes its own files before the JavaScript that may have been emitted beside them.
@@ -41,10 +43,11 @@ impl<'a> ModuleLookup<'a> {
     pub fn new(
         files_by_path: &'a FxHashMap<&'a str, FileId>,
         packages: &'a NodePackages<'a>,
+        projects: &'a Projects<'a>,
         importer: &'a str,
     ) -> Self {
         let is_from_typescript = TYPESCRIPT_EXTENSIONS.iter().any(|extension| importer.ends_with(extension));
-        Self { files_by_path, packages, importer, is_from_typescript }
+        Self { files_by_path, packages, projects, importer, is_from_typescript }
     }
 
     /// The module that a relative path names from a folder. A file goes before a folder with the same name.
@@ -55,6 +58,24 @@ impl<'a> ModuleLookup<'a> {
             return self.as_folder(&path);
         }
         self.as_file(&path).or_else(|| self.as_folder(&path))
+    }
+
+    /// The module for a relative specifier: beside the importer, or else in another of its project's `rootDirs`.
+    pub fn relative_to_importer(&self, specifier: &str) -> Option<FileId> {
+        let folder = folder_of(self.importer);
+        if let Some(file) = self.relative(folder, specifier) {
+            return Some(file);
+        }
+        let path = join(folder, specifier)?;
+        let projects = self.projects.holding(self.packages, self.importer);
+        let mut others = projects.iter().flat_map(|project| project.in_other_root_dirs(&path));
+        others.find_map(|other| self.relative("", &other))
+    }
+
+    /// The module for a specifier that the `paths` or the `baseUrl` of the importer's project lead to.
+    pub fn through_project_aliases(&self, specifier: &str) -> Option<FileId> {
+        let projects = self.projects.holding(self.packages, self.importer);
+        projects.iter().flat_map(|project| project.expand(specifier)).find_map(|path| self.relative("", &path))
     }
 
     /// The module for a specifier that starts with a package's name, or with the `#` of a package's private alias.
@@ -128,14 +149,40 @@ impl<'a> ModuleLookup<'a> {
 
     /// The file that a `package.json` names by this path, or else the source that the file is built from.
     fn entry_point(&self, package: &PackageJson<'_>, target: &str) -> Option<FileId> {
-        for relative in target_and_its_sources(target) {
-            if let Some(path) = join(package.folder, &relative)
-                && let Some(file) = self.as_file(&path).or_else(|| self.index_file(&path))
-            {
-                return Some(file);
-            }
+        let path = join(package.folder, target)?;
+        // Within one package, the compiler takes the source even if its output exists.
+        let is_own_package = self.packages.holding(self.importer).is_some_and(|own| own.folder == package.folder);
+        let found = if is_own_package && self.is_from_typescript {
+            self.configured_source(package, &path).or_else(|| self.file_or_index(&path))
+        } else {
+            self.file_or_index(&path).or_else(|| self.configured_source(package, &path))
+        };
+        if found.is_some() {
+            return found;
         }
-        None
+        usual_sources(target).iter().find_map(|source| self.file_or_index(&join(package.folder, source)?))
+    }
+
+    /// The source that a package's `tsconfig.json` compiles to this path.
+    fn configured_source(&self, package: &PackageJson<'_>, output: &str) -> Option<FileId> {
+        let projects = self.projects.holding(self.packages, &join(package.folder, "package.json")?);
+        let script = script_of_declarations(output);
+        let mut sources = projects.iter().flat_map(|project| project.sources_of_output(&script));
+        sources.find_map(|source| self.file_or_index(&source))
+    }
+
+    fn file_or_index(&self, path: &str) -> Option<FileId> {
+        self.as_file(path).or_else(|| self.index_file(path))
+    }
+}
+
+/// The script that is emitted with a declaration file, such as `a.js` for `a.d.ts`. Any other path stays as it is.
+fn script_of_declarations(path: &str) -> String {
+    match path.rsplit_once(".d.") {
+        Some((stem, "ts")) => format!("{stem}.js"),
+        Some((stem, "mts")) => format!("{stem}.mjs"),
+        Some((stem, "cts")) => format!("{stem}.cjs"),
+        _ => path.to_owned(),
     }
 }
 
@@ -150,16 +197,16 @@ fn sources_of_emitted_file(path: &str) -> PathsToTry<'_> {
     }
 }
 
-/// A path in a package, followed by the paths that it may be built from. After `dist/esm/a.js` come `src/a.js`, `src/a`
-/// and `a`.
-fn target_and_its_sources(target: &str) -> Vec<String> {
+/// The paths in a package that a path is usually built from, whatever builds it. For `dist/esm/a.js` they are
+/// `src/a.js`, `src/a` and `a`.
+fn usual_sources(target: &str) -> Vec<String> {
     let target = target.trim_start_matches("./");
     let built = without_build_folders(target);
     if built == target {
-        return vec![target.to_owned()];
+        return Vec::new();
     }
     let stem = without_extensions(built);
-    vec![target.to_owned(), format!("src/{built}"), format!("src/{stem}"), stem.to_owned()]
+    vec![format!("src/{built}"), format!("src/{stem}"), stem.to_owned()]
 }
 
 fn without_build_folders(path: &str) -> &str {

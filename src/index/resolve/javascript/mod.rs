@@ -2,23 +2,30 @@
 //!
 //! A module is a file. A relative specifier is a path from the importing file, and may leave out the extension and
 //! `index`: `./cart` can mean `cart.ts` or `cart/index.js`. Any other specifier is first tried against the `paths` and
-//! `baseUrl` of the innermost `tsconfig.json`, and then as a package's name, such as `@shop/ui/button`. Packages are
-//! not looked for in `node_modules`, but among the `package.json` files of the tree.
+//! `baseUrl` of the innermost `tsconfig.json`, then against the aliases of Vite and SvelteKit, and then as a package's
+//! name, such as `@shop/ui/button`. Packages are not looked for in `node_modules`, but among the `package.json` files
+//! of the tree.
 
+mod bundler;
+mod config_script;
+mod folder_settings;
 mod json;
 mod lookup;
 mod package_json;
 mod packages;
 mod patterns;
+mod tokens;
 mod tsconfig;
 
 use rustc_hash::FxHashMap;
 
+use self::bundler::BundlerAliases;
+use self::config_script::PathValue;
+use self::folder_settings::FolderSettings;
 use self::lookup::ModuleLookup;
 use self::packages::NodePackages;
-use self::tsconfig::{PathAliases, aliases_of_folder};
+use self::tsconfig::Projects;
 use super::folders::folders_holding;
-use super::nearest::innermost_enclosing;
 use super::{Entity, Resolver, Route};
 use crate::base::id::FileId;
 use crate::base::paths::folder_of;
@@ -31,8 +38,8 @@ pub(super) struct JavaScriptResolver<'a> {
     /// Every file of the tree. One import may try dozens of paths, which is too many for the index's binary search.
     files_by_path: FxHashMap<&'a str, FileId>,
     packages: NodePackages<'a>,
-    /// By the folder of each `tsconfig.json`.
-    aliases: FxHashMap<&'a str, Vec<PathAliases>>,
+    projects: Projects<'a>,
+    bundler_aliases: FolderSettings<'a, BundlerAliases>,
     /// What a module itself calls an export that it renames, by the exported name.
     names_before_export: PerFile<FxHashMap<&'a str, &'a str>>,
 }
@@ -40,33 +47,41 @@ pub(super) struct JavaScriptResolver<'a> {
 impl<'a> JavaScriptResolver<'a> {
     pub fn new(index: &'a FileSet, files: &[FileId]) -> Self {
         let folders = folders_with_code_or_packages(index, files);
-        let packages = NodePackages::new(index, &folders);
-        let aliases =
-            folders.iter().filter_map(|&folder| Some((folder, aliases_of_folder(index, &packages, folder)?))).collect();
         Self {
             index,
             files_by_path: index.file_ids().map(|file| (index.file(file).path(), file)).collect(),
-            packages,
-            aliases,
+            packages: NodePackages::new(index, &folders),
+            projects: Projects::new(index, &folders),
+            bundler_aliases: FolderSettings::new(&folders),
             names_before_export: PerFile::new(index.file_count()),
         }
     }
 
     /// The file that the file at the path `importer` means by a specifier.
     fn resolve_specifier(&self, importer: &str, written: &str) -> Option<FileId> {
-        let lookup = ModuleLookup::new(&self.files_by_path, &self.packages, importer);
+        let lookup = self.lookup_from(importer);
         let specifier = without_query(written);
         if is_relative(specifier) {
-            return lookup.relative(folder_of(importer), specifier);
+            return lookup.relative_to_importer(specifier);
         }
-        if let Some(projects) = innermost_enclosing(importer, &self.aliases) {
-            for path in projects.iter().flat_map(|aliases| aliases.expand(specifier)) {
-                if let Some(file) = lookup.relative("", &path) {
-                    return Some(file);
-                }
-            }
+        lookup
+            .through_project_aliases(specifier)
+            .or_else(|| self.through_bundler_aliases(importer, specifier))
+            .or_else(|| lookup.in_package(specifier))
+    }
+
+    fn through_bundler_aliases(&self, importer: &str, specifier: &str) -> Option<FileId> {
+        let aliases = self.bundler_aliases.innermost(importer, |folder| BundlerAliases::read(self.index, folder))?;
+        let lookup = self.lookup_from(importer);
+        match aliases.apply(specifier)? {
+            PathValue::InTree(path) => lookup.relative("", &path),
+            PathValue::Written(other) if is_relative(&other) => lookup.relative(folder_of(importer), &other),
+            PathValue::Written(other) => lookup.in_package(&other),
         }
-        lookup.in_package(specifier)
+    }
+
+    fn lookup_from<'l>(&'l self, importer: &'l str) -> ModuleLookup<'l> {
+        ModuleLookup::new(&self.files_by_path, &self.packages, &self.projects, importer)
     }
 }
 
@@ -78,7 +93,7 @@ impl Resolver for JavaScriptResolver<'_> {
         let module = if outline.str(import.form) == "reference" {
             // The path in `/// <reference path="a.ts" />` is relative even without a leading dot.
             let quoted_path = written.split(['"', '\'']).nth(1)?;
-            self.resolve_specifier(importer, &format!("./{quoted_path}"))?
+            self.lookup_from(importer).relative(folder_of(importer), quoted_path)?
         } else {
             self.resolve_specifier(importer, written)?
         };

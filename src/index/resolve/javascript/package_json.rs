@@ -19,8 +19,19 @@ pub(super) struct PackageJson<'a> {
     pub exports: SpecifierMap,
     /// The package's private aliases, such as `#utils`.
     pub imports: SpecifierMap,
-    /// The folders of the dependencies that are given by a path, by their names.
-    pub linked_folders: FxHashMap<String, String>,
+    /// The file that a `tsconfig.json` gets when it extends the package's bare name.
+    pub tsconfig: Option<String>,
+    /// By the names that the package imports them under.
+    pub dependencies: FxHashMap<String, Dependency>,
+}
+
+pub(super) enum Dependency {
+    /// The package with the name that it is imported under.
+    SameName,
+    /// The package with another name, as in `"ui": "workspace:@shop/ui@*"`.
+    Renamed(String),
+    /// The package in a folder, as in `"ui": "file:../ui"` or `"ui": "workspace:../ui"`.
+    InFolder(String),
 }
 
 impl<'a> PackageJson<'a> {
@@ -34,7 +45,8 @@ impl<'a> PackageJson<'a> {
             type_files: strings_of_keys(&manifest, &["types", "typings"]),
             exports: exports(&manifest),
             imports: SpecifierMap::read(&manifest, "imports").unwrap_or_default(),
-            linked_folders: linked_folders(&manifest, folder),
+            tsconfig: json::string(&manifest, "tsconfig").map(str::to_owned),
+            dependencies: dependencies(&manifest, folder),
         })
     }
 }
@@ -53,19 +65,32 @@ fn exports(manifest: &Object<'_>) -> SpecifierMap {
     SpecifierMap::with_one_pattern(".", json::strings_under(manifest, "exports"))
 }
 
-/// Finds the dependencies such as `"ui": "file:../ui"`.
-fn linked_folders(manifest: &Object<'_>, folder: &str) -> FxHashMap<String, String> {
-    let mut linked = FxHashMap::default();
-    for key in ["dependencies", "devDependencies"] {
-        let Some(dependencies) = manifest.get_object(key) else { continue };
-        for dependency in &dependencies.properties {
-            if let Some(version) = json::strings_in(&dependency.value).first()
-                && let Some(relative) = version.strip_prefix("file:").or(version.strip_prefix("link:"))
-                && let Some(linked_folder) = join(folder, relative)
-            {
-                linked.insert(dependency.name.as_str().to_owned(), linked_folder);
+fn dependencies(manifest: &Object<'_>, folder: &str) -> FxHashMap<String, Dependency> {
+    let mut by_name = FxHashMap::default();
+    // A later section overrides an earlier one.
+    for key in ["peerDependencies", "devDependencies", "dependencies", "optionalDependencies"] {
+        let Some(section) = manifest.get_object(key) else { continue };
+        for property in &section.properties {
+            if let Some(version) = property.value.as_string_lit() {
+                let dependency = Dependency::elsewhere(folder, &version.value).unwrap_or(Dependency::SameName);
+                by_name.insert(property.name.as_str().to_owned(), dependency);
             }
         }
     }
-    linked
+    by_name
+}
+
+impl Dependency {
+    /// The folder or the other name that a version leads to, if it is written in the `package.json` of this folder.
+    fn elsewhere(folder: &str, version: &str) -> Option<Self> {
+        match version.split_once(':')? {
+            ("file" | "link", path) => join(folder, path).map(Self::InFolder),
+            ("workspace", path) if path.starts_with('.') => join(folder, path).map(Self::InFolder),
+            ("workspace", name_and_range) => match name_and_range.rsplit_once('@')? {
+                ("", _) => None,
+                (name, _range) => Some(Self::Renamed(name.to_owned())),
+            },
+            _ => None,
+        }
+    }
 }

@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::package_json::PackageJson;
+use super::package_json::{Dependency, PackageJson};
 use crate::index::FileSet;
-use crate::index::resolve::nearest::{first_nearest, innermost_enclosing};
+use crate::index::resolve::nearest::{enclosing, first_nearest, innermost_enclosing};
 
 /// The packages in these folders are data for tests. They often borrow the names of real packages, so they are never
 /// found by name.
@@ -50,22 +50,20 @@ impl<'a> NodePackages<'a> {
         innermost_enclosing(path, &self.by_folder)
     }
 
-    /// The package that the file at the path `importer` means by a name: the one that its own package links to, or else
-    /// the nearest with that name.
+    /// The package that the file at the path `importer` means by a name. Node looks in the `node_modules` of each
+    /// folder above the file, so the innermost package that depends on the name says where it leads.
     pub fn imported_as(&self, importer: &str, name: &str) -> Option<&PackageJson<'a>> {
-        if let Some(own_package) = self.holding(importer)
-            && let Some(linked_folder) = own_package.linked_folders.get(name)
-        {
-            return self.in_folder(linked_folder);
+        match enclosing(importer, &self.by_folder).find_map(|package| package.dependencies.get(name)) {
+            Some(Dependency::InFolder(folder)) => self.in_folder(folder),
+            Some(Dependency::Renamed(real_name)) => self.nearest_named(importer, real_name),
+            Some(Dependency::SameName) | None => self.nearest_named(importer, name),
         }
+    }
+
+    fn nearest_named(&self, importer: &str, name: &str) -> Option<&PackageJson<'a>> {
         let folders = self.folders_by_name.get(name)?;
         let nearest = first_nearest(importer, folders.iter().copied(), |&folder| folder)?;
         self.in_folder(nearest)
-    }
-
-    /// The folder of the first package with this name, in the order of their paths.
-    pub fn first_folder_named(&self, name: &str) -> Option<&'a str> {
-        self.folders_by_name.get(name)?.first().copied()
     }
 }
 

@@ -40,6 +40,8 @@ enum ModuleFolder {
 struct PathAttribute<'a> {
     path: &'a str,
     line: u32,
+    /// Whether it is inside a `cfg_attr`.
+    is_conditional: bool,
 }
 
 struct DeclaringFile<'a> {
@@ -96,6 +98,26 @@ fn inline_modules_around(outline: &Outline, definition: Option<LocalId>) -> impl
     outline.lineage(definition).filter(|&local| outline.definition(local).kind == Kind::Module)
 }
 
+/// In the order of their lines.
+fn path_attributes(outline: &Outline) -> Vec<PathAttribute<'_>> {
+    let mut attributes = Vec::new();
+    for fact in outline.facts("path") {
+        attributes.push(PathAttribute { path: fact.text, line: fact.line, is_conditional: false });
+    }
+    for fact in outline.facts("cfg_attr") {
+        // The condition may have strings too, as in `(feature = "tls", path = "tls.rs")`.
+        let mut pieces = fact.text.split('"');
+        while let (Some(before), Some(string)) = (pieces.next(), pieces.next()) {
+            let key = before.rsplit([',', '(']).next().unwrap_or_default();
+            if key.split('=').next().map(str::trim) == Some("path") {
+                attributes.push(PathAttribute { path: string, line: fact.line, is_conditional: true });
+            }
+        }
+    }
+    attributes.sort_by_key(|attribute| attribute.line);
+    attributes
+}
+
 impl<'a> DeclaringFile<'a> {
     fn new(index: &'a FileSet, file: FileId, library_roots: &FxHashSet<FileId>) -> Self {
         let path = index.file(file).path();
@@ -103,47 +125,57 @@ impl<'a> DeclaringFile<'a> {
             || FOLDER_OWNERS.contains(&name_of(path))
             || TARGET_FOLDERS.contains(&name_of(folder_of(path)));
         let likely_folder = if owns_its_folder { ModuleFolder::BesideFile } else { ModuleFolder::NamedAfterFile };
-        let path_attributes =
-            index.outline(file).facts("path").map(|fact| PathAttribute { path: fact.text, line: fact.line }).collect();
-        Self { index, file, likely_folder, path_attributes }
+        Self { index, file, likely_folder, path_attributes: path_attributes(index.outline(file)) }
     }
 
-    /// The files that the declaration's `path` attributes name, or else the file with the module's name.
+    /// The files that the declaration's `path` attributes name, and then the file with the module's name if it
+    /// may be that none of them applies.
     fn declared_files(&self, declaration: &Import, attribute_lines: LineSpan) -> Vec<FileId> {
         let inline_folders = self.inline_folders(declaration);
 
         // Outside inline modules, a `path` attribute is relative to the declaring file, whatever sort of file that is.
         let attribute_folder = if inline_folders.is_empty() { ModuleFolder::BesideFile } else { self.likely_folder };
+        let attributes = self.path_attributes_in(attribute_lines);
         let mut files = Vec::new();
-        for attribute in self.path_attributes_in(attribute_lines) {
-            if let Some(file) = self.find(attribute_folder, &format!("{inline_folders}{}", attribute.path)) {
+        for attribute in attributes {
+            if let Some(file) = self.find(attribute_folder, &format!("{inline_folders}{}", attribute.path))
+                && !files.contains(&file)
+            {
                 files.push(file);
             }
         }
-        if !files.is_empty() {
-            return files;
-        }
 
         let name = self.index.outline(self.file).str(declaration.module).trim_start_matches("r#");
-        for ending in [".rs", "/mod.rs"] {
-            if let Some(file) = self.find(self.likely_folder, &format!("{inline_folders}{name}{ending}")) {
-                return vec![file];
-            }
+        let default_paths = [format!("{inline_folders}{name}.rs"), format!("{inline_folders}{name}/mod.rs")];
+        if files.is_empty() {
+            files.extend(default_paths.iter().find_map(|path| self.find(self.likely_folder, path)));
+        } else if attributes.iter().all(|attribute| attribute.is_conditional)
+            // This file need not exist, so one with its name in the other folder is likely to be another module.
+            && let Some(file) = default_paths.iter().find_map(|path| self.find_in(self.likely_folder, path))
+            && !files.contains(&file)
+        {
+            files.push(file);
         }
-        Vec::new()
+        files
     }
 
     /// The modules of a crate's root, and of a file that a `path` attribute chose, lie beside it. Whether this is such
     /// a file is not known until the module tree is built, so this tries the likely folder and then the other.
     fn find(&self, likely_folder: ModuleFolder, relative: &str) -> Option<FileId> {
-        let path = self.index.file(self.file).path();
-        let beside = folder_of(path);
-        let named_after = path.trim_end_matches(".rs");
-        let folders = match likely_folder {
-            ModuleFolder::BesideFile => [beside, named_after],
-            ModuleFolder::NamedAfterFile => [named_after, beside],
+        let other_folder = match likely_folder {
+            ModuleFolder::BesideFile => ModuleFolder::NamedAfterFile,
+            ModuleFolder::NamedAfterFile => ModuleFolder::BesideFile,
         };
-        folders.into_iter().filter_map(|folder| file_at(self.index, folder, relative)).find(|&found| found != self.file)
+        self.find_in(likely_folder, relative).or_else(|| self.find_in(other_folder, relative))
+    }
+
+    fn find_in(&self, folder: ModuleFolder, relative: &str) -> Option<FileId> {
+        let path = self.index.file(self.file).path();
+        let folder = match folder {
+            ModuleFolder::BesideFile => folder_of(path),
+            ModuleFolder::NamedAfterFile => path.trim_end_matches(".rs"),
+        };
+        file_at(self.index, folder, relative).filter(|&found| found != self.file)
     }
 
     /// The folders that the inline modules around a declaration stand for, such as `api/v1/`.

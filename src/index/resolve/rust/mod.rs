@@ -99,10 +99,17 @@ impl<'a> RustResolver<'a> {
 impl Resolver for RustResolver<'_> {
     fn locate_module(&self, file: FileId, import: &Import) -> Option<Route<'_>> {
         if is_mod_declaration(self.index.outline(file), import) {
-            let declared = self.tree.declared_by(file, import)?;
+            let declared = *self.tree.declared_by(file, import).first()?;
             return Some(Route::direct(Entity::File(declared)));
         }
         self.route_of_use(file, import)
+    }
+
+    fn alternative_modules(&self, file: FileId, import: &Import) -> &[FileId] {
+        if !is_mod_declaration(self.index.outline(file), import) {
+            return &[];
+        }
+        self.tree.declared_by(file, import).get(1..).unwrap_or_default()
     }
 
     fn layout_member(&self, parent: Entity, name: &str) -> Option<Entity> {

@@ -36,8 +36,8 @@ struct DeclaredModules<'a> {
     declarations: Vec<ModDeclaration>,
     /// By the parent module and the child's name. Of several `cfg` alternatives, it has the first.
     children: FxHashMap<(Entity, &'a str), Entity>,
-    /// The file of each `mod name;`, by the span of the name in the outline.
-    files: FxHashMap<StringSpan, FileId>,
+    /// The position in `declarations` of each `mod name;`, by the span of the name in the outline.
+    positions: FxHashMap<StringSpan, usize>,
     /// The name `read`, for each `use read::read`.
     names_shared_with_modules: FxHashSet<&'a str>,
 }
@@ -97,9 +97,13 @@ impl<'a> ModuleTree<'a> {
         self.declared_in(file).children.get(&(module, name)).copied()
     }
 
-    /// The file that one of a file's `mod` declarations means.
-    pub fn declared_by(&self, file: FileId, declaration: &Import) -> Option<FileId> {
-        self.declared_in(file).files.get(&declaration.module).copied()
+    /// The files that one of a file's `mod` declarations may mean. Names are looked up in the first.
+    pub fn declared_by(&self, file: FileId, declaration: &Import) -> &[FileId] {
+        let declared = self.declared_in(file);
+        match declared.positions.get(&declaration.module) {
+            Some(&position) => &declared.declarations[position].files,
+            None => &[],
+        }
     }
 
     /// The function `read` of the module `read`, if the file that declares the module also says `use read::read`.
@@ -170,10 +174,10 @@ impl<'a> DeclaredModules<'a> {
         let outline = index.outline(file);
         let declarations = mod_declarations(index, file, library_roots);
         let mut children = FxHashMap::default();
-        let mut files = FxHashMap::default();
-        for declaration in &declarations {
+        let mut positions = FxHashMap::default();
+        for (position, declaration) in declarations.iter().enumerate() {
             let first = declaration.files[0];
-            files.insert(declaration.name, first);
+            positions.insert(declaration.name, position);
             children.entry((declaration.parent, outline.str(declaration.name))).or_insert(Entity::File(first));
         }
         for (local, definition) in outline.definitions_with_ids() {
@@ -184,7 +188,7 @@ impl<'a> DeclaredModules<'a> {
             }
         }
         let shared_names = outline.imports.iter().filter_map(|import| name_shared_with_module(outline, import));
-        Self { declarations, children, files, names_shared_with_modules: shared_names.collect() }
+        Self { declarations, children, positions, names_shared_with_modules: shared_names.collect() }
     }
 }
 
