@@ -84,9 +84,9 @@ impl Rules {
     /// that is missing here panics when it is used.
     pub(super) fn selectors(&self) -> Vec<&Selector> {
         let mut selectors = vec![self.docstring.as_ref()];
-        for DefinitionRule { when, name, owner, body, tool, extends, supertypes, .. } in &self.definitions {
+        for DefinitionRule { when, name, owner, body, tool, extends, supertypes, mixins, .. } in &self.definitions {
             selectors.push(Some(name));
-            selectors.extend([when, owner, body, tool, extends, supertypes].map(Option::as_ref));
+            selectors.extend([when, owner, body, tool, extends, supertypes, mixins].map(Option::as_ref));
         }
         for AccessRule { when, names, .. } in &self.access {
             selectors.extend([when.as_ref(), names.as_ref()]);
@@ -164,6 +164,8 @@ pub(super) struct DefinitionRule {
     pub extends: Option<Selector>,
     /// The types whose members it has, which for an alias is the type that it stands for.
     pub supertypes: Option<Selector>,
+    /// The traits or modules whose members it takes in. They go before its supertypes, and the last of them first.
+    pub mixins: Option<Selector>,
 }
 
 /// A label such as `private:`, which holds for the members after it.

@@ -26,6 +26,15 @@ pub(crate) struct TypeRules {
     /// Node kinds that the parser has names for, but that are only punctuation.
     pub(super) punctuation: Vec<KindName>,
 
+    /// Tokens that are identifiers, such as `this` in a grammar that has no node for it.
+    pub(super) keywords: Vec<KindName>,
+
+    /// What stands before each variable, so that no variable hides any other name.
+    pub sigil: Option<char>,
+    /// What an identifier may start with that is no part of the name, such as the colon of a Ruby symbol.
+    pub(super) dropped_prefix: Option<char>,
+    /// What a definition's name may end with and its uses leave out, as those of a C# attribute do.
+    pub optional_suffix: Option<String>,
     /// Names for a method's own type that can start a path, such as `Self`.
     pub(super) self_types: Vec<String>,
     /// Names for the supertypes of a method's type.
@@ -61,6 +70,20 @@ pub(crate) struct TypeRules {
     pub bare_words: bool,
     /// The separator that leads to a member of what a value points to. As a step, it leads to that value.
     pub arrow: Option<String>,
+    /// Whether each part or extension of such a type can give it supertypes.
+    pub supertypes_in_parts: bool,
+    /// How a method that any file can add to any type gets its receiver, if the language has such methods.
+    pub extension_methods: Option<ExtensionStyle>,
+    /// What the signature of a type holds if its methods are copied into other types, as those of a PHP trait are.
+    pub mixin_marker: Option<String>,
+    /// Whether a call can mean a variable that holds a function, in spite of `separate_methods`.
+    pub callable_variables: bool,
+    /// Whether a lambda after a call's parentheses is one more argument.
+    pub(super) trailing_lambdas: bool,
+    /// Whether a bare name in a lambda can be a member of a receiver that the code does not show.
+    pub lambda_receivers: bool,
+    /// The last names of packages that a build generates from the tree, and whose types may so hold those of the tree.
+    pub generated_modules: Vec<String>,
     /// The methods that construct their type. So does one that has the type's name.
     pub constructors: Vec<String>,
     /// The method that runs when an object is called.
@@ -75,7 +98,21 @@ pub(crate) struct TypeRules {
     pub library: Library,
 }
 
+#[derive(Deserialize, Clone, Copy, PartialEq)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum ExtensionStyle {
+    /// It is `this`, and its members can be named alone.
+    Receiver,
+    /// It is the first parameter, which a call may also give as an argument.
+    Parameter,
+}
+
 impl TypeRules {
+    /// Whether the receiver of an extension method is no more than its first parameter.
+    pub fn has_receiver_parameters(&self) -> bool {
+        self.extension_methods == Some(ExtensionStyle::Parameter)
+    }
+
     pub(super) fn selectors(&self) -> Vec<Option<&Selector>> {
         let mut selectors: Vec<Option<&Selector>> = self.unparsed.iter().map(|rule| rule.when.as_ref()).collect();
         for VariableRule { when, names, declared, value, argument_of, within, .. } in &self.variables {
@@ -112,6 +149,9 @@ pub(super) struct UnparsedRule {
     /// Whether the words are the names of types.
     #[serde(default)]
     pub is_type: bool,
+    /// If there are any of these marks, only a word that directly follows one is a name.
+    #[serde(default)]
+    pub after: Vec<String>,
 }
 
 /// A node that gives some names a type or a value. A name that is a definition's gives that definition its hint.
@@ -124,6 +164,10 @@ pub(super) struct VariableRule {
     pub kind: VariableKind,
     /// Names, or patterns that hold them.
     pub names: Selector,
+    /// The name of a variable that the code uses and never declares, such as `it`. It starts where `names` does.
+    pub implicit: Option<String>,
+    /// How the names are used, for the kind `used`.
+    pub usage: Option<Usage>,
     /// The declared type. If there is one, the value does not matter.
     #[serde(rename = "type")]
     pub declared: Option<Selector>,
@@ -158,6 +202,12 @@ pub(super) enum VariableKind {
     Field,
     /// It names the member of the value that something is given for, as a keyword argument does.
     Label,
+    /// It is used in a way that only the tree shows, and is a member of the value if there is one.
+    Used,
+    /// It is looked up as a name that stands alone, whatever is written before it.
+    Bare,
+    /// It declares an implicit variable whose members can be named alone.
+    Receiver,
     /// It is no use of anything in the code, as the name of an HTML tag is not.
     Ignored,
 }

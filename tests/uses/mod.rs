@@ -8,11 +8,16 @@ mod c;
 mod command;
 mod completeness;
 mod cpp;
+mod csharp;
 mod go;
 mod java;
+mod kotlin;
 mod mixins;
+mod php;
 mod python;
+mod ruby;
 mod rust;
+mod swift;
 mod typescript;
 
 use std::collections::{BTreeMap, BTreeSet};

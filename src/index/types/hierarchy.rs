@@ -5,9 +5,10 @@
 
 use super::Inference;
 use super::members::Question;
-use super::tables::{ANY_TYPE, last_name};
+use super::tables::{ANY_TYPE, TableKey, last_name};
 use super::value::{Substitution, Type, TypeKey, Types};
 use crate::base::id::{DefinitionId, Id, LocalId};
+use crate::index::resolve::Entity;
 use crate::syntax::{Kind, Symbol};
 
 /// A longer list of ancestors ends with an unknown one.
@@ -28,7 +29,12 @@ impl<'a> Inference<'a, '_> {
 
     /// Depth first, but each after all its heirs. That is Python's order in all but odd cases.
     fn ancestors(&mut self, id: DefinitionId) -> Types<'a> {
-        let Some(hint) = self.hint(id).filter(|hint| !hint.supertypes.is_empty()) else { return Types::default() };
+        let has_parts = self.rules.types.supertypes_in_parts
+            && self.index.definition(id).kind == Kind::Class
+            && self.is_partial(id);
+        if !has_parts && self.hint(id).is_none_or(|hint| hint.supertypes.is_empty()) {
+            return Types::default();
+        }
         if let Some(known) = self.ancestors.get(&id) {
             return known.clone();
         }
@@ -39,8 +45,13 @@ impl<'a> Inference<'a, '_> {
         self.ancestors.insert(id, unknown);
         self.depth += 1;
         let mut ancestors: Vec<Type<'a>> = Vec::new();
-        for &symbol in self.index.outline(id.file).list(hint.supertypes) {
-            let supertype = self.meaning(id.file, symbol).as_receiver();
+        let mut supertypes = self.written_supertypes(id);
+        if has_parts {
+            for part in self.parts_with_supertypes(id) {
+                supertypes.extend(self.written_supertypes(part));
+            }
+        }
+        for supertype in supertypes {
             for ancestor in self.with_ancestors(&supertype) {
                 ancestors
                     .retain(|earlier| earlier.definition().is_none() || earlier.definition() != ancestor.definition());
@@ -68,10 +79,24 @@ impl<'a> Inference<'a, '_> {
         has_same_parameters && !self.is_constructor(member) && !self.index.definition(member).kind.is_type()
     }
 
+    fn written_supertypes(&mut self, id: DefinitionId) -> Vec<Type<'a>> {
+        let mut supertypes = Vec::new();
+        for &symbol in self.index.outline(id.file).list(self.hint(id).map(|hint| hint.supertypes).unwrap_or_default()) {
+            supertypes.push(match self.meaning(id.file, symbol).as_receiver() {
+                Type::Module(Entity::Definition(mixin)) if self.is_mixin(mixin) => Type::of_definition(mixin),
+                supertype => supertype,
+            });
+        }
+        supertypes
+    }
+
     /// What `super` means in a definition.
     pub(super) fn ancestors_of_self(&mut self, id: DefinitionId) -> Vec<Type<'a>> {
         let class = self.extended_type(id).unwrap_or(Type::of_definition(id));
-        self.with_ancestors(&class).split_off(1)
+        let line = self.with_ancestors(&class);
+        // A trait's methods are copied into the class, and so are its own.
+        let is_trait = |id| self.is_mixin(id) && self.index.definition(id).kind == Kind::Class;
+        line.into_iter().skip(1).skip_while(|ancestor| ancestor.definition().is_some_and(is_trait)).collect()
     }
 
     /// What a type gives for the parameters of its definition.
@@ -117,12 +142,16 @@ impl<'a> Inference<'a, '_> {
         }
         let parent = DefinitionId { file: id.file, local: definition.parent? };
         let kind = self.index.definition(parent).kind;
-        if kind.is_type() || kind == Kind::Extension { Some(parent) } else { None }
+        let is_holder =
+            kind.is_type() || kind == Kind::Extension || definition.kind == Kind::Function && self.is_mixin(parent);
+        if is_holder { Some(parent) } else { None }
     }
 
     /// Whether a definition can be named as a member of some value.
     pub(in crate::index) fn is_member(&self, id: DefinitionId) -> bool {
-        self.holder_definition(id).is_some() || self.hint(id).is_some_and(|hint| hint.is_member)
+        self.holder_definition(id).is_some()
+            || self.is_extension_method(id)
+            || self.hint(id).is_some_and(|hint| hint.is_member)
     }
 
     /// The type that a definition is a member of.
@@ -217,19 +246,33 @@ impl<'a> Inference<'a, '_> {
 
     /// Whether two functions have parameters whose types have the same names. A type parameter is like any type.
     pub(super) fn have_same_parameters(&self, first: DefinitionId, second: DefinitionId) -> bool {
+        // Java and Kotlin have different names for the same types.
+        let language_of = |id: DefinitionId| self.index.file(id.file).language().map(|language| language.id);
+        let are_in_one_language = language_of(first) == language_of(second);
         let (Some(first), Some(second)) = (self.parameter_type_names(first), self.parameter_type_names(second)) else {
             return true;
         };
         let is_same = |(first, second): (&&str, &&str)| first == second || *first == ANY_TYPE || *second == ANY_TYPE;
         // A macro or an alias can give one type two names.
-        let are_names_sure = !self.rules.types.has_preprocessor;
+        let are_names_sure = are_in_one_language && !self.rules.types.has_preprocessor;
         first.len() == second.len() && (!are_names_sure || first.iter().zip(&second).all(is_same))
     }
 
     fn parameter_type_names(&self, id: DefinitionId) -> Option<Vec<&'a str>> {
         let outline = self.index.outline(id.file);
         let Symbol::Function { parameters, .. } = outline.symbol(self.hint(id)?.value?) else { return None };
-        Some(outline.list(parameters).iter().map(|&parameter| last_name(outline, parameter)).collect())
+        let parent = outline.definition(id.local).parent;
+        let mut names = Vec::new();
+        for &parameter in outline.list(parameters) {
+            let name = last_name(outline, parameter);
+            // An alias beside the function, such as an associated type of a protocol, may stand for any type.
+            let beside = self.scopes.members.in_file(id.file, TableKey::Inside { parent, name });
+            let is_alias = beside.iter().any(|&other| {
+                self.index.definition(other).body.is_empty() && self.index.definition(other).kind == Kind::Type
+            });
+            names.push(if is_alias { ANY_TYPE } else { name });
+        }
+        Some(names)
     }
 
     /// The type that a function constructs, if it is a constructor.

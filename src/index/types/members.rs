@@ -151,7 +151,9 @@ impl<'a> Inference<'a, '_> {
         if let Some(member) = self.member_in_line(&line, receiver, question) {
             return Some(member);
         }
-        let traits = self.member_of_traits(searched, receiver, question);
+        let traits = self
+            .member_of_traits(searched, receiver, question)
+            .or_else(|| self.member_of_extensions(&line, receiver, question));
         if traits.as_ref().is_some_and(|member| !member.is_guess()) {
             return traits;
         }
@@ -177,6 +179,9 @@ impl<'a> Inference<'a, '_> {
         }
         if question.usage.is_type() || question.name.starts_with(char::is_uppercase) {
             return None;
+        }
+        if let Some(member) = self.member_of_extensions(&line, receiver, question).filter(|member| !member.is_guess()) {
+            return Some(member);
         }
         self.member_of_other_ancestors(&line, searched.definition(), receiver, question)
     }
@@ -284,8 +289,7 @@ impl<'a> Inference<'a, '_> {
                 }
                 found.retain(|&mut member| self.is_added_to(member, owner));
                 // The resolver knows of partial classes, and the scopes of companion objects.
-                let signature = self.index.outline(id.file).str(self.index.definition(id).signature);
-                if found.is_empty() && rules.partial_marker.as_ref().is_some_and(|marker| signature.contains(marker)) {
+                if found.is_empty() && self.is_partial(id) {
                     found.extend(self.search.member(Entity::Definition(id), name).and_then(Entity::definition));
                 }
             }
@@ -321,21 +325,26 @@ impl<'a> Inference<'a, '_> {
             (Usage::Macro, _) => kind == Kind::Macro,
             (Usage::Type | Usage::New, Kind::Function | Kind::Variable) => !rules.is_static,
             (Usage::Value | Usage::Label, Kind::Function) => {
-                !rules.separate_methods || self.holder_definition(id).is_none()
+                !rules.separate_methods || self.holder_definition(id).is_none() && !self.is_extension_method(id)
             }
             (Usage::CallWith(count), Kind::Function) => match self.hint(id).and_then(|hint| hint.value) {
                 Some(value) => match self.index.outline(id.file).symbol(value) {
-                    Symbol::Function { fewest, most, .. } => (fewest..=most).contains(&count),
+                    Symbol::Function { fewest, most, .. } => {
+                        let may_be_given_receiver = rules.has_receiver_parameters() && self.is_extension_method(id);
+                        (fewest..=most.saturating_add(u8::from(may_be_given_receiver))).contains(&count)
+                    }
                     _ => true,
                 },
                 None => true,
             },
-            (Usage::CallWith(_), Kind::Variable) => !rules.separate_methods,
+            (Usage::CallWith(_), Kind::Variable) => !rules.separate_methods || rules.callable_variables,
+            // A variable that is called has its sigil.
+            (Usage::Call, Kind::Variable) => rules.sigil.is_none(),
             _ => true,
         }
     }
 
-    fn definitions_of_type(
+    pub(super) fn definitions_of_type(
         &mut self,
         definitions: &[DefinitionId],
         owner: &Type<'a>,
@@ -346,7 +355,7 @@ impl<'a> Inference<'a, '_> {
         if wanted == Wanted::Value {
             let mut substitution = self.substitution_for(owner, receiver);
             // An extension has type parameters of its own, as in `impl<T> Stack<T>`.
-            if let Some(extended) = self.holder(definitions[0]) {
+            if let Some(extended) = self.receiver_of_extension(definitions[0]).or_else(|| self.holder(definitions[0])) {
                 self.unify(&extended, owner, &mut substitution);
             }
             meaning.value = substitution.apply(&meaning.value);
@@ -362,7 +371,7 @@ impl<'a> Inference<'a, '_> {
         }
         let declared = self.type_of(id.file, symbol);
         let value = self.substitution_for(owner, receiver).apply(&declared);
-        if !self.rules.types.separate_methods || !question.usage.is_call() {
+        if !self.rules.types.separate_methods || self.rules.types.callable_variables || !question.usage.is_call() {
             return Some(Meaning::new(Referent::Field(id), value));
         }
         // What is called here is a variant, which makes its enum, or else the accessor of a record's field.

@@ -8,6 +8,7 @@
 //! |---|---|
 //! | `names` | What a bare name means where it stands |
 //! | `members` | What `receiver.name` means |
+//! | `extensions` | What other files add to a type: extension methods, and supertypes |
 //! | `calls` | What a call gives, and what it expects of a lambda |
 //! | `hierarchy` | A type's ancestors, and which methods override which |
 //! | `library` | The same for a type from outside the tree, by the grammar's list |
@@ -16,6 +17,7 @@
 //! `tables` and the scopes, so no answer depends on what other work has asked.
 
 mod calls;
+mod extensions;
 mod hierarchy;
 mod library;
 mod meaning;
@@ -48,6 +50,7 @@ pub(super) struct Inference<'a, 'tree> {
     /// The search and the rules of the file that the work is about. Other files may be in a kindred language.
     search: NameSearch<'a, 'tree>,
     rules: &'static Rules,
+    file: FileId,
     /// A symbol that is being worked out counts as unknown here, which ends a cycle.
     meanings: FxHashMap<(FileId, SymbolId), Rc<Meaning<'a>>>,
     ancestors: FxHashMap<DefinitionId, Types<'a>>,
@@ -70,6 +73,7 @@ impl<'a, 'tree> Inference<'a, 'tree> {
             scopes,
             search: scopes.search_from(file)?,
             rules: index.outline(file).language().or(index.file(file).language())?.rules(),
+            file,
             meanings: FxHashMap::default(),
             ancestors: FxHashMap::default(),
             unknown: Rc::new(Meaning::unknown()),

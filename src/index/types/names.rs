@@ -1,7 +1,7 @@
 //! Finds what a bare name means: in the definitions around it, then in its file, and then in other files.
 
 use super::members::Question;
-use super::tables::{DefinitionIds, TableKey};
+use super::tables::{DefinitionIds, TableKey, last_name};
 use super::value::{Type, Types};
 use super::{Inference, Meaning, Referent, Wanted};
 use crate::base::id::{DefinitionId, FileId, Id, LocalId};
@@ -73,7 +73,8 @@ impl<'a> Inference<'a, '_> {
     fn is_member_scope(&self, id: DefinitionId) -> bool {
         let kind = self.index.definition(id).kind;
         let adds_to_type = self.hint(id).is_some_and(|hint| hint.owner.is_some() || !hint.supertypes.is_empty());
-        kind.is_type() || kind == Kind::Extension || (self.rules.implicit_self && adds_to_type)
+        let sees_members = self.rules.implicit_self && !self.rules.types.has_receiver_parameters();
+        kind.is_type() || kind == Kind::Extension || (sees_members && adds_to_type)
     }
 
     fn name_in_definition(
@@ -111,7 +112,7 @@ impl<'a> Inference<'a, '_> {
     fn implicit_member(&mut self, around: DefinitionId, question: Question<'a>) -> Option<Meaning<'a>> {
         // The method of an anonymous class has that class's others beside it.
         let definition = self.index.definition(around);
-        if definition.kind == Kind::Function && definition.owner.is_empty() {
+        if definition.kind == Kind::Function && definition.owner.is_empty() && !self.is_extension_method(around) {
             let key = TableKey::Inside { parent: definition.parent, name: question.name };
             let mut siblings = self.scopes.members.in_file(around.file, key);
             siblings.retain(|&mut id| self.suits(id, question.usage));
@@ -120,18 +121,19 @@ impl<'a> Inference<'a, '_> {
             }
         }
         let receiver = self.this(around);
-        let member = self.declared_member(&receiver, question)?;
+        let mut member = self.declared_member(&receiver, question)?;
         let Some(definition) = member.definition() else {
             return if member.is_field() && question.usage.is_type() { None } else { Some(member) };
         };
         // A property is often named after its type, as in C#'s `Cart Cart { get; }`, and then does not hide the type.
-        let is_untyped_value = !self.index.definition(definition).kind.is_type() && self.hint(definition).is_none();
-        if is_untyped_value
-            && question.name.starts_with(char::is_uppercase)
+        let declared = self.hint(definition).and_then(|hint| hint.value);
+        let has_name_of_type =
+            declared.is_some_and(|declared| last_name(self.index.outline(definition.file), declared) == question.name);
+        if has_name_of_type
             && let Some(elsewhere) = self.name_in_file(around.file, question)
-            && elsewhere.definition().is_some_and(|id| self.index.definition(id).kind.is_type())
+            && let Some(named_type) = elsewhere.definition().filter(|&id| self.index.definition(id).kind.is_type())
         {
-            return Some(elsewhere);
+            member.referents.push(Referent::Candidate(named_type));
         }
         Some(member.with_edge(Some(EdgeKind::Name)))
     }
@@ -272,7 +274,9 @@ impl<'a> Inference<'a, '_> {
             return Meaning::new(Referent::Unresolved, value);
         }
         // Without static types, an imported object may hold anything, though a whole module is taken not to.
-        let is_closed = self.rules.types.is_static || import.name.is_empty();
+        let is_generated =
+            self.rules.types.generated_modules.iter().any(|last| outline.str(import.module).ends_with(last));
+        let is_closed = self.rules.types.is_static && !is_generated || import.name.is_empty();
         let value = if is_closed { Type::Foreign(name, Types::default()) } else { Type::open_foreign(name) };
         Meaning::new(Referent::ForeignImport(outline.str(import.module)), self.foreign_name(name, value))
     }

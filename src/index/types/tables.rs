@@ -29,6 +29,10 @@ pub(super) enum TableKey<'k> {
     Added { owner: &'k str, name: &'k str },
     /// A method of a type that any file can make a supertype of another.
     TraitMethod { name: &'k str },
+    /// A method that extends some type, in a language where that may be any type.
+    Extension { name: &'k str },
+    /// A part or an extension of the type with this name that gives it supertypes.
+    Part { name: &'k str },
     /// An extension that gives a type a supertype.
     Implementation { supertype: &'k str, owner: &'k str },
 }
@@ -65,6 +69,8 @@ impl<'a> MemberTables<'a> {
             TableKey::Added { owner, name } => (name, Evidence::Declaration, owner),
             TableKey::TraitMethod { name } => (name, Evidence::Declaration, "trait"),
             TableKey::Implementation { supertype, owner } => (supertype, Evidence::Mention, owner),
+            TableKey::Extension { name } => (name, Evidence::Declaration, name),
+            TableKey::Part { name } => (name, Evidence::Declaration, name),
             TableKey::Inside { .. } => return DefinitionIds::new(),
         };
         let mut files = names.files_with(self.index, name, evidence);
@@ -85,7 +91,7 @@ fn table_of_file(outline: &Outline) -> Table<LocalId> {
             let key = TableKey::Inside { parent: definition.parent, name: outline.str(definition.name) };
             table.entry(FxBuildHasher.hash_one(key)).or_default().push(id);
         }
-        if let Some(key) = key_in_tree(outline, id) {
+        for key in keys_in_tree(outline, id) {
             table.entry(FxBuildHasher.hash_one(key)).or_default().push(id);
         }
     }
@@ -100,12 +106,36 @@ fn table_of_tree(index: &FileSet) -> Table<DefinitionId> {
             continue;
         }
         for (local, _) in outline.definitions_with_ids() {
-            if let Some(key) = key_in_tree(outline, local) {
+            for key in keys_in_tree(outline, local) {
                 table.entry(FxBuildHasher.hash_one(key)).or_default().push(DefinitionId { file, local });
             }
         }
     }
     table
+}
+
+fn keys_in_tree(outline: &Outline, id: LocalId) -> impl Iterator<Item = TableKey<'_>> {
+    key_in_tree(outline, id).into_iter().chain(key_of_addition(outline, id))
+}
+
+/// The key of an extension method or of a part of a type, in a language that has those.
+fn key_of_addition(outline: &Outline, id: LocalId) -> Option<TableKey<'_>> {
+    let rules = &outline.language()?.rules().types;
+    rules.extension_methods?;
+    let definition = outline.definition(id);
+    let name = outline.str(definition.name);
+    let hint = outline.hint(id);
+    match definition.kind {
+        Kind::Function | Kind::Variable => {
+            let is_in_extension =
+                definition.parent.is_some_and(|parent| outline.definition(parent).kind == Kind::Extension);
+            let has_receiver = hint.is_some_and(|hint| hint.owner.is_some());
+            if is_in_extension || has_receiver { Some(TableKey::Extension { name }) } else { None }
+        }
+        _ if !rules.supertypes_in_parts || hint?.supertypes.is_empty() => None,
+        Kind::Extension => Some(TableKey::Part { name: last_name(outline, hint?.owner?) }),
+        _ => Some(TableKey::Part { name }),
+    }
 }
 
 /// The key by which other files find a definition, if its place does not lead them to it.

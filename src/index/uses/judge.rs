@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::family::Family;
 use super::hidden::hidden_lines;
-use super::spellings::{DEFAULT_EXPORT, Spellings, module_name};
+use super::spellings::{DEFAULT_EXPORT, Spellings, module_name, short_name};
 use super::{Certainty, UseSite};
 use crate::base::id::{DefinitionId, FileId, SymbolId, with_ids};
 use crate::base::paths::folder_of;
@@ -89,6 +89,10 @@ impl<'a, 'tree> Judge<'a, 'tree> {
         for &position in positions {
             let family = &self.families[position];
             let is_alias = outline.symbol_name(symbol) != self.index.definition_name(family.target);
+            if is_alias && short_name(self.index, family.target) == Some(outline.symbol_name(symbol)) {
+                verdicts.push(SymbolVerdict { family: position, used: family.target, certainty: Certainty::Possible });
+                continue;
+            }
             for &referent in &meaning.referents {
                 let verdict = match referent {
                     Referent::Definition(id) => {
@@ -157,7 +161,11 @@ impl<'a, 'tree> Judge<'a, 'tree> {
                     Some(heir) => inference.is_member_below(target, heir),
                     None => inference.is_member_below_foreign(target, owner),
                 };
-                may_override || inference.is_member_below_namesake(target, owner)
+                let may_have_other_receiver = rules.types.lambda_receivers && place.symbol.is_bare();
+                may_override
+                    || may_have_other_receiver
+                    || inference.is_member_below_namesake(target, owner)
+                    || inference.extends_foreign_type(target)
             }
             // A method may implement an interface's field of a function type.
             Referent::Field(owner) => !rules.types.is_static && inference.is_member_below(target, owner),

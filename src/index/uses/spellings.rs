@@ -63,6 +63,9 @@ impl<'a> Spellings<'a> {
     fn add_own_names(&mut self, index: &'a TreeIndex, scopes: &Scopes<'_>, position: usize, target: DefinitionId) {
         let Some(mut inference) = Inference::new(index, scopes, target.file) else { return };
         self.add(index.definition_name(target), position);
+        if let Some(short) = short_name(index, target) {
+            self.add(short, position);
+        }
         let named = inference.constructed_type(target).unwrap_or(target);
         self.add(index.definition_name(named), position);
 
@@ -137,6 +140,12 @@ impl<'a> Spellings<'a> {
 /// Languages that share a resolver, as JavaScript and TypeScript do, can call one another.
 pub(super) fn family_of(index: &TreeIndex, file: FileId) -> Option<&'static str> {
     Some(index.file(file).language()?.resolver)
+}
+
+/// A definition's name without the end that its uses may leave out, if it has one.
+pub(super) fn short_name(index: &TreeIndex, id: DefinitionId) -> Option<&str> {
+    let suffix = index.file(id.file).language()?.rules().types.optional_suffix.as_deref()?;
+    index.definition_name(id).strip_suffix(suffix).filter(|short| short.ends_with(char::is_alphanumeric))
 }
 
 /// The name that an import of a file ends with.

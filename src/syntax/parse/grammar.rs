@@ -205,6 +205,12 @@ fn assign_type_rules(
     for id in names.named_kind_ids(&types.self_scopes)? {
         kinds[usize::from(id)].has_own_self = true;
     }
+    for keyword in &types.keywords {
+        for &id in names.kind_ids(keyword)? {
+            kinds[usize::from(id)].is_named = true;
+            kinds[usize::from(id)].role = NodeRole::Identifier;
+        }
+    }
     for id in names.named_kind_ids(&types.punctuation)? {
         kinds[usize::from(id)].is_named = false;
     }

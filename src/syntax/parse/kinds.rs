@@ -111,7 +111,7 @@ impl<'a> ParserNames<'a> {
     }
 
     /// The ids of the nodes and tokens with this name.
-    fn kind_ids(&self, kind: &KindName) -> Result<&[u16], UnknownName> {
+    pub fn kind_ids(&self, kind: &KindName) -> Result<&[u16], UnknownName> {
         match self.ids_by_name.get(kind.name.as_str()) {
             Some(ids) => Ok(ids),
             None if kind.is_optional => Ok(&[]),

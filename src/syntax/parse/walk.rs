@@ -11,7 +11,7 @@ use super::flat_tree::{FlatTree, Node};
 use super::grammar::{Grammar, NodeKind, NodeRole, NodeRule};
 use super::node::SourceNode;
 use super::parser::{PastLimit, parse, parse_part};
-use super::references::{NameKind, References, words_in};
+use super::references::{NameKind, References, words_after, words_in};
 use super::scopes::{ScopeStack, WalkScope};
 use super::trivia::Trivia;
 use super::{comment_runs, decorations, definitions, directives, imports, signatures, trivia};
@@ -289,7 +289,12 @@ impl<'a> TreeWalk<'a> {
             return;
         }
         let kind = if rule.is_type { NameKind::Type } else { NameKind::Ordinary };
-        for word in words_in(self.text, source.node.byte_range()) {
+        let words = if rule.after.is_empty() {
+            words_in(self.text, source.node.byte_range())
+        } else {
+            words_after(self.text, source.node.byte_range(), &rule.after)
+        };
+        for word in words {
             let line = self.text.line_of(word.start as u32);
             self.references.note_name(word, line, kind);
         }

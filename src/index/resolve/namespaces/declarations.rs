@@ -149,7 +149,7 @@ impl<'a> Declarations<'a> {
         let definition = outline.definition(local);
         // A namespace block or an extension has no visibility of its own. Each of its members has.
         let is_block = matches!(definition.kind, Kind::Module | Kind::Extension);
-        if !definition.is_visible && !is_block {
+        if !definition.is_visible && !is_block && !self.is_in_partial_type(outline, definition) {
             return MemberHolder::Hidden;
         }
 
@@ -166,6 +166,12 @@ impl<'a> Declarations<'a> {
             }
         }
         if is_block || definition.kind.is_type() { MemberHolder::Node(node) } else { MemberHolder::Hidden }
+    }
+
+    /// The other parts of a C# type can name its private members.
+    fn is_in_partial_type(&self, outline: &Outline, definition: &Definition) -> bool {
+        let Some(parent) = definition.parent.filter(|_| self.dialect == NamespaceDialect::CSharp) else { return false };
+        outline.str(outline.definition(parent).signature).contains("partial ")
     }
 
     /// An extension or a namespace block only adds members to its name. A Ruby module is a thing in itself.

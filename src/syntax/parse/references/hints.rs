@@ -34,6 +34,10 @@ impl<'a> References<'a> {
             owner = rule.name.first(node);
         }
         let mut supertypes = Vec::new();
+        if let Some(selector) = &rule.mixins {
+            selector.for_each(node, |mixin| supertypes.push(mixin.node));
+            supertypes.reverse();
+        }
         if let Some(selector) = &rule.supertypes {
             selector.for_each(node, |supertype| supertypes.push(supertype.node));
         }

@@ -22,7 +22,7 @@ pub(super) use self::names::NameKind;
 use self::names::Names;
 use self::scopes::LexicalScopes;
 use self::symbols::SymbolReader;
-pub(super) use self::unparsed::words_in;
+pub(super) use self::unparsed::{words_after, words_in};
 use self::variables::Variables;
 use super::grammar::Grammar;
 use crate::syntax::Outline;

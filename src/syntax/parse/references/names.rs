@@ -109,7 +109,7 @@ impl<'a> Names<'a> {
         self.all.binary_search_by_key(&byte, |name| name.bytes.end as usize).ok().map(NameId::new)
     }
 
-    fn intern(&mut self, word: &'a str) -> WordId {
+    pub fn intern(&mut self, word: &'a str) -> WordId {
         *self.word_ids.entry(word).or_insert_with(|| {
             self.words.push(word);
             WordId::new(self.words.len() - 1)
@@ -144,17 +144,36 @@ impl<'a> References<'a> {
 
     pub fn note_name(&mut self, bytes: Range<usize>, line: u32, kind: NameKind) {
         let Some(text) = self.text.get(bytes.clone()).filter(|text| !text.is_empty()) else { return };
+        let receiver = self.receiver_before(bytes.start, kind);
+        let word = self.word_of(text, &bytes, receiver);
         let name = Name {
-            word: self.names.intern(text),
+            word: self.names.intern(word),
             line,
             scope: self.scopes.current(),
             usage: self.usage_at(&bytes, kind),
-            receiver: self.receiver_before(bytes.start, kind),
+            receiver,
             starts_group: self.names.group_start.is_none(),
             bytes: bytes.into(),
         };
         self.names.group_start.get_or_insert(line);
         self.names.all.push(name);
+    }
+
+    /// An identifier's text without a prefix that is no part of the name, or with the sigil that makes it a variable.
+    fn word_of(&self, text: &'a str, bytes: &Range<usize>, receiver: Receiver) -> &'a str {
+        let rules = &self.grammar.rules.types;
+        if let Some(prefix) = rules.dropped_prefix
+            && let Some(name) = text.strip_prefix(prefix)
+            && name.starts_with(|first: char| !first.is_ascii_digit())
+        {
+            return name;
+        }
+        match rules.sigil {
+            Some(sigil) if receiver == Receiver::None && self.text[..bytes.start].ends_with(sigil) => {
+                &self.text[bytes.start - sigil.len_utf8()..bytes.end]
+            }
+            _ => text,
+        }
     }
 
     pub fn note_type_arguments(&mut self, node: Node<'_>) {
@@ -172,10 +191,13 @@ impl<'a> References<'a> {
             _ => self.name_just_before(node.start_byte()),
         };
         let Some(callee) = callee else { return };
+        let rules = &self.grammar.rules.types;
+        let may_have_more =
+            rules.trailing_lambdas && self.text.as_bytes()[node.end_byte()..].trim_ascii_start().starts_with(b"{");
         let usage = &mut self.names.all[callee.index()].usage;
         if usage.is_type() {
             *usage = Usage::New;
-        } else if self.grammar.rules.types.overloads {
+        } else if rules.overloads && !may_have_more {
             let count = node.named_children().count();
             *usage = u8::try_from(count).map_or(Usage::Call, Usage::CallWith);
         } else {

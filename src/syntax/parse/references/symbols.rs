@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::References;
 use super::names::{Name, NameId, Receiver, WordId};
 use super::table::{SymbolIds, SymbolTable, unknown};
-use super::variables::{Binding, Declarations};
+use super::variables::{Binding, Declarations, IMPLICIT_NAME_BYTE, Source};
 use crate::base::id::{Id, LocalId, SymbolId, with_ids};
 use crate::base::span::StringSpan;
 use crate::syntax::mentions::Mention;
@@ -86,8 +86,25 @@ impl<'a> SymbolReader<'a> {
             self.table.outline.mentions.push(Mention { line: name.line, symbol }, starts_group);
             starts_group = false;
 
+            if name.receiver == Receiver::None && !name.usage.is_type() {
+                self.add_mentions_of_receivers(name);
+            }
             if name.receiver != Receiver::None && names.imported_methods.contains(names.words[name.word.index()]) {
                 let symbol = self.free_name(name);
+                self.table.outline.mentions.push(Mention { line: name.line, symbol }, false);
+            }
+        }
+    }
+
+    /// In Kotlin's `cart.apply { save() }`, the name may also be a member of the cart.
+    fn add_mentions_of_receivers(&mut self, name: Name) {
+        let Some(word) = self.declarations.receiver_word else { return };
+        for scope in self.notes.scopes.outwards(name.scope) {
+            if let Some(bindings) = self.declarations.locals.get(&(scope, word))
+                && bindings[0].kind == VariableKind::Receiver
+            {
+                let of = self.read_source(bindings[0].source);
+                let symbol = self.member(of, name);
                 self.table.outline.mentions.push(Mention { line: name.line, symbol }, false);
             }
         }
@@ -134,6 +151,11 @@ impl<'a> SymbolReader<'a> {
             let definition = self.notes.scopes.get(name.scope).self_definition;
             let is_in_type = definition
                 .is_some_and(|id| !matches!(self.table.outline.definition(id).kind, Kind::Function | Kind::Variable));
+            if let Some([implicit]) = self.local_bindings(name)
+                && implicit.name_byte == IMPLICIT_NAME_BYTE
+            {
+                return self.read_source(implicit.source);
+            }
             // A function that is no method may declare the type of its `this`.
             if !is_in_type
                 && let Some([declared]) = self.local_bindings(name).filter(|bindings| bindings[0].is_declared)
@@ -207,15 +229,17 @@ impl<'a> SymbolReader<'a> {
             return None;
         }
         let rules = self.notes.grammar.rules;
-        let is_method = name.usage.is_call() && rules.implicit_self && rules.types.separate_methods;
-        let can_be_variable = !is_method && !name.usage.is_type() && name.usage != Usage::Macro;
+        // Without static types, as in Ruby, a name with arguments is always a method's.
+        let is_method =
+            name.usage.is_call() && rules.implicit_self && (rules.types.separate_methods || !rules.types.is_static);
+        let can_be_variable = !name.usage.is_type() && name.usage != Usage::Macro;
         for scope in self.notes.scopes.outwards(name.scope) {
             let Some(bindings) = self.declarations.locals.get(&(scope, name.word)) else { continue };
             let first = bindings[0];
             let is_in_scope = match first.kind {
                 VariableKind::TypeParameter => true,
                 VariableKind::Outer => false,
-                _ if !can_be_variable => false,
+                _ if !can_be_variable || is_method && !self.is_callable(first) => false,
                 VariableKind::Local if bindings.len() == 1 && first.end <= name.bytes.start => false,
                 _ if first.start <= name.bytes.start => true,
                 // In its own declaration, as in `def f(date: date)`, the name still means what it does outside.
@@ -226,6 +250,12 @@ impl<'a> SymbolReader<'a> {
             }
         }
         None
+    }
+
+    /// Whether a variable is written to hold a function, in a language where a call can mean it.
+    fn is_callable(&self, binding: Binding) -> bool {
+        let Source::Node(node) = self.notes.variables.sources[binding.source.index()] else { return false };
+        self.notes.grammar.rules.types.callable_variables && self.notes.grammar.kind_of(node).is_function
     }
 
     /// What a variable may hold at a byte: the value of each assignment back to one that has surely taken place.

@@ -30,6 +30,25 @@ pub(in crate::syntax::parse) fn words_in(text: &str, code: Range<usize>) -> Vec<
     words
 }
 
+/// The bytes of each word in some text that directly follows one of some marks, even inside quotes.
+pub(in crate::syntax::parse) fn words_after(text: &str, part: Range<usize>, marks: &[String]) -> Vec<Range<usize>> {
+    let bytes = &text.as_bytes()[..part.end];
+    let mut words = Vec::new();
+    for mark in marks {
+        // The mark may stand just before the part.
+        let from = part.start.saturating_sub(mark.len());
+        for offset in memchr::memmem::find_iter(&bytes[from..], mark) {
+            let start = from + offset + mark.len();
+            let length = bytes[start..].iter().take_while(|&&byte| is_in_word(byte)).count();
+            if length > 0 && !bytes[start].is_ascii_digit() {
+                words.push(start..start + length);
+            }
+        }
+    }
+    words.sort_unstable_by_key(|word| word.start);
+    words
+}
+
 fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }

@@ -20,6 +20,9 @@ const MOST_NESTED_PATTERNS: usize = 16;
 /// The items of a pattern that come after this many of its children all count as the last, which is past any tuple.
 const MOST_COUNTED_CHILDREN: usize = 512;
 
+/// The `name_byte` of a variable that the code does not declare.
+pub(super) const IMPLICIT_NAME_BYTE: u32 = u32::MAX;
+
 id_type!(
     /// A position in the list of sources.
     pub(super) SourceId
@@ -66,11 +69,21 @@ pub(super) struct Variables<'a> {
     bindings: Vec<Binding>,
     /// The names in patterns that say which member of a value is meant: where each starts, and that value.
     members: Vec<(usize, SourceId)>,
+    /// The variables that the code does not declare, with their names.
+    implicit: Vec<(&'static str, Binding)>,
+    /// The names whose usage a rule gives: where each starts, that usage, and any receiver.
+    usages: Vec<(usize, Usage, Option<SourceId>)>,
 }
 
 impl Default for Variables<'_> {
     fn default() -> Self {
-        Self { sources: vec![Source::Unknown], bindings: Vec::new(), members: Vec::new() }
+        Self {
+            sources: vec![Source::Unknown],
+            bindings: Vec::new(),
+            members: Vec::new(),
+            implicit: Vec::new(),
+            usages: Vec::new(),
+        }
     }
 }
 
@@ -102,6 +115,8 @@ pub(super) type Bindings = SmallVec<[Binding; 1]>;
 #[derive(Default)]
 pub(super) struct Declarations {
     pub locals: FxHashMap<(ScopeId, WordId), Bindings>,
+    /// The name of the variables whose members can be named alone, if the file has any.
+    pub receiver_word: Option<WordId>,
     /// For each word, whether any scope has a variable of that name. Most words need no more lookup than this.
     pub is_variable: Vec<bool>,
     pub definitions: FxHashMap<LocalId, Bindings>,
@@ -145,11 +160,22 @@ impl<'a> References<'a> {
         }
         // What lies around the node, as the subject of a `match` does, has been evaluated before it.
         for part in [declared, value].into_iter().flatten() {
-            if part.node.end_byte() <= node.node.end_byte() {
+            if part.node.end_byte() <= node.node.end_byte() || part.node.start_byte() >= node.node.end_byte() {
                 binding.start = binding.start.max(part.node.end_byte() as u32);
             }
         }
 
+        if let Some(word) = &rule.implicit {
+            let source = self.variables.part(binding.source, rule.take, 0);
+            let start = last_name.start_byte() as u32;
+            self.variables.implicit.push((word, Binding { source, start, name_byte: IMPLICIT_NAME_BYTE, ..binding }));
+            return;
+        }
+        if let Some(usage) = rule.usage.filter(|_| rule.kind == VariableKind::Used) {
+            let receiver = value.map(|_| binding.source);
+            self.variables.usages.extend(names.iter().map(|name| (name.start_byte(), usage, receiver)));
+            return;
+        }
         for (position, &name) in names.iter().enumerate() {
             let source = self.variables.part(binding.source, rule.take, position);
             self.bind_pattern(node.descendant(name), Binding { source, ..binding }, 0);
@@ -214,11 +240,13 @@ impl<'a> References<'a> {
 
     /// Sorts the bindings by what they bind, now that all the identifiers and definitions are known.
     pub(super) fn declare_variables(&mut self, outline: &Outline) -> Declarations {
+        self.apply_usages();
         let mut declarations = Declarations {
             is_variable: vec![false; self.names.words.len()],
             is_declaration: vec![false; self.names.all.len()],
             ..Declarations::default()
         };
+        self.declare_implicit_variables(&mut declarations);
         let defined = self.definitions_by_name(outline);
         for id in defined.keys() {
             declarations.is_declaration[id.index()] = true;
@@ -241,7 +269,14 @@ impl<'a> References<'a> {
                     name.usage = Usage::Label;
                 }
                 VariableKind::Ignored => declarations.is_declaration[id.index()] = true,
-                VariableKind::Field => declarations.add_field(id, *name, scope.self_definition, binding),
+                VariableKind::Bare => name.receiver = Receiver::None,
+                VariableKind::Used | VariableKind::Receiver => {}
+                VariableKind::Field => {
+                    // A member's name has no sigil, though its declaration does.
+                    let mut field = *name;
+                    field.word = self.names.intern(&self.text[field.bytes.range()]);
+                    declarations.add_field(id, field, scope.self_definition, binding);
+                }
                 VariableKind::Reassigned | VariableKind::Narrowed => of_earlier_variables.push((name.word, binding)),
                 VariableKind::Local | VariableKind::Assigned | VariableKind::Outer => {
                     declarations.add_local(id, name.word, binding);
@@ -271,6 +306,30 @@ impl<'a> References<'a> {
             }
         }
         declarations
+    }
+
+    fn apply_usages(&mut self) {
+        for &(byte, usage, receiver) in &self.variables.usages {
+            let Some(id) = self.names.starting_at(byte) else { continue };
+            let name = &mut self.names.all[id.index()];
+            let is_constructed = usage == Usage::Type && (name.usage.is_call() || name.usage == Usage::New);
+            name.usage = if is_constructed { Usage::New } else { usage };
+            if let Some(source) = receiver {
+                name.receiver = Receiver::Value(source);
+            }
+        }
+    }
+
+    fn declare_implicit_variables(&mut self, declarations: &mut Declarations) {
+        for &(word, binding) in &self.variables.implicit {
+            let word = self.names.intern(word);
+            declarations.is_variable.resize(self.names.words.len(), false);
+            declarations.is_variable[word.index()] = true;
+            declarations.locals.entry((binding.scope, word)).or_default().push(binding);
+            if binding.kind == VariableKind::Receiver {
+                declarations.receiver_word = Some(word);
+            }
+        }
     }
 }
 

@@ -90,6 +90,20 @@ fn follow_axis<'a, 'tree>(
                 on_match(start.descendant(child))?;
             }
         }
+        Axis::NextSibling => {
+            if let Some(parent) = start.parent()
+                && let Some(next) = parent.node.children().skip_while(|&child| child != node).nth(1)
+            {
+                on_match(SourceNode { node: next, ..start })?;
+            }
+        }
+        Axis::AfterChildrenOfKinds(kinds) => {
+            for (child, next) in node.children().zip(node.children().skip(1)) {
+                if kinds.contains(child) {
+                    on_match(start.descendant(next))?;
+                }
+            }
+        }
         Axis::Descendants => {
             for descendant in node.descendants() {
                 on_match(start.descendant(descendant))?;

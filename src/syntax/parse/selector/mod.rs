@@ -57,6 +57,10 @@ enum Axis {
     NamedChildren,
     /// `a,b`
     ChildrenOfKinds(KindSet),
+    /// `>`, which needs the node's parent as `..` does.
+    NextSibling,
+    /// `>a,b`
+    AfterChildrenOfKinds(KindSet),
     /// `**`, which includes the node itself.
     Descendants,
     /// `(selector)`
@@ -139,9 +143,9 @@ impl SelectorStep {
     fn bind(&self, parser: &ParserNames<'_>) -> Result<(), UnknownName> {
         match &self.axis {
             Axis::FirstInField(field) | Axis::AllInField(field) => field.bind(parser)?,
-            Axis::ChildrenOfKinds(kinds) => kinds.bind(parser)?,
+            Axis::ChildrenOfKinds(kinds) | Axis::AfterChildrenOfKinds(kinds) => kinds.bind(parser)?,
             Axis::Nested(selector) => selector.bind(parser)?,
-            Axis::Itself | Axis::Parent | Axis::NamedChildren | Axis::Descendants => {}
+            Axis::Itself | Axis::Parent | Axis::NextSibling | Axis::NamedChildren | Axis::Descendants => {}
         }
         for condition in self.conditions.iter().chain(&self.conditions_on_kept) {
             match &condition.test {

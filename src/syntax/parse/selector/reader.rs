@@ -71,6 +71,7 @@ fn read_axis(source: &str) -> Result<Axis, MalformedSelector> {
     match source {
         "." => return Ok(Axis::Itself),
         ".." => return Ok(Axis::Parent),
+        ">" => return Ok(Axis::NextSibling),
         "*" => return Ok(Axis::NamedChildren),
         "**" => return Ok(Axis::Descendants),
         _ => {}
@@ -79,6 +80,9 @@ fn read_axis(source: &str) -> Result<Axis, MalformedSelector> {
         && let Some(inside) = opened.strip_suffix(')')
     {
         return Ok(Axis::Nested(read_selector(inside)?));
+    }
+    if let Some(kinds) = source.strip_prefix('>') {
+        return Ok(Axis::AfterChildrenOfKinds(KindSet::parse(kinds)));
     }
     let Some(field) = source.strip_prefix('.') else {
         return Ok(Axis::ChildrenOfKinds(KindSet::parse(source)));

@@ -1,0 +1,73 @@
+use super::{check, relatives};
+
+const MODELS: &str = "//- Models.php
+<?php
+namespace Shop;
+interface Saver { function save(); }
+class Cart implements Saver {
+    public int $total = 0;
+    static function empty(): static { return new static(); }
+    function save() {}
+}
+class Draft {
+    function __construct(public readonly Cart $cart) {}
+    function save() {}
+}
+";
+
+#[test]
+fn receivers_have_their_declared_types() {
+    check(&format!(
+        r#"{MODELS}//- Store.php
+<?php
+namespace Shop;
+use Library\Foreign;
+class Store {{
+    private ?Draft $latest = null;
+    private $untyped;
+    function __construct(Cart $given) {{ $this->untyped = $given; }}
+    function run(Saver $saver, Foreign $foreign, $any) {{
+        $this->latest?->save(); // @Draft.save
+        $this->latest->cart->save(); // @Cart.save
+        $this->untyped->save(); // @Cart.save
+        $saver->save(); // @Cart.save~ @Draft.save?
+        $foreign->save();
+        $any->save(); // @Cart.save? @Draft.save?
+        Cart::empty()->save(); // @Cart.save
+        if ($any instanceof Draft) {{ $any->save(); }} // @Draft.save
+        $parent = new Cart();
+        $parent->save(); // @Cart.save
+        echo "{{$parent->total}}"; // @Cart.total
+        $save = fn(Draft $parent) => $parent->save(); // @Draft.save
+        route([Cart::class, 'save']); // @Cart.save
+        $parent = new Draft($parent); // @Draft.__construct
+        $parent->save(); // @Draft.save
+    }}
+}}
+//- cart.blade.php
+<a href="{{{{ $cart->save() }}}}">save</a> // @Cart.save? @Draft.save?
+"#
+    ));
+}
+
+#[test]
+fn a_trait_goes_before_the_parent_and_may_implement_an_interface() {
+    let fixture = "//- Box.php
+<?php
+interface Sized { function size(); }
+trait Measures { function size() {} }
+class Box { function size() {} }
+class Bag implements Sized { use Measures; }
+class Crate extends Box {
+    use Measures;
+    function fill(Sized $other) {
+        $this->size(); // @Measures.size
+        parent::size(); // @Box.size
+        $other->size(); // @Measures.size~ @Box.size?
+    }
+}
+class Chest extends Box { function size() {} }
+";
+    check(fixture);
+    assert_eq!(relatives(fixture, "Box.size").0, ["Measures.size", "Chest.size"]);
+}
