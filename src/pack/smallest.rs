@@ -17,6 +17,7 @@ pub(super) fn with_verified_limit_errors<T>(request: &Request, work: impl Fn(&Re
             }
             Err(error) => return Err(error),
             Ok(result) => {
+                lower_while_it_works(request, &mut raised, &work);
                 refuse_if_raised(request, &raised)?;
                 return Ok(result);
             }
@@ -29,6 +30,17 @@ fn raise(request: &mut Request, limit: Limit, tokens: usize) {
         Some(budget) if limit == Limit::Budget => *budget += tokens,
         // A task without a budget of its own has the token limit as one.
         _ => request.limits.tokens += tokens,
+    }
+}
+
+/// A raise can overshoot. The run that asked for it had a note of all that did not fit, which a fuller pack lacks.
+fn lower_while_it_works<T>(request: &Request, raised: &mut Request, work: &impl Fn(&Request) -> Result<T>) {
+    while raised.limits.tokens > request.limits.tokens + 1 {
+        raised.limits.tokens -= 1;
+        if work(raised).is_err() {
+            raised.limits.tokens += 1;
+            return;
+        }
     }
 }
 
