@@ -41,7 +41,10 @@ pub(super) fn look_up(index: &TreeIndex, target: &str) -> Result<LookupResult> {
         return Ok(LookupResult::Files(by_ending));
     }
 
-    let definitions = definitions_named(index, target, &files_that_may_define(index, target)?)?;
+    let mut definitions = definitions_named(index, target, &files_that_may_define(index, target)?)?;
+    if definitions.is_empty() && target.contains('$') {
+        definitions = properties_named(index, target)?;
+    }
     if !definitions.is_empty() {
         return Ok(LookupResult::Definitions(definitions));
     }
@@ -59,6 +62,16 @@ pub(super) fn look_up(index: &TreeIndex, target: &str) -> Result<LookupResult> {
         }
     }
     Err(not_found(index, target, &path)?)
+}
+
+/// The PHP properties that a target such as `Cart::$items` means. Their own names have no sigil.
+fn properties_named(index: &TreeIndex, target: &str) -> Result<Vec<DefinitionId>> {
+    let mut found = definitions_named(index, &target.replace('$', ""), &files_that_may_define(index, target)?)?;
+    found.retain(|&id| {
+        let has_sigils = index.file(id.file).language().is_some_and(|language| language.rules().types.sigil.is_some());
+        has_sigils && index.definition(id).kind == Kind::Variable
+    });
+    Ok(found)
 }
 
 fn not_found(index: &TreeIndex, target: &str, path: &str) -> Result<Error> {

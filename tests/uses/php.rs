@@ -51,6 +51,20 @@ class Store {{
 }
 
 #[test]
+fn a_property_is_named_with_or_without_its_sigil() {
+    check(
+        "//- Cart.php
+<?php
+class Cart { static $shared; }
+//- use.php
+<?php
+echo Cart::$shared; // @Cart.shared @Cart::$shared
+$shared = 1;
+",
+    );
+}
+
+#[test]
 fn a_trait_goes_before_the_parent_and_may_implement_an_interface() {
     let fixture = "//- Box.php
 <?php
