@@ -14,6 +14,14 @@ use crate::syntax::{Kind, Symbol};
 /// A longer list of ancestors ends with an unknown one.
 const MOST_ANCESTORS: usize = 64;
 
+/// The types of the tree that a member belongs to.
+#[derive(Default)]
+pub(in crate::index) struct Lineage {
+    pub own_type: Option<DefinitionId>,
+    /// The types whose methods it may override.
+    pub ancestors: Vec<DefinitionId>,
+}
+
 impl<'a> Inference<'a, '_> {
     /// A type, and then its ancestors in the order in which members are looked for.
     pub(super) fn with_ancestors(&mut self, of: &Type<'a>) -> Vec<Type<'a>> {
@@ -170,6 +178,13 @@ impl<'a> Inference<'a, '_> {
             above.extend(self.with_ancestors(&extended).split_off(1));
         }
         above.iter().flat_map(Type::alternatives).cloned().collect()
+    }
+
+    pub(in crate::index) fn lineage_of(&mut self, member: DefinitionId) -> Lineage {
+        let mut ancestors: Vec<DefinitionId> = self.types_above(member).iter().filter_map(Type::definition).collect();
+        ancestors.sort_unstable();
+        ancestors.dedup();
+        Lineage { own_type: self.holder(member).and_then(|holder| holder.definition()), ancestors }
     }
 
     /// Whether a call of `above` may run `member`, which has the same name.

@@ -31,6 +31,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+pub(super) use self::hierarchy::Lineage;
 pub(super) use self::meaning::{Meaning, Referent};
 use self::members::Question;
 pub(super) use self::tables::MemberTables;

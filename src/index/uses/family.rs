@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::mixins::mixed_in;
+use super::namesakes::{Namesakes, is_stray_override};
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId};
 use crate::index::TreeIndex;
@@ -36,13 +37,13 @@ impl Family {
         targets: &[DefinitionId],
         files: &[FileId],
     ) -> Result<Vec<Self>> {
-        let mut namesakes: FxHashMap<&str, Vec<DefinitionId>> =
+        let mut by_name: FxHashMap<&str, Vec<DefinitionId>> =
             targets.iter().map(|&id| (index.definition_name(id), Vec::new())).collect();
         let mut heirs = Vec::new();
         for &file in files {
             let outline = index.outline(file);
             for (local, definition) in outline.definitions_with_ids() {
-                if let Some(namesakes) = namesakes.get_mut(outline.str(definition.name)) {
+                if let Some(namesakes) = by_name.get_mut(outline.str(definition.name)) {
                     namesakes.push(DefinitionId { file, local });
                 }
                 let can_inherit = matches!(definition.kind, Kind::Class | Kind::Extension);
@@ -51,6 +52,8 @@ impl Family {
                 }
             }
         }
+        let namesakes: FxHashMap<&str, Namesakes> =
+            by_name.into_iter().map(|(name, all)| (name, Namesakes::new(index, scopes, all))).collect();
         let family_of = |&target| Self::of(index, scopes, target, &namesakes[index.definition_name(target)], &heirs);
         targets.par_iter().map(family_of).collect()
     }
@@ -59,7 +62,7 @@ impl Family {
         index: &TreeIndex,
         scopes: &Scopes<'_>,
         target: DefinitionId,
-        namesakes: &[DefinitionId],
+        namesakes: &Namesakes,
         heirs: &[DefinitionId],
     ) -> Result<Self> {
         let mut family = Self {
@@ -77,7 +80,8 @@ impl Family {
             return Ok(family);
         }
         family.constructs = inference.constructed_type(target);
-        for &other in namesakes.iter().filter(|&&other| other != target) {
+        let lineage = inference.lineage_of(target);
+        for other in namesakes.possible_relatives(index, target, &lineage) {
             if !inference.is_kindred(other.file) {
                 continue;
             }
@@ -89,7 +93,9 @@ impl Family {
                 family.may_implement.push(other);
             }
         }
-        family.add_mixed_in(index, &mut inference, namesakes)?;
+        if namesakes.has_unrelated_members(&lineage) {
+            family.add_mixed_in(index, &mut inference, namesakes)?;
+        }
         Ok(family)
     }
 
@@ -97,16 +103,14 @@ impl Family {
         &mut self,
         index: &TreeIndex,
         inference: &mut Inference<'_, '_>,
-        namesakes: &[DefinitionId],
+        namesakes: &Namesakes,
     ) -> Result<()> {
-        let is_related = |other: &DefinitionId| {
-            *other == self.target
-                || self.overrides.binary_search(other).is_ok()
-                || self.implementations.binary_search(other).is_ok()
+        let is_related = |other: DefinitionId| {
+            self.overrides.binary_search(&other).is_ok() || self.implementations.binary_search(&other).is_ok()
         };
-        let mut unrelated = namesakes.to_vec();
-        unrelated.retain(|other| !is_related(other) && inference.is_member(*other));
-        let mixed = mixed_in(index, inference, self.target, &unrelated)?;
+        let mut mixed = mixed_in(index, inference, self.target, namesakes)?;
+        mixed.overrides.retain(|&other| !is_related(other));
+        mixed.implementations.retain(|&other| !is_related(other));
         for (known, added) in
             [(&mut self.overrides, mixed.overrides), (&mut self.implementations, mixed.implementations)]
         {
@@ -144,14 +148,8 @@ impl Family {
     }
 }
 
-/// Whether a function that seems to be in no class says that it overrides. A macro has then misled the parser.
-fn is_stray_override(index: &TreeIndex, id: DefinitionId) -> bool {
-    index.outline(id.file).str(index.definition(id).signature).ends_with(" override")
-}
-
 fn is_prototype_of(index: &TreeIndex, scopes: &Scopes<'_>, prototype: DefinitionId, body: DefinitionId) -> bool {
-    let Some(search) = scopes.search_from(prototype.file) else { return false };
     index.definition(prototype).is_declaration()
         && !index.definition(body).is_declaration()
-        && search.resolver.declares(prototype, body)
+        && scopes.search_from(prototype.file).is_some_and(|search| search.resolver.declares(prototype, body))
 }

@@ -12,6 +12,12 @@ const WORD_ENDS: &str = " \t\r\n;&|()<>`=";
 /// A line that starts so is a comment or a message.
 const PROSE_STARTS: [&str; 3] = ["#", "echo ", "printf "];
 
+pub(super) fn may_hide_lines(index: &TreeIndex, file: FileId) -> bool {
+    let rules = index.outline(file).language().map(|language| &language.rules().types);
+    rules.is_some_and(|rules| rules.has_preprocessor || rules.bare_words)
+}
+
+/// The answer depends only on the target's name and kind.
 pub(super) fn hidden_lines(index: &TreeIndex, file: FileId, target: DefinitionId) -> Vec<u32> {
     let Some(language) = index.outline(file).language() else { return Vec::new() };
     let rules = &language.rules().types;

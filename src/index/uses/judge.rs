@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::family::Family;
-use super::hidden::hidden_lines;
+use super::hidden::{hidden_lines, may_hide_lines};
 use super::spellings::{DEFAULT_EXPORT, Spellings, module_name, short_name};
 use super::{Certainty, UseSite};
 use crate::base::id::{DefinitionId, FileId, SymbolId, with_ids};
@@ -122,8 +122,16 @@ impl<'a, 'tree> Judge<'a, 'tree> {
     }
 
     fn add_hidden_lines(&self, file: FileId, verdicts: &mut Vec<Verdict>) {
+        if !may_hide_lines(self.index, file) {
+            return;
+        }
+        let mut known = FxHashMap::default();
         for (position, family) in self.families.iter().enumerate() {
-            for line in hidden_lines(self.index, file, family.target) {
+            let name = self.index.definition_name(family.target);
+            let is_function = self.index.definition(family.target).kind == Kind::Function;
+            let lines =
+                known.entry((name, is_function)).or_insert_with(|| hidden_lines(self.index, file, family.target));
+            for &line in lines.iter() {
                 let site = UseSite { file, line, certainty: Certainty::Possible, is_import: false };
                 verdicts.push(Verdict { family: position, used: family.target, site });
             }

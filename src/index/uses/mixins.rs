@@ -6,6 +6,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::namesakes::Namesakes;
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId};
 use crate::index::TreeIndex;
@@ -21,32 +22,30 @@ pub(super) struct MixedIn {
     pub implementations: Vec<DefinitionId>,
 }
 
-/// `unrelated` are the methods with the target's name in the types that are neither above nor below its own.
 pub(super) fn mixed_in(
     index: &TreeIndex,
     inference: &mut Inference<'_, '_>,
     target: DefinitionId,
-    unrelated: &[DefinitionId],
+    namesakes: &Namesakes,
 ) -> Result<MixedIn> {
     let mut mixed = MixedIn::default();
-    let Some(evidence) = evidence_of_heirs(index, target.file).filter(|_| !unrelated.is_empty()) else {
-        return Ok(mixed);
-    };
+    let Some(evidence) = evidence_of_heirs(index, target.file) else { return Ok(mixed) };
     let Some(own_type) = inference.holder_definition(target) else { return Ok(mixed) };
 
     for heir in all_heirs(index, inference, own_type, evidence)? {
         let line = inference.ancestor_definitions(heir);
-        let place_of = |method| line.iter().position(|&ancestor| Some(ancestor) == inference.holder_definition(method));
-        let Some(own_place) = place_of(target) else { continue };
-        for &other in unrelated.iter().filter(|&&other| inference.can_override(other, target)) {
-            let Some(other_place) = place_of(other).filter(|&place| place != own_place) else { continue };
-            // A method with a body goes before one without, wherever it stands.
-            let other_comes_first = (index.definition(other).is_declaration(), other_place)
-                < (index.definition(target).is_declaration(), own_place);
-            if other_comes_first {
-                mixed.implementations.push(other);
-            } else {
-                mixed.overrides.push(other);
+        let Some(own_place) = line.iter().position(|&ancestor| ancestor == own_type) else { continue };
+        for (other_place, &ancestor) in line.iter().enumerate().filter(|&(place, _)| place != own_place) {
+            for &other in namesakes.members_of(ancestor).iter().filter(|&&other| inference.can_override(other, target))
+            {
+                // A method with a body goes before one without, wherever it stands.
+                let other_comes_first = (index.definition(other).is_declaration(), other_place)
+                    < (index.definition(target).is_declaration(), own_place);
+                if other_comes_first {
+                    mixed.implementations.push(other);
+                } else {
+                    mixed.overrides.push(other);
+                }
             }
         }
     }

@@ -10,6 +10,7 @@ mod hidden;
 mod judge;
 mod listing;
 mod mixins;
+mod namesakes;
 mod spellings;
 
 use rustc_hash::{FxHashMap, FxHashSet};
