@@ -156,3 +156,17 @@ void part(Channel *channel) {
 ",
     );
 }
+
+/// Each specialization is one of its own ancestors' alternatives, so a search that followed them all would never end.
+#[test]
+fn specializations_that_inherit_from_their_template_do_not_multiply() {
+    let mut fixture = String::from("//- writer.h\ntemplate <typename T> struct Writer;\n");
+    for number in 0..40 {
+        fixture += &format!("struct Item{number} {{}};\n");
+        fixture +=
+            &format!("template <> struct Writer<Item{number}> : Writer<int> {{ void write() {{ finish(); }} }};\n");
+    }
+    fixture += "struct Page { void flush() {} };\n";
+    fixture += "void save(Writer<Item1> writer) { writer.flush(); } // @Page.flush?\n";
+    check(&fixture);
+}

@@ -484,7 +484,10 @@ impl<'a> Inference<'a, '_> {
                     Some(Meaning::new(Referent::ForeignMember { owner, heir }, value))
                 }
                 Type::Function(_) => Some(Meaning::new(Referent::ForeignMember { owner: "", heir }, Type::Unknown)),
-                _ => self.nested(|inference| inference.member(ancestor, question)),
+                _ => {
+                    let searched = self.nested(|inference| Some(inference.member(ancestor, question)));
+                    searched.unwrap_or(Some(Meaning::unknown()))
+                }
             };
             match (&mut merged, member) {
                 (_, Some(member)) if !member.is_guess() => return Some(member),

@@ -44,6 +44,9 @@ use crate::syntax::{Kind, Rules, Symbol, SymbolList, TypeHint};
 
 /// Inference recurses, so what depends on more answers than this, one inside another, is unknown.
 const MOST_NESTED_QUESTIONS: usize = 48;
+/// A step that may lead to itself may also branch, as when many specializations of a C++ template inherit from it. A
+/// limit on depth would leave that exponential, so the outermost step and all inside it together are limited to this.
+const MOST_RECURSIVE_STEPS: usize = 32;
 
 pub(super) struct Inference<'a, 'tree> {
     index: &'a FileSet,
@@ -57,6 +60,8 @@ pub(super) struct Inference<'a, 'tree> {
     ancestors: FxHashMap<DefinitionId, Types<'a>>,
     unknown: Rc<Meaning<'a>>,
     depth: usize,
+    /// How many steps have been taken inside the outermost [`Inference::nested`] one, with itself. It is 0 outside one.
+    recursive_steps: usize,
 }
 
 /// How much of a [`Meaning`] is asked for. To tell a value's type may take the parsing of more files.
@@ -79,6 +84,7 @@ impl<'a, 'tree> Inference<'a, 'tree> {
             ancestors: FxHashMap::default(),
             unknown: Rc::new(Meaning::unknown()),
             depth: 0,
+            recursive_steps: 0,
         })
     }
 
@@ -131,16 +137,21 @@ impl<'a, 'tree> Inference<'a, 'tree> {
         meaning
     }
 
-    /// Runs a step that may lead to itself, unless too many are running already.
+    /// Runs a step that may lead to itself, unless too many have led to it.
     fn nested<T>(&mut self, step: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         // Such steps may branch, so each costs more depth than a symbol, which is worked out only once.
         const COST: usize = 6;
-        if self.depth >= MOST_NESTED_QUESTIONS {
+        if self.depth >= MOST_NESTED_QUESTIONS || self.recursive_steps >= MOST_RECURSIVE_STEPS {
             return None;
         }
+        let is_outermost = self.recursive_steps == 0;
+        self.recursive_steps += 1;
         self.depth += COST;
         let outcome = step(self);
         self.depth -= COST;
+        if is_outermost {
+            self.recursive_steps = 0;
+        }
         outcome
     }
 
