@@ -63,3 +63,8 @@ pub(crate) fn folder_to_depth(path: &str, depth: usize) -> &str {
 pub(crate) fn is_prose(path: &str) -> bool {
     PROSE_ENDINGS.iter().any(|ending| path.ends_with(ending))
 }
+
+/// Whether a name, an extension or a word of a path is in a list, in any case.
+pub(crate) fn is_listed(word: &str, list: &[&str]) -> bool {
+    list.iter().any(|listed| listed.eq_ignore_ascii_case(word))
+}

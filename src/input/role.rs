@@ -1,203 +1,308 @@
-//! What a file is for, going by its path. Skipping, redaction, ranking and layout all ask this one classifier.
+//! What a file is for, going by its path. Redaction, ranking, layout, maps and budgets all ask this one classifier.
 
-use crate::base::paths::{folder_of, name_of};
+use super::translation::{is_translation, may_hold_messages};
+use crate::base::languages::is_code_extension;
+use crate::base::paths::{extension_of, folder_of, is_listed, is_prose, name_of};
 
-/// What a file is for. A path that fits several roles has the first of them in this list.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// What a file is for. The roles are in the order in which a reader wants them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
-    Test,
-    /// In a folder of examples, demonstrations or tutorials.
-    Example,
-    /// In a folder of benchmarks, docs, retired code or other people's code.
-    Aside,
-    /// Made-up data or helpers for a test or a demonstration, outside any folder of those, as `config.sample.yml` is.
-    Fixture,
-    /// An application's messages in some human language.
-    Translation,
-    /// The README at the root.
-    Readme,
-    /// The project's own code, settings and text.
+    /// The project's own code, with its templates and styles.
     Source,
+    /// A schema, a description of an API, or a database's migration.
+    Schema,
+    Test,
+    /// An example, a demonstration, a benchmark or retired code.
+    Example,
+    /// Prose, and all that is in a folder of docs.
+    Docs,
+    /// Settings, package manifests, and the files of build tools and of continuous integration.
+    Configuration,
+    /// Other people's code.
+    Vendored,
+    /// What its name or its folder says was generated or built.
+    Generated,
+    /// Messages in one human language, which may be the one that they were written in.
+    Translation,
+    /// Tables, fixtures, snapshots and drawings.
+    Data,
+    /// A changelog, a licence or a list of authors.
+    ChangelogOrLicence,
 }
 
-const TEST_FOLDERS: &[&str] = &["tests", "Tests", "__tests__", "spec", "testdata"];
+const TEST_FOLDERS: &[&str] = &["tests", "__tests__", "__mocks__", "spec", "testdata", "e2e", "cypress", "androidTest"];
 /// The names of test files, without their extensions.
 const TEST_STEMS: &[&str] = &["test", "tests", "conftest"];
-const TEST_STEM_ENDINGS: &[&str] = &["_test", "_tests", "_spec", ".test", ".spec", "Test", "Tests"];
+const TEST_STEM_ENDINGS: &[&str] =
+    &["_test", "_tests", "_spec", ".test", ".spec", "-test", ".e2e-spec", "Test", "Tests"];
 
-const EXAMPLE_FOLDERS: &[&str] = &["demo", "demos", "examples", "samples", "tutorials"];
+const EXAMPLE_FOLDERS: &[&str] = &["demo", "demos", "example", "examples", "samples", "tutorials"];
+const BENCHMARK_AND_RETIRED_FOLDERS: &[&str] = &["bench", "benches", "benchmarks", "deprecated"];
+const DOCS_FOLDERS: &[&str] = &["doc", "docs", "documentation"];
+#[rustfmt::skip]
+const VENDOR_FOLDERS: &[&str] = &[
+    "_vendor", "3rdparty", "extern", "externals", "third-party", "third_party", "thirdparty", "vendor", "vendored",
+];
 
-const ASIDE_FOLDERS: &[&str] = &[
-    "_vendor",
-    "bench",
-    "benches",
-    "benchmarks",
-    "deprecated",
-    "doc",
-    "docs",
-    "extern",
-    "externals",
-    "third_party",
-    "vendor",
-    "vendored",
+const GENERATED_FOLDERS: &[&str] = &["__generated__", "dist", "generated"];
+const GENERATED_STEM_ENDINGS: &[&str] =
+    &[".gen", ".generated", "_generated", ".g", ".freezed", ".pb", "_pb2", "_pb2_grpc", ".Designer", ".min", ".bundle"];
+
+#[rustfmt::skip]
+const CHANGELOG_AND_LICENCE_STEMS: &[&str] = &[
+    "authors", "changelog", "changes", "contributors", "copying", "copyright", "credits", "history", "licence",
+    "license", "news", "notice", "release-notes", "release_notes", "releasenotes", "releases", "unlicense",
+];
+#[rustfmt::skip]
+const CHANGELOG_AND_LICENCE_FOLDERS: &[&str] = &[
+    ".changeset", "changelog", "changelog.d", "changelogs", "licenses", "release-notes", "releases",
+];
+
+#[rustfmt::skip]
+const SCHEMA_EXTENSIONS: &[&str] = &[
+    "avsc", "ddl", "gql", "graphql", "graphqls", "prisma", "proto", "sql", "thrift", "wsdl", "xsd",
+];
+const MIGRATION_FOLDERS: &[&str] = &["migrations", "liquibase", "flyway"];
+const API_DESCRIPTION_WORDS: &[&str] = &["asyncapi", "openapi", "schema", "swagger"];
+
+#[rustfmt::skip]
+const DATA_EXTENSIONS: &[&str] = &[
+    "csv", "dat", "geojson", "gpx", "har", "jsonl", "kml", "log", "ndjson", "svg", "topojson", "tsv", "wkt",
+];
+const SNAPSHOT_EXTENSIONS: &[&str] = &["ambr", "golden", "snap", "snapshot"];
+/// In these folders, whatever is neither code nor prose is data.
+#[rustfmt::skip]
+const DATA_FOLDERS: &[&str] = &[
+    "__fixtures__", "cassettes", "data", "dataset", "datasets", "dumps", "fixture", "fixtures", "seed", "seeds",
+    "test-data", "test_data", "testdata",
+];
+
+#[rustfmt::skip]
+const MANIFEST_NAMES: &[&str] = &[
+    "build.gradle", "build.gradle.kts", "build.sbt", "Cargo.toml", "CMakeLists.txt", "composer.json", "deno.json",
+    "Gemfile", "go.mod", "go.work", "meson.build", "mix.exs", "package.json", "Package.swift", "pnpm-workspace.yaml",
+    "pom.xml", "pubspec.yaml", "pyproject.toml", "requirements.txt", "settings.gradle", "settings.gradle.kts",
+    "setup.cfg", "setup.py",
+];
+const MANIFEST_EXTENSIONS: &[&str] = &["cabal", "csproj", "fsproj", "gemspec"];
+#[rustfmt::skip]
+const CONFIGURATION_EXTENSIONS: &[&str] = &[
+    "cfg", "cmake", "conf", "config", "dockerfile", "editorconfig", "entitlements", "env", "gradle", "in", "ini",
+    "jsonc", "lock", "mk", "pbxproj", "plist", "properties", "props", "service", "sln", "storyboard", "targets", "toml",
+    "webmanifest", "xcconfig", "xcscheme", "yaml", "yml",
+];
+/// The first word of a name such as `Dockerfile.dev`.
+#[rustfmt::skip]
+const CONFIGURATION_STEMS: &[&str] = &[
+    "Brewfile", "Caddyfile", "CODEOWNERS", "Containerfile", "Dockerfile", "Jenkinsfile", "justfile", "Makefile",
+    "Pipfile", "Procfile", "Vagrantfile",
+];
+/// A JSON file is settings, and not data, if its path has one of these words.
+#[rustfmt::skip]
+const CONFIGURATION_WORDS: &[&str] = &[
+    "appsettings", "conf", "config", "configs", "jsconfig", "launchSettings", "manifest", "project", "settings",
+    "tsconfig",
 ];
 
 /// A path that has one of these words anywhere in it holds made-up data.
+#[rustfmt::skip]
 const FIXTURE_WORDS: &[&str] = &[
-    "cypress",
-    "demo",
-    "demos",
-    "e2e",
-    "example",
-    "examples",
-    "factories",
-    "fixture",
-    "fixtures",
-    "mock",
-    "mocks",
-    "sample",
-    "samples",
-    "specs",
-    "stories",
-    "test",
-    "testing",
-    "tests",
+    "cypress", "demo", "demos", "e2e", "example", "examples", "factories", "fixture", "fixtures", "mock", "mocks",
+    "sample", "samples", "specs", "stories", "test", "testing", "tests", "tutorials",
 ];
-
-const TRANSLATION_FOLDERS: &[&str] = &[
-    "i18n",
-    "intl",
-    "l10n",
-    "lang",
-    "langs",
-    "languages",
-    "locale",
-    "locales",
-    "localization",
-    "messages",
-    "translations",
-];
-const TRANSLATION_ENDINGS: &[&str] = &[".arb", ".ftl", ".po", ".pot", ".resx", ".strings", ".xlf", ".xliff"];
-
-/// The ISO 639-1 codes of the languages that applications are most often translated into.
-const LANGUAGE_CODES: &[&str] = &[
-    "ar", "bg", "ca", "cs", "da", "de", "el", "en", "es", "et", "fa", "fi", "fr", "he", "hi", "hr", "hu", "it", "ja",
-    "ko", "lt", "lv", "nb", "nl", "pl", "pt", "ro", "ru", "sk", "sl", "sr", "sv", "th", "tr", "vi", "zh",
-];
-
-/// What follows a language's code is a region such as `BR` or a script such as `Hans`, so it has at most four letters.
-const LONGEST_LANGUAGE_SUBTAG: usize = 4;
 
 impl Role {
     /// The role of the file at this path, which is relative to the root.
     pub fn of(path: &str) -> Self {
+        // The folders of a Java package, such as `com/example/demo`, say nothing of what its files are for.
+        let folder = folder_of(path);
+        let project_folder = folder.split_once("src/main/").map_or(folder, |(above, _)| above);
+
+        if has_folder(project_folder, VENDOR_FOLDERS) || path.starts_with("deps/") {
+            return Self::Vendored;
+        }
         if is_test(path) {
-            return Self::Test;
+            return if is_data(path) { Self::Data } else { Self::Test };
         }
-        if is_in_folder(path, EXAMPLE_FOLDERS) {
-            return Self::Example;
-        }
-        if is_in_folder(path, ASIDE_FOLDERS) {
-            // A file such as `docs/sample.py` both stands aside and holds made-up data, just as an example does.
-            return if is_fixture(path) { Self::Example } else { Self::Aside };
-        }
-        if is_fixture(path) {
-            return Self::Fixture;
+        if is_changelog_or_licence(path) {
+            return Self::ChangelogOrLicence;
         }
         if is_translation(path) {
             return Self::Translation;
         }
-        if is_root_readme(path) {
-            return Self::Readme;
+        if is_data(path) {
+            return Self::Data;
         }
-        Self::Source
+        if has_folder(project_folder, EXAMPLE_FOLDERS) || has_folder(project_folder, BENCHMARK_AND_RETIRED_FOLDERS) {
+            return Self::Example;
+        }
+        if is_generated(path) {
+            return Self::Generated;
+        }
+        if is_schema(path) {
+            return Self::Schema;
+        }
+        if has_folder(project_folder, DOCS_FOLDERS) {
+            return Self::Docs;
+        }
+        if is_configuration(path) {
+            return Self::Configuration;
+        }
+        Self::by_extension(path)
+    }
+
+    /// The role of a file about which its folder and its stem say nothing.
+    fn by_extension(path: &str) -> Self {
+        let name = name_of(path);
+        let is_named_in_capitals = name.split('.').next().is_some_and(|stem| !stem.contains(char::is_lowercase));
+        match extension_of(path) {
+            "json" | "txt" if has_folder(folder_of(path), &["templates", "views"]) => Self::Source,
+            "txt" | "" if is_named_in_capitals => Self::Docs,
+            "json" | "txt" => Self::Data,
+            _ if is_prose(path) => Self::Docs,
+            _ => Self::Source,
+        }
     }
 
     /// Whether the file stands beside the project's own work, and so matters less to most readers.
     pub fn is_aside(self) -> bool {
-        matches!(self, Self::Example | Self::Aside)
-    }
-
-    /// Whether the values in the file are made up or are only words, so that a weak password in it is not a real one.
-    pub fn holds_samples(self) -> bool {
-        matches!(self, Self::Test | Self::Example | Self::Fixture | Self::Translation)
+        matches!(self, Self::Example | Self::Docs | Self::Vendored)
     }
 }
 
-/// Whether a path is a test's, by the customs of any of the languages. It is the first question of [`Role::of`], and
-/// is cheaper for a caller who needs no other.
+/// Whether a path is a test's or its data's, by the customs of any of the languages.
 pub fn is_test(path: &str) -> bool {
-    is_in_test_folder(path) || is_named_as_test(name_of(path))
+    is_in_test_folder(path) || is_named_as_test(path)
+}
+
+/// Whether the values in a file are made up or are only words, so that a weak password in it is not a real one.
+pub fn holds_samples(path: &str) -> bool {
+    // `com/example` is the package of a great many real applications.
+    let without_package = path.replace("com/example/", "");
+    is_test(path) || has_word(&without_package, FIXTURE_WORDS) || may_hold_messages(path)
+}
+
+/// Whether a file is the README at the root.
+pub fn is_root_readme(path: &str) -> bool {
+    match path.split_once('.') {
+        Some((stem, extension)) => stem.eq_ignore_ascii_case("readme") && !extension.contains(['.', '/']),
+        None => path.eq_ignore_ascii_case("readme"),
+    }
+}
+
+/// Whether a file declares a package or a workspace, as `Cargo.toml` and `pom.xml` do.
+pub fn is_package_manifest(path: &str) -> bool {
+    is_listed(name_of(path), MANIFEST_NAMES) || is_listed(extension_of(path), MANIFEST_EXTENSIONS)
+}
+
+/// Whether a file is the recorded output that a test compares with.
+pub fn is_snapshot(path: &str) -> bool {
+    is_listed(extension_of(path), SNAPSHOT_EXTENSIONS) || has_folder(folder_of(path), &["__snapshots__"])
 }
 
 fn is_in_test_folder(path: &str) -> bool {
-    // Deeper down, a folder called `test` or `testing` often holds a library for writing tests, as `django/test` does.
     if path.starts_with("test/") || path.starts_with("testing/") || path.contains("src/test/") {
         return true;
     }
-    folder_of(path).split('/').any(|folder| TEST_FOLDERS.contains(&folder) || folder.ends_with(".Tests"))
-}
-
-fn is_named_as_test(name: &str) -> bool {
-    let stem = match name.rsplit_once('.') {
-        Some((stem, _extension)) => stem,
-        None => name,
-    };
-    TEST_STEMS.contains(&stem) || stem.starts_with("test_") || ends_with_any(stem, TEST_STEM_ENDINGS)
-}
-
-/// Whether a path holds made-up data for a test or a demonstration, by a word in its name or in a folder's.
-fn is_fixture(path: &str) -> bool {
-    // `com/example` is the package of a great many real applications.
-    let path = if path.contains("com/example/") { &path.replace("com/example/", "") } else { path };
-    let mut words = path.as_bytes().split(|byte| matches!(byte, b'/' | b'.' | b'_' | b'-'));
-    words.any(|word| is_one_of(word, FIXTURE_WORDS))
-}
-
-/// Whether a path holds an application's messages in some human language.
-fn is_translation(path: &str) -> bool {
-    if is_in_folder(path, TRANSLATION_FOLDERS) || ends_with_any(path, TRANSLATION_ENDINGS) {
+    // Deeper down, a package called `test` often holds a library for writing tests, as `django/test` does.
+    if path.contains("/test/") && !path.contains("src/main/") && !matches!(extension_of(path), "py" | "go" | "rs") {
         return true;
     }
-    let name = name_of(path);
-    let is_android_translation = name == "strings.xml" && path.contains("values-");
-    is_android_translation || name.starts_with("messages") || is_named_after_language(name)
+    folder_of(path).split('/').any(|folder| is_listed(folder, TEST_FOLDERS) || folder.ends_with("Tests"))
 }
 
-/// Whether a data file is named as `cs.json`, `pt-BR.yml` and `login_es.properties` are.
-fn is_named_after_language(name: &str) -> bool {
-    let Some((stem, extension)) = name.rsplit_once('.') else { return false };
-    match extension {
-        "json" | "yml" | "yaml" => is_language_tag(stem),
-        // Spring names its profiles with a dash, and Java its translations with an underscore.
-        "properties" => stem.split('_').skip(1).any(|part| LANGUAGE_CODES.contains(&part)),
-        _ => false,
-    }
+fn is_named_as_test(path: &str) -> bool {
+    let stem = stem_of(path);
+    let has_name_of_test =
+        TEST_STEMS.contains(&stem) || stem.starts_with("test_") || ends_with_any(stem, TEST_STEM_ENDINGS);
+    // A workflow such as `.github/workflows/test.yml` runs the tests, and is not one of them.
+    has_name_of_test && !path.starts_with('.')
 }
 
-/// Whether a text is a language's code, alone or with subtags, as `cs`, `pt-BR` and `zh_Hans` are.
-fn is_language_tag(text: &str) -> bool {
-    let mut parts = text.split(['_', '-']);
-    let language = parts.next().unwrap_or_default();
-    if !LANGUAGE_CODES.contains(&language) {
+/// Code is neither, so `history.py` and `licenses/check.go` do not count.
+fn is_changelog_or_licence(path: &str) -> bool {
+    if !is_prose(path) && !extension_of(path).is_empty() {
         return false;
     }
-    parts.all(|subtag| subtag.len() <= LONGEST_LANGUAGE_SUBTAG && subtag.starts_with(char::is_uppercase))
+    // This also finds `LICENSE-MIT` and `CHANGELOG_2020.md`.
+    let stem = stem_of(path);
+    let first_word = stem.split(['-', '_', '.']).next().unwrap_or_default();
+    let starts_in_capitals = !first_word.contains(char::is_lowercase);
+    is_listed(stem, CHANGELOG_AND_LICENCE_STEMS)
+        || (starts_in_capitals && is_listed(first_word, CHANGELOG_AND_LICENCE_STEMS))
+        || has_folder(folder_of(path), CHANGELOG_AND_LICENCE_FOLDERS)
 }
 
-fn is_root_readme(path: &str) -> bool {
-    let before_first_dot = path.split('.').next().unwrap_or_default();
-    before_first_dot.eq_ignore_ascii_case("readme")
+fn is_data(path: &str) -> bool {
+    let extension = extension_of(path);
+    if is_listed(extension, DATA_EXTENSIONS) || is_snapshot(path) {
+        return true;
+    }
+    let is_table_or_page =
+        is_listed(extension, &["json", "sql", "txt", "xml", "yaml", "yml"]) || (extension == "html" && is_test(path));
+    is_table_or_page
+        && has_folder(folder_of(path), DATA_FOLDERS)
+        && !is_package_manifest(path)
+        && !is_api_description(path)
 }
 
-/// Whether any folder above the file has one of these names, in any case.
-fn is_in_folder(path: &str, folder_names: &[&str]) -> bool {
-    folder_of(path).as_bytes().split(|&byte| byte == b'/').any(|folder| is_one_of(folder, folder_names))
+fn is_generated(path: &str) -> bool {
+    let folder = folder_of(path);
+    has_folder(folder, GENERATED_FOLDERS)
+        || folder.ends_with(".egg-info")
+        || ends_with_any(stem_of(path), GENERATED_STEM_ENDINGS)
 }
 
-/// Case is ignored.
-fn is_one_of(word: &[u8], known_words: &[&str]) -> bool {
-    known_words.iter().any(|known| known.as_bytes().eq_ignore_ascii_case(word))
+/// A folder called `migrations` may also hold the code that runs them. A migration's own name has a number or a date.
+fn is_schema(path: &str) -> bool {
+    if is_listed(extension_of(path), SCHEMA_EXTENSIONS) || is_api_description(path) || path.ends_with("db/schema.rb") {
+        return true;
+    }
+    let folder = folder_of(path);
+    let has_number = name_of(path).contains(|character: char| character.is_ascii_digit());
+    let is_among_migrations = has_folder(folder, MIGRATION_FOLDERS) || folder.ends_with("db/migrate");
+    (is_among_migrations && has_number) || folder.ends_with("alembic/versions")
+}
+
+fn is_api_description(path: &str) -> bool {
+    is_listed(extension_of(path), &["json", "yaml", "yml"]) && has_word(path, API_DESCRIPTION_WORDS)
+}
+
+fn is_configuration(path: &str) -> bool {
+    let name = name_of(path);
+    let extension = extension_of(path);
+    if is_package_manifest(path) || is_listed(extension, CONFIGURATION_EXTENSIONS) {
+        return true;
+    }
+    let is_hidden = path.starts_with('.') || path.contains("/.");
+    if is_hidden {
+        return !is_prose(path);
+    }
+    match extension {
+        "json" | "xml" => folder_of(path).is_empty() || has_word(path, CONFIGURATION_WORDS),
+        "txt" => has_word(path, &["requirements", "constraints", "robots"]),
+        // `vite.config.ts` sets a tool up, but Angular's `src/app/app.config.ts` is part of the application.
+        _ if is_code_extension(extension) => {
+            stem_of(path).ends_with(".config") && !has_folder(folder_of(path), &["src"])
+        }
+        _ => is_listed(name.split('.').next().unwrap_or_default(), CONFIGURATION_STEMS),
+    }
+}
+
+/// A file's name without its last extension.
+fn stem_of(path: &str) -> &str {
+    let name = name_of(path);
+    name.rsplit_once('.').map_or(name, |(stem, _extension)| stem)
+}
+
+/// Whether any name in a folder's path is in the list.
+fn has_folder(folder: &str, list: &[&str]) -> bool {
+    !folder.is_empty() && folder.split('/').any(|name| is_listed(name, list))
+}
+
+/// Whether any word of a path is in the list.
+fn has_word(path: &str, list: &[&str]) -> bool {
+    path.split(['/', '.', '_', '-']).any(|word| is_listed(word, list))
 }
 
 fn ends_with_any(text: &str, endings: &[&str]) -> bool {

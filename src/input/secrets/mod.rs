@@ -28,7 +28,8 @@ use std::ops::Range;
 use self::clues::{Clue, FoundClue};
 use self::context::TellingWord;
 use crate::base::paths;
-use crate::input::role::Role;
+use crate::input::role::holds_samples;
+use crate::input::translation::may_hold_messages;
 use crate::input::walk::names;
 
 /// Base64 inside base64 is decoded to this depth, as a Docker login inside a Kubernetes `Secret` needs.
@@ -73,7 +74,6 @@ struct FileKind {
 impl FileKind {
     fn of(path: &str, text: &str) -> Self {
         let interpreter = text.strip_prefix("#!").and_then(|rest| rest.lines().next()).unwrap_or_default();
-        let role = Role::of(path);
         Self {
             // In a shell script a word without quotes is a value, as it is in a file of settings.
             is_code: names::is_code(path)
@@ -81,8 +81,8 @@ impl FileKind {
             // Text that is no file, such as a prompt or a commit message, has no path.
             is_prose: path.is_empty() || paths::is_prose(path),
             is_table: matches!(paths::extension_of(path), "csv" | "tsv"),
-            holds_samples: role.holds_samples(),
-            is_translation: role == Role::Translation,
+            holds_samples: holds_samples(path),
+            is_translation: may_hold_messages(path),
             holds_credentials: names::is_secret(path),
         }
     }

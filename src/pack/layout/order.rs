@@ -17,7 +17,7 @@ use super::affinity::Affinity;
 use super::cluster::Cluster;
 use super::piece::{Piece, PieceId};
 use crate::base::id::Id;
-use crate::input::role::Role;
+use crate::input::role::is_root_readme;
 
 /// An affinity is multiplied by this and rounded up to a whole number, so that sums of weights are exact.
 const WEIGHT_SCALE: f32 = 20.0;
@@ -67,7 +67,7 @@ fn reading_priority(piece: PieceId, pieces: &[Piece], excerpts: &[PricedExcerpt]
     let excerpt = &excerpts[pieces[piece.index()].excerpt.index()];
     let rank = if excerpt.outline().language().is_some() {
         ReadingRank::Code
-    } else if Role::of(excerpt.path()) == Role::Readme {
+    } else if is_root_readme(excerpt.path()) {
         ReadingRank::Readme
     } else {
         ReadingRank::Other

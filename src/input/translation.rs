@@ -1,0 +1,147 @@
+//! Tells from a path whether a file holds messages in some human language, and in which.
+
+use std::ops::Range;
+
+use crate::base::paths::{extension_of, folder_of, is_listed, is_prose, name_of};
+
+#[rustfmt::skip]
+const TRANSLATION_FOLDERS: &[&str] = &[
+    "_locales", "i18n", "intl", "l10n", "lang", "langs", "language", "languages", "locale", "locales", "localization",
+    "messages", "nls", "po", "translation", "translations",
+];
+
+/// The formats that hold nothing but messages.
+#[rustfmt::skip]
+const MESSAGE_EXTENSIONS: &[&str] = &[
+    "arb", "po", "pot", "resx", "strings", "stringsdict", "xcstrings", "xlf", "xliff",
+];
+/// The formats that hold messages when they are in a folder of translations.
+const TABLE_EXTENSIONS: &[&str] = &["csv", "ftl", "ini", "json", "json5", "properties", "toml", "xml", "yaml", "yml"];
+/// A script is only taken for a table of messages if its path names a language too. Qt's messages end in `.ts`.
+const SCRIPT_EXTENSIONS: &[&str] = &["js", "lua", "mjs", "php", "ts"];
+
+/// The codes of the languages that applications are most often translated into.
+#[rustfmt::skip]
+const COMMON_LANGUAGES: &[&str] = &[
+    "ar", "bg", "ca", "cs", "da", "de", "el", "en", "es", "et", "fa", "fi", "fr", "he", "hi", "hr", "hu", "it", "ja",
+    "ko", "lt", "lv", "nb", "nl", "pl", "pt", "ro", "ru", "sk", "sl", "sr", "sv", "th", "tr", "uk", "vi", "zh",
+];
+/// These are also words and abbreviations, so they count only where a path is known to be a translation's. `cn`, `in`,
+/// `iw`, `jp`, `kr` and `ua` are not what ISO 639 says, and are in wide use.
+#[rustfmt::skip]
+const OTHER_LANGUAGES: &[&str] = &[
+    "af", "am", "an", "as", "ast", "az", "be", "ber", "bn", "bo", "br", "bs", "ceb", "ckb", "cn", "co", "cy", "dsb",
+    "dv", "eo", "eu", "fil", "fo", "fur", "fy", "ga", "gd", "gl", "gsw", "gu", "ha", "hsb", "ht", "hy", "ia", "id",
+    "ie", "ig", "in", "io", "is", "iw", "jp", "jv", "ka", "kab", "kk", "km", "kmr", "kn", "kr", "ku", "kw", "ky", "la",
+    "lb", "lo", "mg", "mi", "mk", "ml", "mn", "mr", "ms", "mt", "my", "nds", "ne", "nn", "no", "oc", "or", "os", "pa",
+    "ps", "rm", "sa", "sc", "sco", "sd", "si", "so", "sq", "su", "sw", "szl", "ta", "te", "tg", "ti", "tk", "tl", "tt",
+    "tzm", "ua", "udm", "ug", "ur", "uz", "xh", "yi", "yo", "yue", "zgh", "zu",
+];
+
+/// What may follow a language's code, beside a region such as `BR` or `419`.
+const LONG_SUBTAGS: &[&str] = &["arab", "cyrl", "formal", "hans", "hant", "informal", "latin", "latn", "valencia"];
+
+/// Whether a file holds an application's messages, or is a README in another language.
+pub(super) fn is_translation(path: &str) -> bool {
+    let extension = extension_of(path);
+    let name = name_of(path);
+    if is_listed(extension, MESSAGE_EXTENSIONS) {
+        return true;
+    }
+    if is_listed(extension, TABLE_EXTENSIONS) {
+        return is_in_translation_folder(path) || is_named_as_messages(path);
+    }
+    if is_listed(extension, SCRIPT_EXTENSIONS) {
+        return is_in_translation_folder(path) && language_tag_in(path).is_some();
+    }
+    let is_readme = name.get(.."readme".len()).is_some_and(|start| start.eq_ignore_ascii_case("readme"));
+    is_readme && is_prose(path) && tag_in_name(path).is_some()
+}
+
+/// As [`is_translation`], but code counts too if its folder or its name speaks of messages.
+pub(super) fn may_hold_messages(path: &str) -> bool {
+    is_in_translation_folder(path) || name_of(path).starts_with("messages") || is_translation(path)
+}
+
+/// Where the path names a language, as `de` in `locale/de/app.po` and `pt_BR` in `messages_pt_BR.properties`.
+pub(super) fn language_tag_in(path: &str) -> Option<Range<usize>> {
+    let mut start = 0;
+    let mut is_below_translation_folder = false;
+    let mut in_other_folder = None;
+    for folder in folder_of(path).split('/') {
+        if let Some(tag) = tag_in_platform_folder(folder) {
+            return Some(start + tag.start..start + tag.end);
+        }
+        if is_language_tag(folder) {
+            if is_below_translation_folder {
+                return Some(start..start + folder.len());
+            }
+            in_other_folder = Some(start..start + folder.len());
+        }
+        is_below_translation_folder |= is_listed(folder, TRANSLATION_FOLDERS);
+        start += folder.len() + 1;
+    }
+    tag_in_name(path).or(in_other_folder)
+}
+
+/// Whether a text is a language's code, alone or with subtags, as `cs`, `pt-BR`, `zh_Hans` and `sr@latin` are.
+pub(super) fn is_language_tag(text: &str) -> bool {
+    let mut parts = text.split(['_', '-', '@', '+']);
+    let language = parts.next().unwrap_or_default();
+    (is_listed(language, COMMON_LANGUAGES) || is_listed(language, OTHER_LANGUAGES)) && parts.all(is_subtag)
+}
+
+/// The code of a tag's language, such as `pt` for `pt-BR`.
+pub(super) fn language_of(tag: &str) -> &str {
+    tag.split(['_', '-', '@', '+']).next().unwrap_or_default()
+}
+
+fn is_in_translation_folder(path: &str) -> bool {
+    folder_of(path).split('/').any(|folder| is_listed(folder, TRANSLATION_FOLDERS))
+}
+
+/// Whether a table is named as `cs.json`, `login_es.properties`, `messages.json` and `values-de/strings.xml` are.
+fn is_named_as_messages(path: &str) -> bool {
+    let name = name_of(path);
+    let Some((stem, extension)) = name.rsplit_once('.') else { return false };
+    match extension {
+        "xml" => stem.starts_with("strings") && name_of(folder_of(path)).starts_with("values"),
+        _ if stem.starts_with("messages") => true,
+        "json" | "yml" | "yaml" | "ftl" => is_language_tag(stem) && is_listed(language_of(stem), COMMON_LANGUAGES),
+        // Spring names its profiles with a dash, and Java its translations with an underscore.
+        "properties" => stem.split('_').skip(1).any(|part| is_listed(part, COMMON_LANGUAGES)),
+        _ => false,
+    }
+}
+
+/// The tag in the name of Apple's `de.lproj`, or of Android's `values-de` or `values-b+sr+Latn`.
+fn tag_in_platform_folder(folder: &str) -> Option<Range<usize>> {
+    if let Some(tag) = folder.strip_suffix(".lproj") {
+        return if is_language_tag(tag) { Some(0..tag.len()) } else { None };
+    }
+    let tag = folder.strip_prefix("values-")?.trim_start_matches("b+");
+    if is_language_tag(tag) { Some(folder.len() - tag.len()..folder.len()) } else { None }
+}
+
+/// The longest tag that the file's name ends with, before its extension.
+fn tag_in_name(path: &str) -> Option<Range<usize>> {
+    let name_start = path.len() - name_of(path).len();
+    let stem_end = name_start + name_of(path).rfind('.')?;
+    let mut start = name_start;
+    loop {
+        if is_language_tag(&path[start..stem_end]) {
+            return Some(start..stem_end);
+        }
+        start += path[start..stem_end].find(['.', '_', '-'])? + 1;
+    }
+}
+
+/// Android writes a region with an `r` before it.
+fn is_subtag(text: &str) -> bool {
+    match text.as_bytes() {
+        [first, second] => first.is_ascii_alphabetic() && second.is_ascii_alphabetic(),
+        [b'r', first, second] => first.is_ascii_uppercase() && second.is_ascii_uppercase(),
+        [b'0'..=b'9', b'0'..=b'9', b'0'..=b'9'] => true,
+        _ => is_listed(text, LONG_SUBTAGS),
+    }
+}
