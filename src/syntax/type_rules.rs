@@ -68,6 +68,8 @@ pub(crate) struct TypeRules {
     pub has_preprocessor: bool,
     /// Whether any word among a command's arguments may be the name of a function.
     pub bare_words: bool,
+    /// The keyword before the name of a function that a macro defines, which the parser sees only as tokens.
+    pub function_keyword: Option<String>,
     /// The separator that leads to a member of what a value points to. As a step, it leads to that value.
     pub arrow: Option<String>,
     /// Whether each part or extension of such a type can give it supertypes.

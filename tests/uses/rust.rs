@@ -110,3 +110,52 @@ mod tests {
 ",
     );
 }
+
+#[test]
+fn a_types_own_method_goes_before_that_of_a_trait() {
+    check(
+        "//- Cargo.toml
+[package]
+name = \"shop\"
+//- src/lib.rs
+mod cart;
+use cart::Cart;
+use outside::Coupon;
+trait Priced {
+    fn total(&self) -> u32;
+}
+impl Priced for Cart {
+    fn total(&self) -> u32 {
+        self.total() // @cart.rs::Cart.total @lib.rs::Cart.total!
+    }
+}
+impl Priced for Coupon {
+    fn total(&self) -> u32 {
+        self.total() // @Coupon.total?
+    }
+}
+//- src/cart.rs
+pub struct Cart;
+impl Cart {
+    pub fn total(&self) -> u32 { 0 }
+}
+",
+    );
+}
+
+#[test]
+fn a_method_that_a_macro_defines_may_implement_any_of_its_name() {
+    check(
+        "//- lib.rs
+trait Priced {
+    fn total(&self) -> u32;
+}
+macro_rules! free {
+    () => {
+        // As if it were `fn total`.
+        fn total(&self) -> u32 { 0 } // @Priced.total?
+    };
+}
+",
+    );
+}

@@ -281,13 +281,17 @@ impl<'a> Inference<'a, '_> {
             Type::Tree(id, _) => {
                 let key = TableKey::Added { owner: self.index.definition_name(id), name };
                 found = self.scopes.members.in_file(id.file, key);
-                if found.is_empty() && rules.is_static && self.rules.has_extensions() {
+                let may_be_hidden = found.iter().all(|&member| self.gives_way_to_own_method(member));
+                if may_be_hidden && rules.is_static && self.rules.has_extensions() {
                     // Go's methods are in the package of their type.
                     let folder = folder_of(self.index.file(id.file).path());
                     let is_in_reach = |file| !rules.structural || folder_of(self.index.file(file).path()) == folder;
                     found = self.scopes.members.in_tree(key, |file| is_in_reach(file) && self.is_kindred(file));
                 }
                 found.retain(|&mut member| self.is_added_to(member, owner));
+                if found.iter().any(|&member| !self.gives_way_to_own_method(member)) {
+                    found.retain(|&mut member| !self.gives_way_to_own_method(member));
+                }
                 // The resolver knows of partial classes, and the scopes of companion objects.
                 if found.is_empty() && self.is_partial(id) {
                     found.extend(self.search.member(Entity::Definition(id), name).and_then(Entity::definition));
@@ -301,6 +305,19 @@ impl<'a> Inference<'a, '_> {
             _ => {}
         }
         found
+    }
+
+    /// Whether a member implements a trait, in a language where a type's own method of that name goes before it.
+    fn gives_way_to_own_method(&self, member: DefinitionId) -> bool {
+        let rules = &self.rules.types;
+        let extension = self.holder_definition(member).and_then(|holder| self.hint(holder));
+        rules.open_supertypes && !rules.overloads && extension.is_some_and(|hint| !hint.supertypes.is_empty())
+    }
+
+    /// Whether a member implements a trait for a type from outside the tree, which may have its own of that name.
+    pub(in crate::index) fn may_be_hidden_by_foreign_method(&mut self, member: DefinitionId) -> bool {
+        let Some(extended) = self.holder(member).filter(|_| self.gives_way_to_own_method(member)) else { return false };
+        self.with_ancestors(&extended).iter().any(|named| matches!(named, Type::Foreign(..)))
     }
 
     /// Whether a file is in the language of the work, or one that can call it.

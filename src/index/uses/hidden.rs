@@ -4,8 +4,9 @@
 
 use crate::base::id::{DefinitionId, FileId};
 use crate::base::span::LineSpan;
+use crate::base::text::{Text, whole_words};
 use crate::index::TreeIndex;
-use crate::syntax::{Kind, masked_lines_with};
+use crate::syntax::{Kind, Outline, masked_lines_with};
 
 /// The characters that end a word of a shell script.
 const WORD_ENDS: &str = " \t\r\n;&|()<>`=";
@@ -14,15 +15,14 @@ const PROSE_STARTS: [&str; 3] = ["#", "echo ", "printf "];
 
 pub(super) fn may_hide_lines(index: &TreeIndex, file: FileId) -> bool {
     let rules = index.outline(file).language().map(|language| &language.rules().types);
-    rules.is_some_and(|rules| rules.has_preprocessor || rules.bare_words)
+    rules.is_some_and(|rules| rules.has_preprocessor || rules.bare_words || rules.function_keyword.is_some())
 }
 
 /// The answer depends only on the target's name and kind.
 pub(super) fn hidden_lines(index: &TreeIndex, file: FileId, target: DefinitionId) -> Vec<u32> {
     let Some(language) = index.outline(file).language() else { return Vec::new() };
     let rules = &language.rules().types;
-    let may_be_argument = rules.bare_words && index.definition(target).kind == Kind::Function;
-    if !rules.has_preprocessor && !may_be_argument {
+    if !rules.has_preprocessor && index.definition(target).kind != Kind::Function {
         return Vec::new();
     }
     let Ok(text) = index.text(index.file(file)) else { return Vec::new() };
@@ -30,8 +30,24 @@ pub(super) fn hidden_lines(index: &TreeIndex, file: FileId, target: DefinitionId
     if rules.has_preprocessor {
         return masked_lines_with(language, &text, name);
     }
+    if let Some(keyword) = &rules.function_keyword {
+        return lines_defining_in_macros(index.outline(file), &text, &format!("{keyword} {name}"));
+    }
     let lines = (0..text.line_count()).filter(|&line| has_shell_word(text.line(line), name));
     lines.filter(|&line| !is_in_outline(index, file, line, name)).collect()
+}
+
+/// `start` is how such a definition starts, as in `fn save`.
+fn lines_defining_in_macros(outline: &Outline, text: &Text, start: &str) -> Vec<u32> {
+    let mut lines = Vec::new();
+    for position in whole_words(text, start) {
+        let line = text.line_of(position as u32);
+        let is_known = outline.enclosing(line).any(|id| outline.definition(id).name_line == line);
+        if !is_known && !outline.is_outside_code(position as u32) {
+            lines.push(line);
+        }
+    }
+    lines
 }
 
 fn has_shell_word(line: &str, name: &str) -> bool {

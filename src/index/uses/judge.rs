@@ -63,6 +63,10 @@ impl<'a, 'tree> Judge<'a, 'tree> {
         }
         for mention in outline.mentions_on(outline.lines()) {
             for &SymbolVerdict { family, used, certainty } in by_symbol.get(&mention.symbol).into_iter().flatten() {
+                // What looks like recursion is then most often a call that passes the work on to the type's own method.
+                let is_inside = used.file == file && self.index.definition(used).lines.contains(mention.line);
+                let may_pass_on = is_inside && inference.may_be_hidden_by_foreign_method(used);
+                let certainty = if may_pass_on { Certainty::Possible } else { certainty };
                 let site = UseSite { file, line: mention.line, certainty, is_import: false };
                 verdicts.push(Verdict { family, used, site });
             }
