@@ -14,5 +14,7 @@ pub mod audit {
 
 /// The account of a pack, which a saved pack keeps as `manifest.json`.
 pub mod manifest {
-    pub use crate::pack::manifest::{ChunkEntry, Dropped, Manifest, PartEntry, Redacted, ScopeEntry, Shortfall};
+    pub use crate::pack::manifest::{
+        ChunkEntry, Dropped, InDoubt, Manifest, PartEntry, Redacted, ScopeEntry, Shortfall,
+    };
 }

@@ -37,6 +37,7 @@ pub fn print(manifest: &Manifest, folder: Option<&Path>) {
     for line in shortfall_lines(&manifest.shortfalls) {
         status("Partial:", printable(&line));
     }
+    print_in_doubt(manifest);
     print_dropped(manifest);
     print_redacted(manifest);
     print_skipped(manifest);
@@ -59,6 +60,7 @@ pub fn json(manifest: &Manifest, folder: Option<&Path>, report: Option<&Path>) -
         "budget": manifest.budget,
         "chunks": manifest.chunks.iter().map(chunk_json).collect::<Value>(),
         "shortfalls": manifest.shortfalls,
+        "in_doubt": manifest.in_doubt,
         "dropped": count_each(manifest.dropped.iter().map(|dropped| dropped.reason)),
         "redacted": count_each(manifest.redacted.iter().map(|secret| &secret.kind)),
         "skipped": count_each(skips_to_report(manifest).map(|skip| skip.reason)),
@@ -111,6 +113,17 @@ fn is_limited_by_tools(manifest: &Manifest) -> bool {
     let has_tokens_to_spare = manifest.tokens() < token_capacity * 2 / 3;
     let full_of_tools = chunks.iter().filter(|chunk| chunk.tools * 4 >= manifest.limits.tools * 3).count();
     has_tokens_to_spare && full_of_tools * 2 > chunks.len()
+}
+
+/// Each file is named with the first of its lines that are in doubt.
+fn print_in_doubt(manifest: &Manifest) {
+    if manifest.in_doubt.is_empty() {
+        return;
+    }
+    let places = manifest.in_doubt.iter().map(|file| format!("{}:{}", printable(&file.path), file.lines[0][0]));
+    let places = shortened_list(places.collect());
+    let files = counted(manifest.in_doubt.len(), "file");
+    status("Unparsed", format_args!("code in {files} is packed, but definitions in it may be missed: {places}"));
 }
 
 fn print_dropped(manifest: &Manifest) {

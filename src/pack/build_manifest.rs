@@ -2,7 +2,7 @@
 //! skipped. The manifest's types are in `manifest.rs`.
 
 use super::layout::{ChunkId, ChunkPlan, Part};
-use super::manifest::{ChunkEntry, Dropped, Manifest, PartEntry, Redacted, ScopeEntry, Shortfall, VERSION};
+use super::manifest::{ChunkEntry, Dropped, InDoubt, Manifest, PartEntry, Redacted, ScopeEntry, Shortfall, VERSION};
 use super::rendered::RenderedChunk;
 use super::request::{Format, Limits, Request};
 use super::select::Excerpt;
@@ -44,6 +44,7 @@ pub(super) fn manifest(
         scope,
         chunks: entries,
         shortfalls,
+        in_doubt: files_in_doubt(plan),
         dropped: dropped_comments(plan),
         redacted: redacted_secrets(plan.plain_excerpts()),
         skipped: index.skipped().to_vec(),
@@ -102,6 +103,17 @@ fn offsets_in_line(index: &TreeIndex, excerpt: &Excerpt, part: &Part) -> Result<
     let Some(fragment) = part.fragment else { return Ok(None) };
     let line_start = index.text(&excerpt.file)?.bytes_of(part.owned[0]).start;
     Ok(Some([fragment.start - line_start, fragment.end - line_start]))
+}
+
+fn files_in_doubt(plan: &ChunkPlan) -> Vec<InDoubt> {
+    let mut files = Vec::new();
+    for excerpt in plan.plain_excerpts() {
+        let lines: Vec<[u32; 2]> = excerpt.file.outline().in_doubt.iter().map(|lines| lines.numbers()).collect();
+        if !lines.is_empty() {
+            files.push(InDoubt { path: excerpt.file.path().to_owned(), lines });
+        }
+    }
+    files
 }
 
 fn dropped_comments(plan: &ChunkPlan) -> Vec<Dropped> {

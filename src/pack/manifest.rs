@@ -50,6 +50,9 @@ pub struct Manifest {
     /// What a task asked for and did not get.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub shortfalls: Vec<Shortfall>,
+    /// The packed files in which the parser may have missed a definition. Their text is packed all the same.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub in_doubt: Vec<InDoubt>,
     /// The comments that were left out.
     pub dropped: Vec<Dropped>,
     /// The secrets that were taken out.
@@ -169,6 +172,15 @@ impl Shortfall {
     pub(crate) fn count(&self) -> String {
         format!("{} of {} {}", self.shown, self.total, self.what)
     }
+}
+
+/// A file with code that the parser could not read, outside any function that it found.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct InDoubt {
+    /// The file.
+    pub path: String,
+    /// The lines of that code.
+    pub lines: Vec<[u32; 2]>,
 }
 
 /// A comment that was left out.

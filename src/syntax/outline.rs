@@ -17,6 +17,10 @@ pub(crate) struct Outline {
     language: Option<u8>,
     /// Whether the file is code that was too large, too deeply nested or too much work to parse.
     pub past_limit: bool,
+    /// The bytes in and around syntax errors, whose names may not be among the mentions. They are in order and apart.
+    pub damaged: Vec<ByteSpan>,
+    /// The lines that the parser could not read and that may hold a definition, in order and apart.
+    pub in_doubt: Vec<LineSpan>,
     /// The pool that every `StringSpan` of the outline points into. One allocation is quicker to load than thousands.
     strings: String,
     /// The number of tokens before each line, and last of all the number in the file.
@@ -70,6 +74,9 @@ impl Outline {
             Ok(outline) => outline,
             Err(parse::PastLimit) => Self { past_limit: true, ..prose::outline(text, path) },
         };
+        if outline.past_limit {
+            outline.in_doubt = vec![outline.lines()];
+        }
         outline.language = Some(language.index() as u8);
         outline
     }
@@ -149,9 +156,12 @@ impl Outline {
 
     /// Whether a byte is in a string or a comment.
     pub fn is_outside_code(&self, byte: u32) -> bool {
+        self.is_in_comment(byte) || ByteSpan::new(byte, byte + 1).first_overlap(&self.opaque).is_some()
+    }
+
+    pub fn is_in_comment(&self, byte: u32) -> bool {
         let comment = self.comments.partition_point(|comment| comment.bytes.end <= byte);
         self.comments.get(comment).is_some_and(|comment| comment.bytes.contains(byte))
-            || ByteSpan::new(byte, byte + 1).first_overlap(&self.opaque).is_some()
     }
 
     pub fn symbol_ids(&self) -> impl DoubleEndedIterator<Item = SymbolId> + ExactSizeIterator + Clone + use<> {

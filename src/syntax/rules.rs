@@ -48,6 +48,10 @@ pub(crate) struct Rules {
     pub indented_blocks: bool,
     /// The word that closes a block, where a bracket does not.
     pub end_keyword: Option<String>,
+    /// Whether a statement goes on to its semicolon, and does not end with its line.
+    pub semicolons: bool,
+    /// What a file must start with before the parser takes any of it for code.
+    pub code_opener: String,
     /// Leads from a body or the root to its docstring.
     pub docstring: Option<Selector>,
 

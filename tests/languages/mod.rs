@@ -1,6 +1,7 @@
 //! What each language gives.
 
 mod awkward;
+mod damage;
 mod go;
 mod includes;
 mod javascript;

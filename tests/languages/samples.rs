@@ -12,7 +12,7 @@ fn in_repository(path: &str) -> PathBuf {
 }
 
 /// Its name and its text.
-fn sample(language: &Language) -> (String, String) {
+pub(super) fn sample(language: &Language) -> (String, String) {
     let name = format!("sample.{}", language.extensions[0]);
     let text = fs::read_to_string(in_repository(&format!("grammars/{}/{name}", language.id))).unwrap();
     (name, text)

@@ -3,7 +3,7 @@
 //! To record these for every name would make outlines much larger, so they are found in the text when one is asked for.
 
 use crate::base::id::{DefinitionId, FileId};
-use crate::base::span::LineSpan;
+use crate::base::span::{ByteSpan, LineSpan};
 use crate::base::text::{Text, whole_words};
 use crate::index::TreeIndex;
 use crate::syntax::{Kind, Outline, masked_lines_with};
@@ -14,12 +14,42 @@ const WORD_ENDS: &str = " \t\r\n;&|()<>`=";
 const PROSE_STARTS: [&str; 3] = ["#", "echo ", "printf "];
 
 pub(super) fn may_hide_lines(index: &TreeIndex, file: FileId) -> bool {
-    let rules = index.outline(file).language().map(|language| &language.rules().types);
-    rules.is_some_and(|rules| rules.has_preprocessor || rules.bare_words || rules.function_keyword.is_some())
+    let outline = index.outline(file);
+    let rules = outline.language().map(|language| &language.rules().types);
+    !outline.damaged.is_empty()
+        || rules.is_some_and(|rules| rules.has_preprocessor || rules.bare_words || rules.function_keyword.is_some())
 }
 
 /// The answer depends only on the target's name and kind.
 pub(super) fn hidden_lines(index: &TreeIndex, file: FileId, target: DefinitionId) -> Vec<u32> {
+    let mut lines = lines_hidden_by_language(index, file, target);
+    lines.extend(damaged_lines_with(index, file, index.definition_name(target)));
+    lines
+}
+
+/// The lines on which a name stands in or beside a syntax error, unless it is in a comment or is being defined there.
+pub(super) fn damaged_lines_with(index: &TreeIndex, file: FileId, name: &str) -> Vec<u32> {
+    let outline = index.outline(file);
+    let mut lines = Vec::new();
+    if outline.damaged.is_empty() {
+        return lines;
+    }
+    let Some(text) = index.text_unless_changed(file) else { return lines };
+    for start in whole_words(&text, name) {
+        let bytes = ByteSpan::from(start..start + name.len());
+        if bytes.first_overlap(&outline.damaged).is_none() || outline.is_in_comment(bytes.start) {
+            continue;
+        }
+        let line = text.line_of(bytes.start);
+        if !outline.enclosing(line).any(|id| outline.definition(id).name_byte == bytes.start) {
+            lines.push(line);
+        }
+    }
+    lines
+}
+
+/// The lines on which a mask hides a name from the parser, or a shell script has it as a bare word.
+fn lines_hidden_by_language(index: &TreeIndex, file: FileId, target: DefinitionId) -> Vec<u32> {
     let Some(language) = index.outline(file).language() else { return Vec::new() };
     let rules = &language.rules().types;
     if !rules.has_preprocessor && index.definition(target).kind != Kind::Function {

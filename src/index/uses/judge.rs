@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use super::family::Family;
-use super::hidden::{hidden_lines, may_hide_lines};
+use super::hidden::{damaged_lines_with, hidden_lines, may_hide_lines};
 use super::spellings::{DEFAULT_EXPORT, Spellings, module_name, short_name};
 use super::{Certainty, UseSite};
 use crate::base::id::{DefinitionId, FileId, SymbolId, with_ids};
@@ -401,5 +401,6 @@ pub(super) fn unresolved_in(index: &TreeIndex, scopes: &Scopes<'_>, file: FileId
             sites.extend(lines_with(index, file, import.statement, name).into_iter().map(|line| site(line, true)));
         }
     }
+    sites.extend(damaged_lines_with(index, file, name).into_iter().map(|line| site(line, false)));
     sites
 }

@@ -75,6 +75,10 @@ impl<'tree> Node<'tree> {
         self.0[0].kind
     }
 
+    pub fn is_error(self) -> bool {
+        self.kind_id() == u16::MAX
+    }
+
     pub fn start_byte(self) -> usize {
         self.0[0].start as usize
     }

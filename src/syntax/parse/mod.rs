@@ -2,11 +2,12 @@
 //!
 //! `parser` makes a tree within limits on work. `walk` then goes through a `flat_tree` copy of it, visits each node once, and runs the rules that `grammar`
 //! has indexed by the node's kind. A rule points from its node to the parts of it with a `selector`. The remaining
-//! files each record one part of the outline for the walk.
+//! files each record one part of the outline for the walk. If the tree has errors, `damage` may parse the text again.
 
 mod arena;
 mod calls;
 mod comment_runs;
+mod damage;
 mod decorations;
 mod definitions;
 mod dense_table;

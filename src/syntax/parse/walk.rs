@@ -6,6 +6,7 @@
 use tree_sitter::{Point, Range};
 use typed_arena::Arena;
 
+use super::damage::{self, SyntaxError, errors_of};
 use super::definitions::DefinitionState;
 use super::flat_tree::{FlatTree, Node};
 use super::grammar::{Grammar, NodeKind, NodeRole, NodeRule};
@@ -32,10 +33,34 @@ pub(in crate::syntax) fn outline(language: &Language, text: &Text) -> Result<Out
     let grammar = Grammar::of(language);
     let mut masked = grammar.masked(text);
     comment_runs::join(&mut masked, text, grammar.line_comment);
-    let tree = FlatTree::new(parse(grammar, &masked)?.root_node(), &masked, grammar);
+    let parsed = Parsed::new(language, text, &masked)?;
+    if parsed.errors.is_empty() { Ok(parsed.outline) } else { Ok(damage::contain(language, text, &masked, parsed)) }
+}
 
+/// What one parse of a text gives.
+pub(super) struct Parsed {
+    pub tree: FlatTree,
+    pub errors: Vec<SyntaxError>,
+    pub outline: Outline,
+}
+
+impl Parsed {
+    /// `masked` is the text as the parser is to see it.
+    pub fn new(language: &Language, text: &Text, masked: &[u8]) -> Result<Self, PastLimit> {
+        let grammar = Grammar::of(language);
+        let syntax_tree = parse(grammar, masked)?;
+        let errors = errors_of(syntax_tree.root_node());
+        let tree = FlatTree::new(syntax_tree.root_node(), masked, grammar);
+        drop(syntax_tree);
+        let outline = outline_of_tree(language, text, masked, &tree)?;
+        Ok(Self { tree, errors, outline })
+    }
+}
+
+fn outline_of_tree(language: &Language, text: &Text, masked: &[u8], tree: &FlatTree) -> Result<Outline, PastLimit> {
+    let grammar = Grammar::of(language);
     let embedded_trees = Arena::with_capacity(1);
-    let mut walk = TreeWalk::new(grammar, text, &masked, &embedded_trees);
+    let mut walk = TreeWalk::new(grammar, text, masked, &embedded_trees);
     if !text.is_empty() {
         walk.visit_below(tree.root(), Vec::new())?;
     }

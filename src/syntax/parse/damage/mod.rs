@@ -1,0 +1,107 @@
+//! Keeps the damage of a syntax error to the definition that holds it.
+//!
+//! tree-sitter recovers from an error by skipping or making up a few tokens. That mostly works, but one bracket or
+//! quote that it misreads can cost the rest of the file. Indentation does not depend on the parser, so it serves as a
+//! second opinion, as in the region-based recovery of editors:
+//!
+//! 1. `errors` lists where the tree has errors. A file without any never gets here.
+//! 2. `layout` divides the file's `lines` of code into nested statements, with the pairs that `blocks` finds.
+//! 3. `repair` parses alone each statement that has an error or the wrong `joints` in the tree, and so narrows the fault
+//!    down to a few lines. It blanks the least of those that it can, from the choices that `mends` gives.
+//! 4. The file is parsed once more. No byte has moved, so the outline is of the real text.
+//! 5. `confinement` says which of the remaining errors may still hide a definition.
+//!
+//! The trial parses have an allowance that is in proportion to the file's size.
+
+mod blocks;
+mod confinement;
+mod errors;
+mod joints;
+mod layout;
+mod lines;
+mod mends;
+mod repair;
+
+use self::confinement::Confinement;
+pub(super) use self::errors::{SyntaxError, errors_of};
+use self::layout::Layout;
+use self::lines::Code;
+use self::repair::Repairs;
+use super::walk::Parsed;
+use crate::base::id::LocalId;
+use crate::base::span::{ByteSpan, LineSpan};
+use crate::base::text::Text;
+use crate::syntax::{Kind, Language, Outline};
+
+/// The best outline of a text whose first parse has errors. `masked` is the text as the parser saw it.
+pub(super) fn contain(language: &Language, text: &Text, masked: &[u8], first: Parsed) -> Outline {
+    let code = Code::new(language, text, masked, &first);
+    let layout = Layout::new(language, text, &code);
+    let suspects = suspects(language, text, &layout, &first);
+    if suspects.is_empty() {
+        return with_damage(first, text, Vec::new(), Vec::new());
+    }
+
+    let repairs = repair::repair(language, masked, &layout, &first, &suspects);
+    let mut best = first;
+    let mut blanked = Vec::new();
+    let mut unread = Vec::new();
+    if !repairs.blanked.is_empty()
+        && let Ok(second) = Parsed::new(language, text, &repairs.masked)
+        && is_better(text, &layout, &second, &best, &repairs)
+    {
+        best = second;
+        blanked = repairs.blanked;
+        unread = repairs.unread;
+    }
+
+    let explained = ByteSpan::union(repairs.explained);
+    let mut errors: Vec<SyntaxError> =
+        unread.into_iter().map(|bytes| SyntaxError { bytes, is_made_up: false }).collect();
+    errors.extend(best.errors.iter().filter(|error| error.bytes.first_overlap(&explained).is_none()));
+    let in_doubt = Confinement::new(text, &layout, &best.outline).lines_in_doubt(&errors);
+    with_damage(best, text, blanked, in_doubt)
+}
+
+/// The bytes of the errors that are worth a repair, in order and apart.
+///
+/// Any error may be, since a parser that has met one also resolves later ambiguities differently. But where there are
+/// macros, errors inside functions are so common that those files would all be parsed twice.
+fn suspects(language: &Language, text: &Text, layout: &Layout<'_>, parsed: &Parsed) -> Vec<ByteSpan> {
+    let mut confinement = Confinement::new(text, layout, &parsed.outline);
+    let mut suspects = Vec::new();
+    for &error in &parsed.errors {
+        if !language.rules().types.has_preprocessor || !confinement.is_confined(error) {
+            suspects.push(error.bytes);
+        }
+    }
+    ByteSpan::union(suspects)
+}
+
+/// The layout is a guess, so a repair that loses definitions is not kept. But a misreading can also make some up. That
+/// is taken to be so if the repair has hidden nothing that could be one, or if more now end where they should.
+fn is_better(text: &Text, layout: &Layout<'_>, second: &Parsed, first: &Parsed, repairs: &Repairs) -> bool {
+    functions_and_types(&second.outline).count() >= functions_and_types(&first.outline).count()
+        || (repairs.unread.is_empty() && second.errors.len() < first.errors.len())
+        || count_ending_well(text, layout, &second.outline) > count_ending_well(text, layout, &first.outline)
+}
+
+/// Variables do not count, since a function that is misread gives many that are really local.
+fn functions_and_types(outline: &Outline) -> impl Iterator<Item = LocalId> {
+    outline.definitions_with_ids().filter(|(_, definition)| definition.kind != Kind::Variable).map(|(id, _)| id)
+}
+
+fn count_ending_well(text: &Text, layout: &Layout<'_>, outline: &Outline) -> usize {
+    let mut confinement = Confinement::new(text, layout, outline);
+    functions_and_types(outline).filter(|&id| confinement.ends_well(id)).count()
+}
+
+fn with_damage(parsed: Parsed, text: &Text, blanked: Vec<ByteSpan>, in_doubt: Vec<LineSpan>) -> Outline {
+    let mut damaged = blanked;
+    // A name beside an error may have been misread too, as a method is when its dot is skipped.
+    damaged.extend(parsed.errors.iter().map(|error| text.bytes_of(text.lines_of(error.bytes))));
+    let mut outline = parsed.outline;
+    outline.damaged = ByteSpan::union(damaged);
+    outline.in_doubt = in_doubt;
+    outline
+}
