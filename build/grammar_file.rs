@@ -20,6 +20,7 @@ const GRAMMAR_KEYS: &[&str] = &[
     "hints",
     "interpreters",
     "line_comment",
+    "markup",
     "name",
     "notebook_kernels",
     "parser",

@@ -55,10 +55,19 @@ fn language_row(grammar: &LanguageEntry, index: usize) -> String {
         format!("hints: &{:?}", grammar.strings("hints")),
         format!("resolver: {:?}", grammar.string("resolver")),
         format!("line_comment: {:?}", grammar.string("line_comment")),
+        format!("markup: {}", markup_of(grammar)),
         format!("parser: || {}.into()", grammar.string("parser")),
         format!("rules_toml: {:?}", grammar.rules_toml()),
     ];
     format!("Language {{ {} }}", fields.join(", "))
+}
+
+/// An expression of the type `Option<Dialect>`.
+fn markup_of(grammar: &LanguageEntry) -> String {
+    match grammar.optional_string("markup") {
+        Some(dialect) => format!("Some(Dialect::{dialect})"),
+        None => "None".to_owned(),
+    }
 }
 
 /// An expression of the type `&[&str]`. It leaves out the `bare_value_extensions`, which are those of files where a

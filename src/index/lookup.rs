@@ -7,9 +7,9 @@ use super::suggestions::closest_names;
 use super::words::Evidence;
 use crate::base::error::{Error, Result};
 use crate::base::id::{DefinitionId, FileId};
-use crate::base::paths::folders_above;
+use crate::base::paths::{folder_of, folders_above};
 use crate::input::role::Role;
-use crate::syntax::{Definition, Kind};
+use crate::syntax::{Definition, Kind, Language, component_name, pascal_case};
 
 /// What people put between the parts of a qualified name.
 const SEPARATORS: [char; 5] = ['.', ':', '/', '\\', '#'];
@@ -61,7 +61,30 @@ pub(super) fn look_up(index: &TreeIndex, target: &str) -> Result<LookupResult> {
             return Ok(LookupResult::Files(modules));
         }
     }
+    let components = components_tagged(index, target);
+    if !components.is_empty() {
+        return Ok(LookupResult::Definitions(components));
+    }
     Err(not_found(index, target, &path)?)
+}
+
+/// The components that a tag may mean, such as `price-tag`, or Nuxt's `BaseButton` for `base/Button.vue`.
+fn components_tagged(index: &TreeIndex, tag: &str) -> Vec<DefinitionId> {
+    let wanted = pascal_case(tag);
+    let mut found = Vec::new();
+    for file in index.file_ids().filter(|&file| index.file(file).language().is_some_and(Language::is_component)) {
+        let path = index.file(file).path();
+        let mut name = component_name(path);
+        for folder in folder_of(path).rsplit('/').map(pascal_case) {
+            if name.len() < wanted.len() && !name.starts_with(&folder) {
+                name = folder + &name;
+            }
+        }
+        if name == wanted {
+            found.extend(index.outline(file).component.map(|own| DefinitionId { file, local: own.definition }));
+        }
+    }
+    found
 }
 
 /// The PHP properties that a target such as `Cart::$items` means. Their own names have no sigil.

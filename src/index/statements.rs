@@ -91,6 +91,11 @@ pub(super) fn may_have_glob_import(language: &Language, text: &str) -> bool {
     }
 }
 
+/// Whether a file has a call such as `app.component("PriceTag", PriceTag)`.
+pub(super) fn may_register_components(language: &Language, text: &str) -> bool {
+    language.resolver == "javascript" && (text.contains(".component(") || text.contains(".directive("))
+}
+
 fn has_star_import(text: &str) -> bool {
     for star in memchr::memchr_iter(b'*', text.as_bytes()) {
         let before = text[..star].trim_end();

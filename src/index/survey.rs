@@ -9,7 +9,7 @@ use rkyv::{Archive, Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::cache::{CacheKey, Cached};
-use super::statements::{declared_namespaces, may_have_glob_import};
+use super::statements::{declared_namespaces, may_have_glob_import, may_register_components};
 use crate::base::files::fingerprint;
 use crate::input::source::{self, Reading, Redaction, Source};
 use crate::input::walk::{ListedFile, SkipReason};
@@ -31,6 +31,8 @@ pub(crate) struct FileSurvey {
     pub namespaces: Vec<String>,
     /// If this is false, the file passes on no name that does not stand in its text.
     pub may_have_glob_import: bool,
+    /// If this is false, the file registers no component or directive with a Vue application.
+    pub may_register_components: bool,
 }
 
 /// A survey, or the reason that a file's content gives for skipping it.
@@ -51,8 +53,7 @@ pub(super) struct FreshSurvey {
 
 impl FileSurvey {
     pub(super) fn of(path: &str, fingerprint: u64, source: &Source) -> Self {
-        let first_line = source.text.lines().next().unwrap_or_default();
-        let language = Language::of(&path_for_language(path, source.cells.as_deref()), first_line);
+        let language = Language::without_hints(&path_for_language(path, source.cells.as_deref()), &source.text);
         Self {
             fingerprint,
             lossy: source.lossy,
@@ -61,6 +62,7 @@ impl FileSurvey {
             language: language.map(|language| language.index() as u8),
             namespaces: language.map(|language| declared_namespaces(language, &source.text)).unwrap_or_default(),
             may_have_glob_import: language.is_some_and(|language| may_have_glob_import(language, &source.text)),
+            may_register_components: language.is_some_and(|language| may_register_components(language, &source.text)),
         }
     }
 

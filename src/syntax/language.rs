@@ -5,6 +5,7 @@
 
 use std::sync::OnceLock;
 
+use super::markup::{Dialect, has_script};
 use super::parse::ParserFn;
 use super::rules::Rules;
 use crate::base::paths::name_of;
@@ -30,6 +31,8 @@ pub struct Language {
     /// The name of the resolver in `index/resolve` that finds what its imports refer to.
     pub(crate) resolver: &'static str,
     pub(crate) line_comment: &'static str,
+    /// The markup that its files are written in, if they are. The parser and the rules are then those of its scripts.
+    pub(super) markup: Option<Dialect>,
     pub(super) parser: ParserFn,
     /// The `[rules]` of its `grammar.toml`, with those that it inherits, and with its named selectors written out.
     rules_toml: &'static str,
@@ -39,15 +42,34 @@ pub struct Language {
 pub const LANGUAGES: &[Language] = include!(concat!(env!("OUT_DIR"), "/languages.rs"));
 
 impl Language {
-    /// The language of a file, by its name or else its `#!` line.
+    /// The language of a file, by its name or else its `#!` line. An HTML page without a script is in none.
     pub fn of(path: &str, text: &str) -> Option<&'static Self> {
-        let name = name_of(path);
-        let clue = NameClue::of(name, text);
-        let mut candidates = LANGUAGES.iter().filter(|language| language.takes(name, clue));
+        let mut candidates = Self::candidates(path, text);
         // A shared extension goes to the first language, unless a later one finds a hint in the text.
         let first = candidates.next()?;
         let hinted = candidates.find(|language| language.finds_hint_in(text));
         Some(hinted.unwrap_or(first))
+    }
+
+    /// As [`Self::of`], but with no search for hints. So it may give another language of the same family.
+    pub(crate) fn without_hints(path: &str, text: &str) -> Option<&'static Self> {
+        Self::candidates(path, text).next()
+    }
+
+    fn candidates<'a>(path: &'a str, text: &'a str) -> impl Iterator<Item = &'static Self> + 'a {
+        let name = name_of(path);
+        let clue = NameClue::of(name, text);
+        LANGUAGES.iter().filter(move |language| language.takes(name, clue) && (!language.is_page() || has_script(text)))
+    }
+
+    /// Whether it is HTML, whose files are text with some code in it.
+    pub(crate) fn is_page(&self) -> bool {
+        self.markup == Some(Dialect::Html)
+    }
+
+    /// Whether each of its files is a component.
+    pub(crate) fn is_component(&self) -> bool {
+        self.markup.is_some() && !self.is_page()
     }
 
     fn takes(&self, file_name: &str, clue: NameClue<'_>) -> bool {

@@ -3,6 +3,7 @@
 use rkyv::{Archive, Deserialize, Serialize};
 
 use super::mentions::{Mention, MentionGroup, Mentions};
+use super::region::{Component, Region};
 use super::symbol::{Field, SymbolList, TypeHint};
 use super::{Comment, Definition, Directive, Fact, Import, Kind, LANGUAGES, Language, Symbol, parse, prose};
 use crate::base::id::{Id, LocalId, SymbolId, with_ids};
@@ -29,6 +30,9 @@ pub(crate) struct Outline {
     pub cut_costs: Vec<u8>,
     /// In the order of the text, so a parent comes before its members.
     pub definitions: Vec<Definition>,
+    /// In a file of several languages, its blocks, in the order of the text.
+    pub regions: Vec<Region>,
+    pub component: Option<Component>,
     pub imports: Vec<Import>,
     /// In the order of the text.
     pub directives: Vec<Directive>,
@@ -70,7 +74,11 @@ impl Outline {
 
     /// Code that is past the limits on parsing is outlined as prose, and keeps its language.
     fn of_code(text: &Text, path: &str, language: &Language) -> Self {
-        let mut outline = match parse::outline(language, text) {
+        let parsed = match language.markup {
+            Some(dialect) => parse::outline_of_blocks(language, dialect, text, path),
+            None => parse::outline(language, text),
+        };
+        let mut outline = match parsed {
             Ok(outline) => outline,
             Err(parse::PastLimit) => Self { past_limit: true, ..prose::outline(text, path) },
         };

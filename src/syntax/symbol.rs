@@ -113,6 +113,8 @@ pub(crate) enum Usage {
     CallWith(u8),
     /// As a type that is constructed.
     New,
+    /// As a tag or a directive in a template, which can name a component that the file does not import.
+    Tag,
 }
 
 impl Usage {

@@ -1,6 +1,7 @@
 //! What each language gives.
 
 mod awkward;
+mod components;
 mod damage;
 mod go;
 mod includes;

@@ -7,6 +7,7 @@ use codebale::manifest::{Manifest, PartEntry};
 use codebale::{Comments, Detail, Encoding, LANGUAGES, Language, Limits, Pack, Probe, Request, definitions};
 use proptest::prelude::*;
 
+use super::markup::is_component;
 use super::random::{
     Files, encoding, files, files_in_every_language, index, parts, plant, request, small_or_large_files,
 };
@@ -102,7 +103,7 @@ proptest! {
             untried.retain(|id| *id != language.id);
             prop_assert_eq!(Probe::parse(language, text).unwrap().errors(), 0, "{}: {}", path, text);
             let tools = definitions(path, text).iter().filter(|definition| definition.is_tool).count();
-            prop_assert_eq!(tools, tools_in(text), "{}: {}", path, text);
+            prop_assert_eq!(tools, tools_in(text) + usize::from(is_component(path)), "{}: {}", path, text);
         }
         prop_assert!(untried.is_empty(), "dialects.rs needs an entry for {untried:?}");
     }

@@ -8,6 +8,7 @@ use proptest::sample::select;
 use proptest::strategy::Union;
 
 use super::dialects::{DIALECTS, Dialect, Functions};
+use super::markup::{MARKUPS, file_in};
 use crate::support::Tree;
 
 pub type Files = Vec<(String, String)>;
@@ -163,6 +164,10 @@ fn one_of_each_kind() -> Vec<BoxedStrategy<Unnamed>> {
     let mut kinds = vec![file_of("py", python()), file_of("rs", rust()), file_of("md", prose())];
     for dialect in &DIALECTS {
         kinds.push(file_of(dialect.extension, code_in(dialect)));
+    }
+    for markup in &MARKUPS {
+        let dialect = DIALECTS.iter().find(|dialect| dialect.extension == markup.script_extension).unwrap();
+        kinds.push(file_of(markup.extension, file_in(markup, code_in(dialect).boxed(), words().boxed())));
     }
     kinds
 }

@@ -7,6 +7,7 @@ mod bash;
 mod c;
 mod command;
 mod completeness;
+mod components;
 mod cpp;
 mod csharp;
 mod go;
@@ -66,7 +67,14 @@ fn check(fixture: &str) {
 }
 
 fn marks_on(line: &str) -> impl Iterator<Item = &str> {
+    if let Some((_, marks)) = line.split_once("<!-- @") {
+        return marks_in(marks.split_once("-->").map_or(marks, |(marks, _)| marks));
+    }
     let comment = line.split_once("// @").or(line.split_once("# @")).map_or("", |(_, comment)| comment);
+    marks_in(comment)
+}
+
+fn marks_in(comment: &str) -> impl Iterator<Item = &str> {
     comment.split_whitespace().map(|mark| mark.trim_start_matches('@'))
 }
 

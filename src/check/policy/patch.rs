@@ -6,7 +6,7 @@ use crate::base::text::Text;
 use crate::check::risky_calls::{self, CallScan, RiskyCallSite};
 use crate::git::{Line, LineKind, PatchParser};
 use crate::index::TreeIndex;
-use crate::syntax::Outline;
+use crate::syntax::{Language, Outline};
 
 /// The lines of a patch's hunks, each with the row that shows it.
 pub(super) struct PatchLines<'a> {
@@ -91,8 +91,11 @@ impl<'a> PatchLines<'a> {
     /// Parses some lines of a file as a text of their own, with the imports that the file has today.
     fn scan(&self, index: &TreeIndex, path: &str, lines: &[&LocatedLine]) -> CallScan {
         let code = Text::new(lines.iter().map(|located| located.line.text.as_str()).collect());
-        let outline = Outline::new(&code, path, index.encoding());
         let whole_file = index.find(path).map(|file| index.outline(file));
+        // Some lines of a component or a page may be from inside its script, without the tags that say so.
+        let language = whole_file.and_then(Outline::language).or(Language::of(path, &code));
+        let has_scripts = language.is_some_and(|language| language.is_component() || language.is_page());
+        let outline = Outline::new(&code, if has_scripts { "script.ts" } else { path }, index.encoding());
         let mut scan = risky_calls::scan(&outline, &code, whole_file);
         for call in &mut scan.calls {
             let row = lines[call.line as usize].row;

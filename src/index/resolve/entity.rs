@@ -5,6 +5,9 @@ use crate::base::id::{DefinitionId, FileId};
 /// What stands between the names of a qualified name in any language, as in `a.b`, `a::b` and `a\b`.
 pub(super) const NAME_SEPARATORS: [char; 3] = ['.', ':', '\\'];
 
+/// The name under which a JavaScript module exports what it is imported for.
+pub(crate) const DEFAULT_EXPORT: &str = "default";
+
 /// A package's position in a list of the resolver that made it, or a hash of its name. It means nothing to any other
 /// resolver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -78,6 +81,26 @@ impl<'a> Route<'a> {
     pub(super) fn through(start: Entity, rest: &'a str) -> Self {
         Self { start, rest, end: RouteEnd::ImportedName }
     }
+}
+
+/// What a module exports under a name.
+#[derive(Clone, Copy)]
+pub(crate) struct Export<'a> {
+    pub module: FileId,
+    pub name: &'a str,
+}
+
+impl Export<'_> {
+    pub(super) fn default_of(module: FileId) -> Self {
+        Self { module, name: DEFAULT_EXPORT }
+    }
+}
+
+/// A name by which files know something of a module without importing it.
+pub(crate) struct ImplicitName<'a> {
+    pub name: &'a str,
+    /// The name that it has in the module.
+    pub export: &'a str,
 }
 
 /// The names that make up a qualified name, such as `a` and `b` for `a::b`.

@@ -36,7 +36,7 @@ mod rust;
 
 use std::sync::OnceLock;
 
-pub(super) use self::entity::{Entity, Route, RouteEnd, names_in};
+pub(super) use self::entity::{DEFAULT_EXPORT, Entity, Export, ImplicitName, Route, RouteEnd, names_in};
 use self::go::GoResolver;
 use self::includes::{IncludeDialect, IncludeResolver};
 use self::javascript::JavaScriptResolver;
@@ -93,7 +93,7 @@ fn build_resolver<'a>(index: &'a FileSet, reach: Reach<'a>, name: &str) -> Box<d
         "c" => Box::new(IncludeResolver::new(index, &files, reach, IncludeDialect::C)),
         "csharp" => Box::new(NamespaceResolver::new(index, &files, reach, NamespaceDialect::CSharp)),
         "go" => Box::new(GoResolver::new(index, &files, reach)),
-        "javascript" => Box::new(JavaScriptResolver::new(index, &files)),
+        "javascript" => Box::new(JavaScriptResolver::new(index, &files, reach)),
         "jvm" => Box::new(NamespaceResolver::new(index, &files, reach, NamespaceDialect::Jvm)),
         "php" => Box::new(NamespaceResolver::new(index, &files, reach, NamespaceDialect::Php)),
         "python" => Box::new(PythonResolver::new(index, &files)),

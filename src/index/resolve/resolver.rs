@@ -1,8 +1,8 @@
 //! The questions that name resolution asks about a family of languages.
 
-use super::{Entity, Route};
+use super::{Entity, Export, ImplicitName, Route};
 use crate::base::id::{DefinitionId, FileId};
-use crate::syntax::{Import, Symbol};
+use crate::syntax::{Import, Symbol, Usage};
 
 /// The rules of one family of languages. Each default answer suits a language that lacks the feature in question.
 ///
@@ -53,6 +53,16 @@ pub(crate) trait Resolver: Sync + Send {
     /// What a name means in a file that neither defines nor imports it.
     fn visible_without_import(&self, _file: FileId, _name: &str) -> Option<Entity> {
         None
+    }
+
+    /// What the project's build or its framework imports for a file that uses a name and does not bind it.
+    fn implicit_import<'s>(&'s self, _file: FileId, _name: &'s str, _usage: Usage) -> Option<Export<'s>> {
+        None
+    }
+
+    /// The names that [`Self::implicit_import`] may lead to this module by, where they differ from the module's own.
+    fn implicit_names(&self, _module: FileId) -> Vec<ImplicitName<'_>> {
+        Vec::new()
     }
 
     /// What a name means at the start of an absolute path, such as `::name`.

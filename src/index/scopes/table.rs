@@ -8,6 +8,7 @@ use std::hash::BuildHasher;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::base::id::{Id, LocalId, id_type, with_ids};
+use crate::index::resolve::DEFAULT_EXPORT;
 use crate::syntax::{Definition, Import, Kind, Outline};
 
 id_type!(
@@ -76,12 +77,15 @@ impl BindingTable {
 
         // The top level goes first, because a method may be written above the type that it belongs to.
         for (id, definition) in outline.definitions_with_ids() {
-            if binds_its_name(definition) && is_top_level(definition) {
+            if outline.is_component(id) {
+                // Its own name is not bound, since its script may import something else of that name.
+                table.entry(BindingScope::TOP_LEVEL, DEFAULT_EXPORT).set_definition(id);
+            } else if binds_its_name(definition) && is_top_level(outline, id) {
                 table.bind_definition(outline, BindingScope::TOP_LEVEL, id);
             }
         }
         for (id, definition) in outline.definitions_with_ids() {
-            if binds_its_name(definition) && !is_top_level(definition) {
+            if binds_its_name(definition) && !is_top_level(outline, id) {
                 table.add_member(outline, id);
             }
         }
@@ -180,8 +184,11 @@ fn binds_its_name(definition: &Definition) -> bool {
     !matches!(definition.kind, Kind::Extension | Kind::Section)
 }
 
-fn is_top_level(definition: &Definition) -> bool {
-    definition.parent.is_none() && definition.owner.is_empty()
+/// A component's scripts are the top level of its file.
+fn is_top_level(outline: &Outline, id: LocalId) -> bool {
+    let definition = outline.definition(id);
+    let is_in_script = outline.is_component(definition.parent) && !outline.is_option(id);
+    (definition.parent.is_none() || is_in_script) && definition.owner.is_empty()
 }
 
 fn parent_of<'a>(outline: &'a Outline, member: &Definition) -> Option<&'a Definition> {

@@ -7,6 +7,7 @@
 //! | Module | Answers |
 //! |---|---|
 //! | `names` | What a bare name means where it stands |
+//! | `templates` | The same in a Vue template that sees its component's members |
 //! | `members` | What `receiver.name` means |
 //! | `extensions` | What other files add to a type: extension methods, and supertypes |
 //! | `calls` | What a call gives, and what it expects of a lambda |
@@ -25,6 +26,7 @@ mod members;
 mod names;
 mod pointers;
 mod tables;
+mod templates;
 mod value;
 
 use std::rc::Rc;

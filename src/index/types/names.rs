@@ -13,6 +13,9 @@ use crate::syntax::{Kind, Usage};
 impl<'a> Inference<'a, '_> {
     pub(super) fn bare_name(&mut self, file: FileId, scope: Option<LocalId>, question: Question<'a>) -> Meaning<'a> {
         let outline = self.index.outline(file);
+        if let Some(local) = scope.filter(|&local| outline.is_component(local) && question.usage != Usage::Tag) {
+            return self.name_in_template(DefinitionId { file, local }, question);
+        }
         if question.usage == Usage::Type {
             let inline_module = outline.lineage(scope).find(|&local| outline.definition(local).kind == Kind::Module);
             let around =
@@ -36,7 +39,13 @@ impl<'a> Inference<'a, '_> {
         if let Some(meaning) = self.name_in_file(file, question) {
             return meaning;
         }
-        if self.rules.types.library.has(question.name) {
+        if let Some(export) = self.search.resolver.implicit_import(file, question.name, question.usage)
+            && let Some(entity) = self.search.member(Entity::File(export.module), export.name)
+            && let Some(meaning) = self.entity(file, entity, Some(EdgeKind::Name), question)
+        {
+            return meaning;
+        }
+        if question.usage != Usage::Tag && self.rules.types.library.has(question.name) {
             let value = self.foreign_name(question.name, Type::Foreign(question.name, Types::default()));
             let referent = if value == Type::Unknown { Referent::Unresolved } else { Referent::ForeignImport("") };
             return Meaning::new(referent, value);

@@ -4,14 +4,14 @@ use rustc_hash::FxHashMap;
 
 use super::family::Family;
 use super::hidden::{damaged_lines_with, hidden_lines, may_hide_lines};
-use super::spellings::{DEFAULT_EXPORT, Spellings, module_name, short_name};
+use super::spellings::{Spellings, module_name, short_name};
 use super::{Certainty, UseSite};
 use crate::base::id::{DefinitionId, FileId, SymbolId, with_ids};
 use crate::base::paths::folder_of;
 use crate::base::span::LineSpan;
 use crate::base::text::whole_words;
 use crate::index::TreeIndex;
-use crate::index::resolve::{Entity, names_in};
+use crate::index::resolve::{DEFAULT_EXPORT, Entity, names_in};
 use crate::index::scopes::{ImportId, ImportTarget, Scopes};
 use crate::index::types::{Inference, Meaning, Referent};
 use crate::syntax::{Import, Kind, Symbol, Usage};

@@ -121,8 +121,10 @@ fn top_level_definitions(index: &TreeIndex, files: &[FileId]) -> Result<Vec<Defi
     index.load_outlines(files.iter().copied())?;
     let mut found = Vec::new();
     for &file in files {
-        for (local, definition) in index.outline(file).definitions_with_ids() {
-            if definition.parent.is_none() && definition.kind != Kind::Section {
+        let outline = index.outline(file);
+        for (local, definition) in outline.definitions_with_ids() {
+            let is_export_of_component = outline.is_component(definition.parent) && definition.is_tool;
+            if (definition.parent.is_none() || is_export_of_component) && definition.kind != Kind::Section {
                 found.push(DefinitionId { file, local });
             }
         }

@@ -8,13 +8,10 @@ use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId, with_ids};
 use crate::base::paths::{folder_of, name_of};
 use crate::index::TreeIndex;
-use crate::index::resolve::Entity;
+use crate::index::resolve::{DEFAULT_EXPORT, Entity, ImplicitName};
 use crate::index::scopes::{ImportId, Scopes};
 use crate::index::types::Inference;
 use crate::index::words::Evidence;
-
-/// The name under which a JavaScript module exports what it is imported for.
-pub(super) const DEFAULT_EXPORT: &str = "default";
 
 pub(super) struct Spellings<'a> {
     /// For each name, the positions of the targets that it may mean.
@@ -28,7 +25,7 @@ pub(super) struct Spellings<'a> {
 }
 
 impl<'a> Spellings<'a> {
-    pub fn find(index: &'a TreeIndex, scopes: &Scopes<'_>, targets: &[DefinitionId]) -> Result<Self> {
+    pub fn find(index: &'a TreeIndex, scopes: &'a Scopes<'_>, targets: &[DefinitionId]) -> Result<Self> {
         let mut spellings = Self {
             targets_by_name: FxHashMap::default(),
             default_exports: FxHashMap::default(),
@@ -52,6 +49,7 @@ impl<'a> Spellings<'a> {
             index.load_outlines(files.iter().copied())?;
             for &file in &files {
                 spellings.add_aliases(index, scopes, targets, file);
+                spellings.add_implicit_names(scopes, file);
             }
             found.extend(files);
         }
@@ -71,8 +69,9 @@ impl<'a> Spellings<'a> {
 
         let exported =
             scopes.search_from(target.file).and_then(|search| search.member(Entity::File(target.file), DEFAULT_EXPORT));
+        let outline = index.outline(target.file);
         if exported == Some(Entity::Definition(named))
-            && index.outline(target.file).facts(DEFAULT_EXPORT).next().is_some()
+            && (outline.component.is_some() || outline.facts(DEFAULT_EXPORT).next().is_some())
             || index.definition_name(named) == DEFAULT_EXPORT && !inference.is_member(named)
         {
             self.default_exports.entry(target.file).or_default().push(position);
@@ -111,6 +110,21 @@ impl<'a> Spellings<'a> {
         for own in outline.facts(DEFAULT_EXPORT) {
             for position in self.targets_by_name.get(own.text).cloned().unwrap_or_default() {
                 self.add_export(index, file, DEFAULT_EXPORT, position);
+            }
+        }
+    }
+
+    /// Adds the names that a framework gives to a target that this file has, as Nuxt does to a component.
+    fn add_implicit_names(&mut self, scopes: &'a Scopes<'_>, file: FileId) {
+        let Some(search) = scopes.search_from(file) else { return };
+        for ImplicitName { name, export } in search.resolver.implicit_names(file) {
+            let positions = if export == DEFAULT_EXPORT {
+                self.default_exports.get(&file)
+            } else {
+                self.targets_by_name.get(export)
+            };
+            for position in positions.cloned().unwrap_or_default() {
+                self.add(name, position);
             }
         }
     }

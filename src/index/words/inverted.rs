@@ -36,7 +36,7 @@ pub(in crate::index) enum WordKind {
 impl WordKind {
     pub fn words_of(self, path: &str, language: Option<&Language>, text: &str) -> FileWords {
         match self {
-            Self::Names => names::names_of(language, text),
+            Self::Names => names::names_of(path, language, text),
             Self::Terms => terms::terms_of_file(path, text),
         }
     }

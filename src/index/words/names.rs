@@ -9,7 +9,7 @@ use super::identifiers::{for_each_identifier, identifier_key};
 use super::inverted::{FileOccurrence, FileWords, InvertedIndex, Word};
 use crate::base::id::FileId;
 use crate::index::FileSet;
-use crate::syntax::Language;
+use crate::syntax::{Language, implied_words};
 
 /// A file's repeats of an identifier are dropped by a table of the keys that were seen last, with at most this many
 /// slots. A repeat that gets past it only takes room.
@@ -124,7 +124,7 @@ fn key_of_name(name: &str) -> Option<u32> {
 }
 
 /// A file's identifiers but for numbers, most of them once, and again with its evidence each that seems to be defined.
-pub(super) fn names_of(language: Option<&Language>, text: &str) -> FileWords {
+pub(super) fn names_of(path: &str, language: Option<&Language>, text: &str) -> FileWords {
     let bytes = text.as_bytes();
     // A slot that starts out with the complement of its position matches no key that belongs in it.
     let slot_count = (text.len() / 4).next_power_of_two().clamp(FEWEST_RECENT_KEYS, MOST_RECENT_KEYS);
@@ -152,6 +152,14 @@ pub(super) fn names_of(language: Option<&Language>, text: &str) -> FileWords {
         for_each_declared_name(language, bytes, keywords, |name, evidence| {
             words.push(Word { key: identifier_key(bytes, name), value: evidence.bits() });
         });
+        let implied = implied_words(language, path, text);
+        for (names, evidence) in
+            [(implied.defined.as_slice(), Evidence::TypeDeclaration), (&implied.mentioned, Evidence::Mention)]
+        {
+            words.extend(
+                names.iter().filter_map(|name| key_of_name(name)).map(|key| Word { key, value: evidence.bits() }),
+            );
+        }
     }
     words.shrink_to_fit();
     FileWords { words, length: 0 }

@@ -65,7 +65,7 @@ pub(super) fn dependencies_first(
 
 fn reading_priority(piece: PieceId, pieces: &[Piece], excerpts: &[PricedExcerpt]) -> ReadingPriority {
     let excerpt = &excerpts[pieces[piece.index()].excerpt.index()];
-    let rank = if excerpt.outline().language().is_some() {
+    let rank = if excerpt.outline().language().is_some_and(|language| !language.is_page()) {
         ReadingRank::Code
     } else if is_root_readme(excerpt.path()) {
         ReadingRank::Readme

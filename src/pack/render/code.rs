@@ -11,6 +11,7 @@ use crate::base::span::{ByteSpan, LineSpan};
 use crate::base::text::Text;
 use crate::pack::layout::{ChunkPlan, Part};
 use crate::pack::select::{Excerpt, Repeat, Row, rows};
+use crate::syntax::CommentMarks;
 
 /// What is done to a row of code on its way into a chunk. A row is one line, or the text that edits made of several.
 #[derive(Clone, Copy)]
@@ -64,19 +65,19 @@ impl CodeWriter<'_> {
         let fragment = self.text.slice(bytes);
         let line = self.text.line_of(bytes.start);
         let number = line + 1;
-        let comment = self.line_comment();
+        let CommentMarks { opening, closing } = self.excerpt.outline().comment_marks_above(line);
 
         let starts_line = bytes.start == self.text.bytes_of(LineSpan::line(line)).start;
         if starts_line {
             self.write_gap(LineSpan::new(0, line));
         } else {
-            self.write_escaped(&format!("{comment} … line {number} starts in another chunk\n"));
+            self.write_escaped(&format!("{opening} … line {number} starts in another chunk{closing}\n"));
         }
         self.write_row(line, fragment);
         if fragment.ends_with('\n') {
             self.write_gap(LineSpan::new(line + 1, self.text.line_count()));
         } else {
-            self.write_escaped(&format!("\n{comment} … line {number} goes on in another chunk\n"));
+            self.write_escaped(&format!("\n{opening} … line {number} goes on in another chunk{closing}\n"));
         }
     }
 
@@ -105,7 +106,7 @@ impl CodeWriter<'_> {
             is_partly_left_out: self.is_partial && !self.excerpt.shows(gap),
             in_patch: InPatch::of(missing, &self.excerpt.in_patch),
         };
-        let mark = gap_mark(self.line_comment(), gap, whereabouts);
+        let mark = gap_mark(self.excerpt.outline().comment_marks_above(gap.start), gap, whereabouts);
         let indent = mark_indent(self.excerpt.outline(), self.text, missing);
         self.write_escaped(&format!("{indent}{mark}"));
     }
@@ -165,11 +166,6 @@ impl CodeWriter<'_> {
 
     fn write_escaped(&mut self, code: &str) {
         self.out.push(&self.style.notation.escape(code));
-    }
-
-    /// What starts a comment in the file's language, so that a mark leaves the code valid. It is empty for plain text.
-    fn line_comment(&self) -> &'static str {
-        self.excerpt.outline().language().map_or("", |language| language.line_comment)
     }
 }
 

@@ -6,7 +6,7 @@ use crate::base::span::LineSpan;
 use crate::base::text::Text;
 use crate::pack::layout::{ChunkPlan, ExcerptId};
 use crate::pack::select::Repeat;
-use crate::syntax::{Kind, Outline};
+use crate::syntax::{CommentMarks, Kind, Outline};
 
 /// A mark names up to this many chunks. Past that it says only "other chunks", so that its price has a bound.
 const MOST_CHUNKS_NAMED: usize = 2;
@@ -39,8 +39,8 @@ impl InPatch {
     }
 }
 
-/// The mark of a gap, as one line. `comment` starts a comment in the file's language, and may be empty.
-pub(super) fn gap_mark(comment: &str, gap: LineSpan, whereabouts: GapWhereabouts<'_>) -> String {
+/// The mark of a gap, as one line.
+pub(super) fn gap_mark(comment: CommentMarks, gap: LineSpan, whereabouts: GapWhereabouts<'_>) -> String {
     let noun = if gap.len() == 1 { "line" } else { "lines" };
     let verb = if gap.len() == 1 { "is" } else { "are" };
     let place = match whereabouts.chunk_numbers {
@@ -53,8 +53,9 @@ pub(super) fn gap_mark(comment: &str, gap: LineSpan, whereabouts: GapWhereabouts
         [first, second] => format!("{verb} in chunks {first} and {second}"),
         _ => format!("{verb} in other chunks"),
     };
-    let space = if comment.is_empty() { "" } else { " " };
-    format!("{comment}{space}… {noun} {} {place}\n", line_list(&[gap]))
+    let CommentMarks { opening, closing } = comment;
+    let space = if opening.is_empty() { "" } else { " " };
+    format!("{opening}{space}… {noun} {} {place}{closing}\n", line_list(&[gap]))
 }
 
 /// The numbers of the chunks that own any of a gap, in order. The search stops once there are too many to name.
@@ -93,6 +94,9 @@ pub(super) fn mark_indent<'a>(outline: &Outline, text: &'a Text, missing: LineSp
     }
     for id in outline.enclosing(missing.start) {
         let definition = outline.definition(id);
+        if outline.is_markup(definition) {
+            return text.indent(missing.start);
+        }
         let body = LineSpan::new(definition.header.end, definition.lines.end);
         if body.covers(missing) {
             return body_indent(outline, text, id);

@@ -17,6 +17,7 @@ use crate::pack::estimates;
 use crate::pack::layout::{ChunkId, ChunkPlan, Part, Prices};
 use crate::pack::request::{Format, Limits, Request};
 use crate::pack::select::Selection;
+use crate::syntax::RegionKind;
 
 /// The list of what a chunk uses takes at most this percentage of the token limit.
 const MOST_USES_PERCENT: usize = 15;
@@ -139,7 +140,7 @@ impl Renderer {
             is_partly_left_out: self.is_partial,
             in_patch: InPatch::Nothing,
         };
-        let mark = gap_mark("//", lines, whereabouts);
+        let mark = gap_mark(RegionKind::Script.comment_marks(), lines, whereabouts);
         self.count(&self.notation().escape(&mark)) + self.count(&line_list(&[lines])) + estimates::LINE_LIST_COMMA
     }
 

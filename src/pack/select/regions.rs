@@ -50,7 +50,29 @@ pub(super) fn region_around(outline: &Outline, lines: LineSpan) -> CodeRegion {
     if let Some(id) = outline.enclosing(lines.start).filter(|&id| is_read_as_a_whole(outline, id)).last() {
         return CodeRegion { lines: outline.definition(id).lines, definition: Some(id) };
     }
+    if outline.component.is_some() || !outline.regions.is_empty() {
+        let definition = outline.component.map(|component| component.definition);
+        return CodeRegion { lines: element_around(outline, lines), definition };
+    }
     CodeRegion { lines: top_level_statement(outline, lines).unwrap_or(lines), definition: None }
+}
+
+/// In a file of several languages, the outermost element or statement that holds these lines and is not very long. It
+/// runs from a cut to the next that is as cheap.
+fn element_around(outline: &Outline, lines: LineSpan) -> LineSpan {
+    let mut element = lines;
+    let mut inner_cost = u8::MAX;
+    for start in (lines.end.saturating_sub(STATEMENT_SEARCH_LINES)..=lines.start).rev() {
+        let cost = outline.cut_costs[start as usize];
+        if cost >= inner_cost {
+            continue;
+        }
+        let is_end = |&line: &u32| outline.cut_costs.get(line as usize).is_none_or(|&cut| cut <= cost);
+        let Some(end) = (lines.end..=start + STATEMENT_SEARCH_LINES).find(is_end) else { break };
+        element = LineSpan::new(start, end);
+        inner_cost = cost;
+    }
+    element
 }
 
 fn is_read_as_a_whole(outline: &Outline, id: LocalId) -> bool {

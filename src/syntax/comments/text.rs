@@ -12,15 +12,23 @@ pub(crate) fn comment_body(source: &str) -> &str {
     if let Some(block) = source.strip_prefix("/*") {
         return block.strip_suffix("*/").unwrap_or(block);
     }
+    if let Some(markup) = source.strip_prefix("<!--") {
+        return markup.strip_suffix("-->").unwrap_or(markup);
+    }
     if let Some(line) = source.strip_prefix("//") {
         return line;
     }
     source.strip_prefix('#').unwrap_or(source)
 }
 
+/// Whether the comment is written as `<!-- … -->`.
+pub(super) fn is_markup(comment: &Comment, text: &Text) -> bool {
+    text.slice(comment.bytes).starts_with("<!--")
+}
+
 /// Whether the comment is written as `/* … */`.
 pub(super) fn is_block(comment: &Comment, text: &Text) -> bool {
-    text.slice(comment.bytes).starts_with("/*")
+    text.slice(comment.bytes).starts_with("/*") || is_markup(comment, text)
 }
 
 /// The number of spaces and tabs that a line starts with.

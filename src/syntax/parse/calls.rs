@@ -1,5 +1,6 @@
 //! Finds the calls in a file, for the policy gate. Few runs need them, so they are no part of an outline.
 
+use super::blocks::{BlockCode, nodes_in_file};
 use super::flat_tree::FlatTree;
 use super::grammar::Grammar;
 use super::node::SourceNode;
@@ -25,17 +26,32 @@ pub(crate) struct CallSpans {
 ///
 /// A grammar's `risks` rules say which nodes are calls, so the list is empty for a language that has no such rules.
 pub(crate) fn calls(language: &Language, text: &str) -> Option<ParsedCalls> {
-    let grammar = Grammar::of(language);
-    let Some(rule) = &grammar.rules.risks else { return Some(ParsedCalls::default()) };
-    let tree = parse(grammar, &grammar.masked(text)).ok()?;
+    let mut found = ParsedCalls::default();
+    if language.rules().risks.is_none() {
+        return Some(found);
+    }
+    let Some(dialect) = language.markup else {
+        let grammar = Grammar::of(language);
+        let tree = parse(grammar, &grammar.masked(text)).ok()?;
+        found.has_syntax_errors = tree.root_node().has_error();
+        add_calls(grammar, text, &FlatTree::new(tree.root_node(), text.as_bytes(), grammar), &mut found.calls);
+        return Some(found);
+    };
+    let BlockCode { grammar, programs } = BlockCode::of(language, dialect, text);
+    for program in programs {
+        let tree = parse(grammar, program.code()).ok()?;
+        found.has_syntax_errors |= tree.root_node().has_error();
+        add_calls(grammar, text, &nodes_in_file(grammar, &tree, &program), &mut found.calls);
+    }
+    Some(found)
+}
 
-    let mut calls = Vec::new();
-    let nodes = FlatTree::new(tree.root_node(), text.as_bytes(), grammar);
+fn add_calls(grammar: &Grammar, text: &str, nodes: &FlatTree, calls: &mut Vec<CallSpans>) {
+    let Some(rule) = &grammar.rules.risks else { return };
     for node in nodes.root().descendants().filter(|&node| rule.node.contains(node)) {
         let call = SourceNode::without_ancestors(text, node);
         if let Some(callee) = rule.callee.first(call) {
             calls.push(CallSpans { call: call.bytes(), callee: callee.bytes() });
         }
     }
-    Some(ParsedCalls { calls, has_syntax_errors: tree.root_node().has_error() })
 }

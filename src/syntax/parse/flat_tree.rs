@@ -7,6 +7,7 @@ use std::num::NonZeroU16;
 use std::ops::Range;
 
 use super::grammar::{Grammar, NodeRole};
+use crate::base::span::ByteSpan;
 
 pub(super) struct FlatTree(Vec<FlatNode>);
 
@@ -57,6 +58,15 @@ impl FlatTree {
                 nodes[parent].size = (nodes.len() - parent) as u32;
                 cursor.goto_parent();
             }
+        }
+    }
+
+    /// Gives each node other bytes, for a tree of code that was put together from pieces of a file.
+    pub fn move_nodes(&mut self, new_place: impl Fn(Range<usize>) -> ByteSpan) {
+        for node in &mut self.0 {
+            let bytes = new_place(node.start as usize..node.end as usize);
+            node.start = bytes.start;
+            node.end = bytes.end;
         }
     }
 

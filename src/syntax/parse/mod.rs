@@ -5,8 +5,11 @@
 //! files each record one part of the outline for the walk. If the tree has errors, `damage` may parse the text again.
 
 mod arena;
+mod block_cuts;
+mod blocks;
 mod calls;
 mod comment_runs;
+mod component;
 mod damage;
 mod decorations;
 mod definitions;
@@ -19,18 +22,21 @@ mod kinds;
 mod masks;
 mod node;
 mod parser;
+mod probe;
 mod references;
 mod scopes;
 mod selector;
 mod signatures;
+mod spellings;
 mod trivia;
 mod walk;
 
 pub use self::arena::set_parser_allocator;
+pub(super) use self::blocks::outline_of_blocks;
 pub(crate) use self::calls::{CallSpans, ParsedCalls, calls};
 pub(super) use self::kinds::{KindName, KindSet};
 pub(crate) use self::masks::masked_lines_with;
-pub use self::parser::Probe;
 pub(super) use self::parser::{ParserFn, PastLimit, parses_cleanly};
+pub use self::probe::Probe;
 pub(super) use self::selector::Selector;
 pub(super) use self::walk::outline;

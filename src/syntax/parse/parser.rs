@@ -193,30 +193,3 @@ pub(in crate::syntax) fn parses_cleanly(language: &Language, text: &str) -> bool
         Err(PastLimit) => false,
     }
 }
-
-/// A bare parse, for checking that code parses and for measuring what parsing alone costs.
-pub struct Probe(SyntaxTree);
-
-impl Probe {
-    /// Gives nothing if the text is past the limits on parsing.
-    pub fn parse(language: &Language, text: &str) -> Option<Self> {
-        let tree = parse(Grammar::of(language), text.as_bytes()).ok()?;
-        Some(Self(tree))
-    }
-
-    /// Walks every node, and counts those that are errors.
-    pub fn errors(&self) -> usize {
-        let mut errors = 0;
-        let mut cursor = self.0.root_node().walk();
-        loop {
-            errors += usize::from(cursor.node().is_error() || cursor.node().is_missing());
-            if !cursor.goto_first_child() {
-                while !cursor.goto_next_sibling() {
-                    if !cursor.goto_parent() {
-                        return errors;
-                    }
-                }
-            }
-        }
-    }
-}

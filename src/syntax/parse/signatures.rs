@@ -22,6 +22,9 @@ pub(super) fn add_signatures(outline: &mut Outline, text: &Text, sources: &[Defi
     // One buffer serves all the definitions.
     let mut signature = String::new();
     for (id, &source) in with_ids::<LocalId, _>(sources) {
+        if outline.is_markup(outline.definition(id)) {
+            continue;
+        }
         let kind = outline.definition(id).kind;
         signature.clear();
         let signature_bytes = write_signature(&mut signature, code, kind, source);

@@ -34,7 +34,10 @@ pub(in crate::syntax) fn outline(language: &Language, text: &Text) -> Result<Out
     let mut masked = grammar.masked(text);
     comment_runs::join(&mut masked, text, grammar.line_comment);
     let parsed = Parsed::new(language, text, &masked)?;
-    if parsed.errors.is_empty() { Ok(parsed.outline) } else { Ok(damage::contain(language, text, &masked, parsed)) }
+    if parsed.errors.is_empty() {
+        return Ok(parsed.outline);
+    }
+    Ok(damage::contain(language, text, &masked, parsed).outline)
 }
 
 /// What one parse of a text gives.
@@ -65,16 +68,21 @@ fn outline_of_tree(language: &Language, text: &Text, masked: &[u8], tree: &FlatT
         walk.visit_below(tree.root(), Vec::new())?;
     }
 
-    let mut outline = walk.outline;
     if let Some(docstring) = SourceNode::without_ancestors(text, tree.root()).find(&grammar.rules.docstring) {
-        outline.docstring = docstring.bytes();
+        walk.outline.docstring = docstring.bytes();
     }
+    Ok(finish(walk, language))
+}
+
+/// Works out what depends on all of the file.
+pub(super) fn finish(walk: TreeWalk<'_>, language: &Language) -> Outline {
+    let TreeWalk { grammar, text, mut outline, .. } = walk;
     outline.decorations = decorations::own_lines(text, walk.trivia.decorations, grammar.line_comment);
     signatures::add_signatures(&mut outline, text, &walk.definitions.sources, &walk.trivia.outermost);
     definitions::apply_named_access(&mut outline, &walk.definitions);
     walk.references.finish(&mut outline);
     comments::classify(&mut outline, language, text, &walk.trivia.comments);
-    Ok(outline)
+    outline
 }
 
 /// The state of the walk, which the functions that record each part of the outline share.
@@ -91,6 +99,8 @@ pub(super) struct TreeWalk<'a> {
     pub definitions: DefinitionState<'a>,
     /// The position in `Outline::directives` of the one that holds until the next of its kind.
     pub open_directive: Option<usize>,
+    /// Whether the tree is of the expressions of a template, which define nothing.
+    pub is_in_markup: bool,
     /// The line on which the current node starts.
     pub line: u32,
     /// The byte at which the line after `line` starts. It is 0 until the first node has been entered.
@@ -111,7 +121,12 @@ enum Children {
 }
 
 impl<'a> TreeWalk<'a> {
-    fn new(grammar: &'static Grammar, text: &'a Text, masked: &'a [u8], embedded_trees: &'a Arena<FlatTree>) -> Self {
+    pub fn new(
+        grammar: &'static Grammar,
+        text: &'a Text,
+        masked: &'a [u8],
+        embedded_trees: &'a Arena<FlatTree>,
+    ) -> Self {
         let mut outline = Outline::default();
         outline.cut_costs = vec![cut_costs::INSIDE_NODE; text.line_count() as usize];
         Self {
@@ -124,6 +139,7 @@ impl<'a> TreeWalk<'a> {
             trivia: Trivia::default(),
             definitions: DefinitionState::default(),
             open_directive: None,
+            is_in_markup: false,
             line: 0,
             next_line_start: 0,
             import_end: 0,
@@ -138,7 +154,7 @@ impl<'a> TreeWalk<'a> {
     }
 
     /// Visits all that is below `root`. For embedded code, `ancestors` starts with those in the tree around it.
-    fn visit_below(&mut self, root: Node<'a>, mut ancestors: Vec<Node<'a>>) -> Result<(), PastLimit> {
+    pub fn visit_below(&mut self, root: Node<'a>, mut ancestors: Vec<Node<'a>>) -> Result<(), PastLimit> {
         // For the root and each ancestor below it, the children that are still to be visited.
         let mut unvisited = vec![root.children()];
         ancestors.push(root);
@@ -238,6 +254,10 @@ impl<'a> TreeWalk<'a> {
         let line = self.line as usize;
         self.next_line_start = line_starts[line + 1] as usize;
 
+        if self.is_in_markup {
+            return self.references.end_group();
+        }
+
         // A line goes on with the statement above it if something such as `}` or `else` stands before its first named
         // node, or if that node is a block.
         let starts_line = self.masked[line_starts[line] as usize..node_start].trim_ascii_start().is_empty();
@@ -282,6 +302,7 @@ impl<'a> TreeWalk<'a> {
                         break;
                     }
                 }
+                NodeRule::Definition(_) if self.is_in_markup => {}
                 NodeRule::Definition(rule) => {
                     if let Some(scope) = definitions::record(self, rule, source) {
                         self.open_scope(scope, source.ancestors.len())?;

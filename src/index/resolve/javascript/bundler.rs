@@ -1,18 +1,23 @@
-//! Reads the aliases that Vite and SvelteKit give to the files of a project.
+//! Reads the aliases that Vite, SvelteKit, Nuxt, Astro, Vue CLI and webpack give to the files of a project.
 //!
 //! An alias replaces the start of a specifier, up to a slash or the end. The first alias that fits counts. SvelteKit
-//! also writes its aliases to a `tsconfig.json`, but that file is generated, and git ignores it.
+//! and Nuxt also write their aliases to a `tsconfig.json`, but that file is generated, and git ignores it.
 
 use super::config_script::{ConfigScript, PathValue};
+use super::package_json::PackageJson;
+use super::scanned_folders::NuxtConfig;
 use super::tokens::Token::{self, Mark, Text, Word};
-use super::tokens::items;
+use super::tokens::{items, property};
 use crate::index::FileSet;
 use crate::index::resolve::folders::{join, read_manifest};
 
 /// In the order in which Vite looks for them.
-const VITE_CONFIGS: &[&str] =
+pub(super) const VITE_CONFIGS: &[&str] =
     &["vite.config.js", "vite.config.mjs", "vite.config.ts", "vite.config.cjs", "vite.config.mts", "vite.config.cts"];
 const SVELTE_CONFIGS: &[&str] = &["svelte.config.js", "svelte.config.ts"];
+const VUE_CLI_CONFIGS: &[&str] = &["vue.config.js", "vue.config.cjs", "vue.config.mjs"];
+/// These write their aliases as Vite does. They are looked for only beside a `package.json`.
+const OTHER_CONFIGS: &[&str] = &["astro.config.mjs", "astro.config.ts", "webpack.config.js", "webpack.mix.js"];
 
 pub(super) struct BundlerAliases {
     aliases: Vec<Alias>,
@@ -24,21 +29,29 @@ struct Alias {
     replacement: PathValue,
 }
 
-struct ConfigFile {
+pub(super) struct ConfigFile {
     path: String,
     text: String,
 }
 
 impl BundlerAliases {
-    /// It gives `None` if the folder has settings for neither tool.
-    pub fn read(index: &FileSet, folder: &str) -> Option<Self> {
+    /// It gives `None` if the folder has settings for none of the tools. `package` and `nuxt` are the folder's own.
+    pub fn read(
+        index: &FileSet,
+        folder: &str,
+        package: Option<&PackageJson<'_>>,
+        nuxt: Option<NuxtConfig>,
+    ) -> Option<Self> {
+        let mut aliases = nuxt.map(|config| nuxt_aliases(&config, folder)).unwrap_or_default();
+        if let Some(package) = package {
+            aliases.extend(aliases_of_package(index, package));
+        }
         let vite_file = ConfigFile::read_first(index, folder, VITE_CONFIGS);
         let svelte_file = ConfigFile::read_first(index, folder, SVELTE_CONFIGS);
-        if vite_file.is_none() && svelte_file.is_none() {
+        if vite_file.is_none() && svelte_file.is_none() && aliases.is_empty() {
             return None;
         }
 
-        let mut aliases = Vec::new();
         if let Some(file) = &svelte_file {
             aliases.extend(sveltekit_aliases(&file.script()));
         }
@@ -67,7 +80,7 @@ impl BundlerAliases {
 }
 
 impl ConfigFile {
-    fn read_first(index: &FileSet, folder: &str, names: &[&str]) -> Option<Self> {
+    pub fn read_first(index: &FileSet, folder: &str, names: &[&str]) -> Option<Self> {
         for name in names {
             if let Some(text) = read_manifest(index, folder, name) {
                 return Some(Self { path: join(folder, name)?, text });
@@ -76,7 +89,7 @@ impl ConfigFile {
         None
     }
 
-    fn script(&self) -> ConfigScript<'_> {
+    pub fn script(&self) -> ConfigScript<'_> {
         ConfigScript::new(&self.path, &self.text)
     }
 }
@@ -95,6 +108,32 @@ fn vite_aliases(script: &ConfigScript<'_>, folder: &str) -> Vec<Alias> {
         if alias.find.ends_with('/') && matches!(alias.replacement, PathValue::InTree(_)) {
             alias.replacement = alias.replacement.followed_by("/");
         }
+    }
+    aliases
+}
+
+/// Those of `alias`, and then Nuxt's own.
+fn nuxt_aliases(config: &NuxtConfig, root: &str) -> Vec<Alias> {
+    let mut aliases = written_aliases(&config.file.script());
+    let shared = format!("{root}/shared");
+    for (find, folder) in
+        [("~", &*config.source), ("@", &config.source), ("~~", root), ("@@", root), ("#shared", &shared)]
+    {
+        aliases.push(Alias { find: find.to_owned(), replacement: PathValue::InTree(folder.to_owned()) });
+    }
+    aliases
+}
+
+/// Those of Astro, webpack and Vue CLI. To the last of them, `@` is `src` without any setting.
+fn aliases_of_package(index: &FileSet, package: &PackageJson<'_>) -> Vec<Alias> {
+    let mut aliases = Vec::new();
+    let vue_file = ConfigFile::read_first(index, package.folder, VUE_CLI_CONFIGS);
+    let has_vue_cli = vue_file.is_some() || package.dependencies.contains_key("@vue/cli-service");
+    for file in vue_file.into_iter().chain(ConfigFile::read_first(index, package.folder, OTHER_CONFIGS)) {
+        aliases.extend(vite_aliases(&file.script(), package.folder));
+    }
+    if has_vue_cli {
+        aliases.push(Alias { find: "@".to_owned(), replacement: PathValue::InTree(format!("{}/src", package.folder)) });
     }
     aliases
 }
@@ -148,19 +187,4 @@ fn alias_in_object(script: &ConfigScript<'_>, entry: &[Token<'_>]) -> Option<Ali
 fn alias_in_array(script: &ConfigScript<'_>, entry: &[Token<'_>]) -> Option<Alias> {
     let PathValue::Written(find) = script.value(property(entry, "find")?)? else { return None };
     Some(Alias { find, replacement: script.value(property(entry, "replacement")?)? })
-}
-
-/// The tokens of a key's value in the object that these tokens start with.
-fn property<'l, 't>(object: &'l [Token<'t>], key: &str) -> Option<&'l [Token<'t>]> {
-    if object.first() != Some(&Mark('{')) {
-        return None;
-    }
-    for item in items(object) {
-        if let [Word(name) | Text(name), Mark(':'), value @ ..] = item
-            && *name == key
-        {
-            return Some(value);
-        }
-    }
-    None
 }

@@ -68,6 +68,32 @@ impl<'t> ConfigScript<'t> {
         values
     }
 
+    /// The tokens from the start of the object that the file exports, which may be the argument of a call.
+    pub fn settings(&self) -> &[Token<'t>] {
+        for position in 0..self.tokens.len() {
+            let ([Word("export"), Word("default"), value @ ..] | [Word("exports"), Mark('='), value @ ..]) =
+                &self.tokens[position..]
+            else {
+                continue;
+            };
+            return match self.through_constant(value) {
+                [Word(_), Mark('('), arguments @ ..] => self.through_constant(arguments),
+                object => object,
+            };
+        }
+        &[]
+    }
+
+    /// The tokens from the first argument of a call of what is imported from a package, such as a plugin.
+    pub fn arguments_of_import(&self, package: &str) -> Option<&[Token<'t>]> {
+        let function = self.tokens.windows(4).find_map(|tokens| match *tokens {
+            [Word("import"), Word(name), Word("from"), Text(module)] if module.starts_with(package) => Some(name),
+            _ => None,
+        })?;
+        let call = self.tokens.windows(2).position(|tokens| tokens == [Word(function), Mark('(')])?;
+        Some(&self.tokens[call + 2..])
+    }
+
     /// The tokens of a constant's value if these start with its name, and else these same tokens.
     pub fn through_constant<'s>(&'s self, tokens: &'s [Token<'t>]) -> &'s [Token<'t>] {
         if let [Word(name), ..] = tokens

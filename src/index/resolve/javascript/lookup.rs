@@ -11,12 +11,13 @@ use super::packages::{NodePackages, PackageSpecifier};
 use super::patterns::SpecifierMap;
 use super::tsconfig::Projects;
 use crate::base::id::FileId;
-use crate::base::paths::{folder_of, name_of};
+use crate::base::paths::{folder_of, folders_above, name_of};
 use crate::index::resolve::folders::join;
 
 const TYPESCRIPT_EXTENSIONS: &[&str] = &[".ts", ".tsx", ".d.ts", ".mts", ".cts"];
-const JAVASCRIPT_EXTENSIONS: &[&str] = &[".js", ".jsx", ".mjs", ".cjs", ".json", ".vue"];
-const LONGEST_EXTENSION: usize = ".d.mts".len();
+const JAVASCRIPT_EXTENSIONS: &[&str] = &[".js", ".jsx", ".mjs", ".cjs", ".json"];
+const COMPONENT_EXTENSIONS: &[&str] = &[".vue", ".svelte", ".astro"];
+const LONGEST_EXTENSION: usize = ".svelte".len();
 
 /// The folders that builds write to.
 const BUILD_FOLDERS: [&str; 9] = ["dist", "build", "lib", "out", "esm", "cjs", "es", "types", "typings"];
@@ -72,6 +73,14 @@ impl<'a> ModuleLookup<'a> {
         others.find_map(|other| self.relative("", &other))
     }
 
+    /// The script at an address in a page. One that starts with a slash is looked for from each folder above the page.
+    pub fn at_address(&self, address: &str) -> Option<FileId> {
+        if !address.starts_with('/') {
+            return self.as_file(&join(folder_of(self.importer), address)?);
+        }
+        folders_above(self.importer).find_map(|folder| self.as_file(&join(folder, address)?))
+    }
+
     /// The module for a specifier that the `paths` or the `baseUrl` of the importer's project lead to.
     pub fn through_project_aliases(&self, specifier: &str) -> Option<FileId> {
         let projects = self.projects.holding(self.packages, self.importer);
@@ -100,10 +109,13 @@ impl<'a> ModuleLookup<'a> {
         let sources = sources_of_emitted_file(path);
         let typescript = PathsToTry { stem: path, extensions: TYPESCRIPT_EXTENSIONS };
         let javascript = PathsToTry { stem: path, extensions: JAVASCRIPT_EXTENSIONS };
-        let order = if self.is_from_typescript {
-            [sources, typescript, as_written, javascript]
+        let components = PathsToTry { stem: path, extensions: COMPONENT_EXTENSIONS };
+        // `Cart.svelte` means the component, even beside `Cart.svelte.ts`.
+        let names_component = COMPONENT_EXTENSIONS.iter().any(|extension| path.ends_with(extension));
+        let order = if self.is_from_typescript && !names_component {
+            [sources, typescript, as_written, javascript, components]
         } else {
-            [as_written, sources, javascript, typescript]
+            [as_written, sources, javascript, typescript, components]
         };
 
         let mut candidate = String::with_capacity(path.len() + LONGEST_EXTENSION);

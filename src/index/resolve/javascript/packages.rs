@@ -45,6 +45,14 @@ impl<'a> NodePackages<'a> {
         self.by_folder.get(folder)
     }
 
+    /// The folders of the packages that depend on this one, in no order.
+    pub fn folders_depending_on(&self, name: &str) -> impl Iterator<Item = &'a str> {
+        self.by_folder
+            .values()
+            .filter(move |package| package.dependencies.contains_key(name))
+            .map(|package| package.folder)
+    }
+
     /// The package that the file at this path belongs to.
     pub fn holding(&self, path: &str) -> Option<&PackageJson<'a>> {
         innermost_enclosing(path, &self.by_folder)

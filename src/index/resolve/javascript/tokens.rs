@@ -67,6 +67,21 @@ pub(super) fn items<'l, 't>(list: &'l [Token<'t>]) -> Vec<&'l [Token<'t>]> {
     items
 }
 
+/// The tokens of a key's value in the object that these tokens start with.
+pub(super) fn property<'l, 't>(object: &'l [Token<'t>], key: &str) -> Option<&'l [Token<'t>]> {
+    if object.first() != Some(&Token::Mark('{')) {
+        return None;
+    }
+    for item in items(object) {
+        if let [Token::Word(name) | Token::Text(name), Token::Mark(':'), value @ ..] = item
+            && *name == key
+        {
+            return Some(value);
+        }
+    }
+    None
+}
+
 fn is_in_word(character: char) -> bool {
     character.is_alphanumeric() || matches!(character, '_' | '$')
 }

@@ -57,6 +57,9 @@ pub(super) struct TakenSignature {
 impl TakenSignature {
     /// A function or a variable is shown with its body folded, a small type whole, and anything else as its header.
     fn new(outline: &Outline, id: LocalId, doc_line: DocLine) -> Self {
+        if let Some(component) = outline.component.filter(|component| component.definition == id) {
+            return Self { definition: id, lines: component.signature_lines, doc_line };
+        }
         let definition = outline.definition(id);
         let start = match doc_line {
             DocLine::Kept => definition.lines.start,

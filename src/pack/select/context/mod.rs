@@ -5,11 +5,13 @@
 
 mod directives;
 mod imports;
+mod tags;
 
 use rustc_hash::FxHashSet;
 
 use self::directives::DirectiveIndex;
 use self::imports::ImportIndex;
+use self::tags::MissingTags;
 use crate::base::id::LocalId;
 use crate::base::span::LineSpan;
 use crate::syntax::{Definition, Kind, Outline};
@@ -26,7 +28,7 @@ pub(crate) struct Repeat {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum RepeatKind {
-    /// The signature of a definition around the part.
+    /// The signature of a definition around the part, or the opening tag of a region.
     Header,
     /// The line that closes such a definition. Where no line does, as in Python, it is the empty span at its end.
     Footer,
@@ -111,12 +113,15 @@ impl ContextIndex {
             }
             decorations.extend(missing);
         }
+        let mut tags = MissingTags::new(outline, spans);
+        groups.extend(tags.around_spans());
         for repeat in decorations.into_iter().chain(self.directives.missing(outline, spans)) {
             groups.push(vec![repeat]);
         }
         let has_imports = !outline.imports.is_empty();
         let names = if has_imports { bare_names(outline, &shown) } else { FxHashSet::default() };
-        groups.into_iter().chain(self.imports.missing(outline, spans, &scopes, &names))
+        let imports = self.imports.missing(outline, spans, &scopes, &names);
+        groups.into_iter().chain(imports.map(move |import| tags.add_to(import)))
     }
 }
 
@@ -133,7 +138,8 @@ fn open_scopes(outline: &Outline, spans: &[LineSpan]) -> Vec<LocalId> {
     let mut scopes = Vec::new();
     for span in spans {
         for id in outline.enclosing(span.start).chain(outline.enclosing(span.end - 1)) {
-            if outline.definition(id).header.start < end && seen.insert(id) {
+            let definition = outline.definition(id);
+            if definition.header.start < end && !outline.is_markup(definition) && seen.insert(id) {
                 scopes.push(id);
             }
         }

@@ -11,7 +11,7 @@ use crate::base::span::LineSpan;
 use crate::base::text::Text;
 use crate::pack::select::TextEdit;
 use crate::pack::select::regions::has_members;
-use crate::syntax::{Definition, Import, Kind, Outline, Rules};
+use crate::syntax::{CommentMarks, Definition, Import, Kind, Outline, RegionKind, Rules};
 
 /// A value on one line of up to this many bytes says more than it costs, so it is not folded.
 const LONGEST_KEPT_VALUE: u32 = 60;
@@ -36,6 +36,7 @@ pub(crate) fn fold_body(outline: &Outline, text: &Text, id: LocalId, doc_line: D
             let kept = kept_statements(outline, text, id, rules, doc_line);
             folded_function(text, definition, mark, &kept)?
         }
+        Kind::Section => folded_block(outline, text, id)?,
         _ => return None,
     };
     if replacement.len() + LEAST_SAVING > definition.body.len() as usize {
@@ -45,17 +46,36 @@ pub(crate) fn fold_body(outline: &Outline, text: &Text, id: LocalId, doc_line: D
     Some(TextEdit { bytes: definition.body, lines, replacement: Some(replacement), comment: None })
 }
 
+/// What stands for a component's template or styles. A template stays if it holds imports, and so does a block of data.
+fn folded_block(outline: &Outline, text: &Text, id: LocalId) -> Option<String> {
+    let block = outline.definition(id);
+    outline.component?;
+    let imports = imports_in(outline, text.lines_of(block.body));
+    let kind = match outline.region_at(block.lines.end - 1) {
+        Some(region) if region.inside == block.body => region.kind,
+        _ if block.body.start == block.name_byte => RegionKind::Markup,
+        _ => return None,
+    };
+    if kind == RegionKind::Other || !imports.is_empty() {
+        return None;
+    }
+    let CommentMarks { opening, closing } = kind.comment_marks();
+    Some(if closing.is_empty() { format!("\n{opening} …\n") } else { format!("{opening} …{closing}") })
+}
+
 /// The grammar's mark that starts with the same character as this code, as `[/* … */]` does for a list.
 fn mark_like<'a>(rules: &'a Rules, code: &str) -> Option<&'a String> {
     rules.folds.iter().find(|mark| mark.bytes().next() == code.bytes().next())
 }
 
-/// What stands for a variable's value. A short value stays, and so does one that holds imports or definitions.
+/// What stands for a variable's value. A short value stays, and so does one that holds imports, definitions or a
+/// component's props.
 fn folded_value(outline: &Outline, text: &Text, id: LocalId, rules: &Rules) -> Option<String> {
     let value = outline.definition(id).body;
     let lines = text.lines_of(value);
     let is_short = lines.len() == 1 && value.len() <= LONGEST_KEPT_VALUE;
-    if is_short || has_members(outline, id) || !imports_in(outline, lines).is_empty() {
+    let declares_props = outline.component.is_some_and(|component| component.signature_lines.overlaps(lines));
+    if is_short || declares_props || has_members(outline, id) || !imports_in(outline, lines).is_empty() {
         return None;
     }
     match mark_like(rules, text.slice(value)) {

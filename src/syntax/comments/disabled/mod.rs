@@ -20,7 +20,7 @@ use self::form::StatementForm;
 use self::nearby_code::NearbyCode;
 use self::statement::Statement;
 use super::tasks::holds_open_task;
-use super::text::{body, contains_any, has_word_among, indent, is_block, words};
+use super::text::{body, contains_any, has_word_among, indent, is_block, is_markup, words};
 use super::{CommentKind, lines_of, output};
 use crate::base::text::Text;
 use crate::syntax::parse::parses_cleanly;
@@ -47,6 +47,12 @@ pub(super) fn mark(run: &mut [Comment], outline: &Outline, language: &Language, 
     if run.iter().any(is_doc_or_directive) || is_title_between_rulers(run) {
         return;
     }
+    if is_markup(&run[0], text) {
+        if is_disabled_markup(body(&run[0], text)) {
+            mark_unclassified(run);
+        }
+        return;
+    }
     let lines = unclassified_lines(run, text);
     let nearby_code = NearbyCode::new(outline, text, lines_of(run), language.line_comment);
     if is_disabled_code(&lines, language, &nearby_code) {
@@ -58,6 +64,14 @@ pub(super) fn mark(run: &mut [Comment], outline: &Outline, language: &Language, 
         // There is one line for each comment, so the first comment is the prose and the others are the steps.
         mark_unclassified(&mut run[1..]);
     }
+}
+
+/// Whether the comment is one whole element or more. A lone tag, such as `</div>`, is a label.
+fn is_disabled_markup(comment: &str) -> bool {
+    let markup = comment.trim();
+    let Some(from_name) = markup.strip_prefix('<') else { return false };
+    let ends_element = markup.ends_with("/>") || markup.ends_with('>') && markup.contains("</");
+    from_name.starts_with(char::is_alphabetic) && ends_element && !holds_open_task(markup)
 }
 
 fn mark_unclassified(run: &mut [Comment]) {

@@ -33,8 +33,8 @@ use crate::base::span::{ByteSpan, LineSpan};
 use crate::base::text::Text;
 use crate::syntax::{Kind, Language, Outline};
 
-/// The best outline of a text whose first parse has errors. `masked` is the text as the parser saw it.
-pub(super) fn contain(language: &Language, text: &Text, masked: &[u8], first: Parsed) -> Outline {
+/// The best parse of a text whose first parse has errors. `masked` is the text as the parser saw it.
+pub(super) fn contain(language: &Language, text: &Text, masked: &[u8], first: Parsed) -> Parsed {
     let code = Code::new(language, text, masked, &first);
     let layout = Layout::new(language, text, &code);
     let suspects = suspects(language, text, &layout, &first);
@@ -96,12 +96,11 @@ fn count_ending_well(text: &Text, layout: &Layout<'_>, outline: &Outline) -> usi
     functions_and_types(outline).filter(|&id| confinement.ends_well(id)).count()
 }
 
-fn with_damage(parsed: Parsed, text: &Text, blanked: Vec<ByteSpan>, in_doubt: Vec<LineSpan>) -> Outline {
+fn with_damage(mut parsed: Parsed, text: &Text, blanked: Vec<ByteSpan>, in_doubt: Vec<LineSpan>) -> Parsed {
     let mut damaged = blanked;
     // A name beside an error may have been misread too, as a method is when its dot is skipped.
     damaged.extend(parsed.errors.iter().map(|error| text.bytes_of(text.lines_of(error.bytes))));
-    let mut outline = parsed.outline;
-    outline.damaged = ByteSpan::union(damaged);
-    outline.in_doubt = in_doubt;
-    outline
+    parsed.outline.damaged = ByteSpan::union(damaged);
+    parsed.outline.in_doubt = in_doubt;
+    parsed
 }

@@ -18,8 +18,8 @@ mod variables;
 use rustc_hash::FxHashMap;
 
 use self::hints::NotedDefinition;
-pub(super) use self::names::NameKind;
 use self::names::Names;
+pub(super) use self::names::{NameKind, Respelling};
 use self::scopes::LexicalScopes;
 use self::symbols::SymbolReader;
 pub(super) use self::unparsed::{words_after, words_in};

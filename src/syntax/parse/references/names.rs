@@ -67,6 +67,12 @@ pub(super) enum Receiver {
     Value(SourceId),
 }
 
+/// What an identifier means where that is not what it spells. It stands alone, whatever is before it.
+pub(in crate::syntax::parse) struct Respelling<'a> {
+    pub word: &'a str,
+    pub usage: Usage,
+}
+
 pub(super) struct Names<'a> {
     pub all: Vec<Name>,
     pub words: Vec<&'a str>,
@@ -173,6 +179,17 @@ impl<'a> References<'a> {
                 &self.text[bytes.start - sigil.len_utf8()..bytes.end]
             }
             _ => text,
+        }
+    }
+
+    /// Asks for another spelling of each identifier so far, given its bytes and whether it has no receiver.
+    pub fn respell(&mut self, respelling_of: impl Fn(ByteSpan, bool) -> Option<Respelling<'a>>) {
+        for position in 0..self.names.all.len() {
+            let name = self.names.all[position];
+            if let Some(Respelling { word, usage }) = respelling_of(name.bytes, name.receiver == Receiver::None) {
+                self.names.all[position] =
+                    Name { word: self.names.intern(word), usage, receiver: Receiver::None, ..name };
+            }
         }
     }
 

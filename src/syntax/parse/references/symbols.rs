@@ -203,8 +203,13 @@ impl<'a> SymbolReader<'a> {
     fn scope_of_lookup(&self, name: Name) -> Option<LocalId> {
         let rules = self.notes.grammar.rules;
         let outline = &*self.table.outline;
+        let innermost = self.notes.scopes.get(name.scope).definition;
+        // Only a template has a component for its scope.
+        if outline.is_component(innermost) {
+            return innermost;
+        }
         let mut sees_members = rules.implicit_self || rules.types.class_scope;
-        for id in outline.lineage(self.notes.scopes.get(name.scope).definition) {
+        for id in outline.lineage(innermost) {
             let definition = outline.definition(id);
             if is_before_scope(definition, name.bytes.start) {
                 continue;

@@ -1,0 +1,41 @@
+//! Parses a text without outlining it.
+
+use super::blocks::BlockCode;
+use super::grammar::Grammar;
+use super::parser::{SyntaxTree, parse};
+use crate::syntax::Language;
+
+/// A bare parse, for checking that code parses and for measuring what parsing alone costs.
+pub struct Probe(Vec<SyntaxTree>);
+
+impl Probe {
+    /// Gives nothing if the text is past the limits on parsing. Of markup, only the code in it is parsed.
+    pub fn parse(language: &Language, text: &str) -> Option<Self> {
+        let Some(dialect) = language.markup else {
+            return Some(Self(vec![parse(Grammar::of(language), text.as_bytes()).ok()?]));
+        };
+        let BlockCode { grammar, programs } = BlockCode::of(language, dialect, text);
+        let trees = programs.iter().map(|program| parse(grammar, program.code()).ok());
+        Some(Self(trees.collect::<Option<_>>()?))
+    }
+
+    /// Walks every node, and counts those that are errors.
+    pub fn errors(&self) -> usize {
+        self.0.iter().map(errors_in).sum()
+    }
+}
+
+fn errors_in(tree: &SyntaxTree) -> usize {
+    let mut errors = 0;
+    let mut cursor = tree.root_node().walk();
+    loop {
+        errors += usize::from(cursor.node().is_error() || cursor.node().is_missing());
+        if !cursor.goto_first_child() {
+            while !cursor.goto_next_sibling() {
+                if !cursor.goto_parent() {
+                    return errors;
+                }
+            }
+        }
+    }
+}
