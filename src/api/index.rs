@@ -77,7 +77,7 @@ impl Index {
         Ok((Pack(pack), next))
     }
 
-    /// The most important files and their signatures, within a budget.
+    /// What the project is, its folders, its entry points and its most important signatures, within a budget.
     pub fn map(&self, request: &MapRequest) -> Result<String> {
         pack::map(&self.tree, request)
     }

@@ -15,6 +15,6 @@ pub mod audit {
 /// The account of a pack, which a saved pack keeps as `manifest.json`.
 pub mod manifest {
     pub use crate::pack::manifest::{
-        ChunkEntry, Dropped, InDoubt, Manifest, PartEntry, Redacted, ScopeEntry, Shortfall,
+        Bulk, ChunkEntry, Dropped, InDoubt, LargeFile, Manifest, PartEntry, Redacted, ScopeEntry, Shortfall,
     };
 }

@@ -26,7 +26,7 @@ pub enum Warning {
 
     #[error("no file holds these words of the query: {}", words.join(", "))]
     QueryWordsAbsent { words: Vec<String> },
-    #[error("the whole tree is over the budget, so only its most important definitions are packed")]
+    #[error("the whole tree is over the budget, so the least important of it is reduced or left out")]
     TreeOverBudget,
     /// The share of the pack to keep is smaller than folding every body gives. Both ratios are spelled as decimals.
     #[error("the ratio {asked} cannot be met without dropping definitions; the smallest ratio is {smallest}")]

@@ -1,5 +1,7 @@
 //! Parses a number that is typed for a flag or a setting, such as `16k`.
 
+use crate::pack::request::Limits;
+
 /// The largest count that can be typed, which is `1000m`.
 const LARGEST_COUNT: f64 = 1e9;
 
@@ -12,6 +14,14 @@ pub fn parse_count(text: &str) -> Result<usize, &'static str> {
         Some(count) if (1.0..=LARGEST_COUNT).contains(&count) => Ok(count as usize),
         _ => Err("expected a count from 1 to 1000m, such as 16000 or 16k"),
     }
+}
+
+/// Reads a limit on tools, which is a count or `none`.
+pub fn parse_tool_limit(text: &str) -> Result<usize, &'static str> {
+    if text.trim().eq_ignore_ascii_case("none") {
+        return Ok(Limits::ANY_TOOLS);
+    }
+    parse_count(text).map_err(|_| "expected a count from 1 to 1000m, such as 100, or `none`")
 }
 
 /// A count in lower case, without what separates its thousands. Any other comma may be a decimal one, as in `1,5k`.

@@ -9,13 +9,14 @@ Examples:
   codebale show 1 --prompt Review --copy  copy one chunk and a question
   codebale pack --query \"login hangs\"     only the code that a task needs
   codebale pack --diff=main...HEAD        a branch and the code around it
-  codebale map                            an overview in signatures
+  codebale map                            an overview for a newcomer
   codebale init                           set a coding agent up to use it";
 
 pub const PACK_EXAMPLES: &str = "\
 Examples:
   codebale pack                          all of this folder, in codebale-out
   codebale pack src --max-tokens 8k      one folder, in smaller chunks
+  codebale pack --fit 200k --copy        one document for one window
   codebale pack --report report.html     also a page that shows the pack
   codebale pack --focus main --copy      copy a symbol and its neighbours
   codebale pack --diff --stdout          uncommitted work, for a pipe

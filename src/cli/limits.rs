@@ -1,6 +1,6 @@
 //! The flags of every command that divides a tree into chunks.
 
-use crate::cli::count::parse_count;
+use crate::cli::count::{parse_count, parse_tool_limit};
 use crate::pack::request::Limits;
 
 #[derive(clap::Args, Clone, Default)]
@@ -9,8 +9,8 @@ pub struct LimitArgs {
     /// The most tokens in a chunk, frame and all [default: 16k]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub max_tokens: Option<usize>,
-    /// The most public definitions in a chunk [default: 45]
-    #[arg(long, value_name = "N", value_parser = parse_count)]
+    /// The most public definitions in a chunk, or `none` [default: 45]
+    #[arg(long, value_name = "N", value_parser = parse_tool_limit)]
     pub max_tools: Option<usize>,
 }
 

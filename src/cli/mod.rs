@@ -51,7 +51,7 @@ enum Command {
     Verify(verify::Args),
     /// Find definitions by name, words or pattern, best first
     Search(search::Args),
-    /// Print an overview: the most important files and signatures, within a budget
+    /// Print an overview for a newcomer: folders, entry points and main signatures
     Map(map::Args),
     /// Print a symbol, some lines, or a file; a large file gives its outline
     Read(read::Args),

@@ -15,6 +15,11 @@ use crate::store::DEFAULT_FOLDER;
 
 /// Of a longer list of paths, the rest are only counted.
 const MOST_NAMED: usize = 10;
+/// A kind of bulk that has many files is known by this many of them.
+const MOST_NAMED_OF_MANY: usize = 2;
+
+/// Whoever sets a token limit of this size most likely wants to fill a model's window.
+const LARGE_WINDOW_TOKENS: usize = 50_000;
 
 /// A pack's size in the tokens of a model whose tokenizer is not public.
 struct ModelEstimate<'a> {
@@ -32,12 +37,18 @@ pub fn print(manifest: &Manifest, folder: Option<&Path>) {
     print_estimate(manifest);
     if is_limited_by_tools(manifest) {
         let tools = manifest.limits.tools;
-        status("Limited", format_args!("by --max-tools {tools} more than by tokens; raise it for fewer chunks"));
+        let advice = if manifest.limits.tokens >= LARGE_WINDOW_TOKENS {
+            "for one document, use --fit N in place of --max-tokens N"
+        } else {
+            "raise it, or make it `none`, for fewer chunks"
+        };
+        status("Limited", format_args!("by --max-tools {tools} more than by tokens; {advice}"));
     }
     for line in shortfall_lines(&manifest.shortfalls) {
         status("Partial:", printable(&line));
     }
     print_in_doubt(manifest);
+    print_bulk(manifest);
     print_dropped(manifest);
     print_redacted(manifest);
     print_skipped(manifest);
@@ -61,7 +72,9 @@ pub fn json(manifest: &Manifest, folder: Option<&Path>, report: Option<&Path>) -
         "chunks": manifest.chunks.iter().map(chunk_json).collect::<Value>(),
         "shortfalls": manifest.shortfalls,
         "in_doubt": manifest.in_doubt,
-        "dropped": count_each(manifest.dropped.iter().map(|dropped| dropped.reason)),
+        "bulk": manifest.bulk,
+        "large": manifest.large,
+        "dropped": count_each(manifest.dropped_comments().map(|dropped| dropped.reason)),
         "redacted": count_each(manifest.redacted.iter().map(|secret| &secret.kind)),
         "skipped": count_each(skips_to_report(manifest).map(|skip| skip.reason)),
     })
@@ -106,13 +119,38 @@ fn model_estimate(manifest: &Manifest) -> Option<ModelEstimate<'_>> {
 /// tokens that they could, while most of them hold at least three quarters of the tools that they could.
 fn is_limited_by_tools(manifest: &Manifest) -> bool {
     let chunks = &manifest.chunks;
-    if chunks.len() <= 2 || manifest.budget.is_some() {
+    let fewest_chunks = if manifest.limits.tokens >= LARGE_WINDOW_TOKENS { 2 } else { 3 };
+    if chunks.len() < fewest_chunks || manifest.budget.is_some() {
         return false;
     }
     let token_capacity = chunks.len() * manifest.limits.tokens;
     let has_tokens_to_spare = manifest.tokens() < token_capacity * 2 / 3;
     let full_of_tools = chunks.iter().filter(|chunk| chunk.tools * 4 >= manifest.limits.tools * 3).count();
-    has_tokens_to_spare && full_of_tools * 2 > chunks.len()
+    let is_large_window = manifest.limits.tokens >= LARGE_WINDOW_TOKENS;
+    has_tokens_to_spare && (full_of_tools * 2 > chunks.len() || (is_large_window && full_of_tools > 0))
+}
+
+/// Names what was left out as bulk, and the files that weigh on the pack all the same.
+fn print_bulk(manifest: &Manifest) {
+    for bulk in &manifest.bulk {
+        let mut names: Vec<String> = bulk.largest.iter().map(|path| printable(path).into_owned()).collect();
+        if bulk.files > names.len() {
+            names.truncate(MOST_NAMED_OF_MANY);
+            names.push(format!("and {} more", number(bulk.files - names.len())));
+        }
+        let message = format!(
+            "{}, about {} tokens (--keep {} to pack): {}",
+            bulk.count(),
+            number(bulk.tokens),
+            bulk.reason,
+            names.join(", ")
+        );
+        status("Left out", message);
+    }
+    for file in &manifest.large {
+        let percent = file.tokens * 100 / manifest.tokens();
+        status("Large:", format_args!("{} is {percent}% of the pack; --exclude leaves it out", printable(&file.path)));
+    }
 }
 
 /// Each file is named with the first of its lines that are in doubt.
@@ -127,11 +165,12 @@ fn print_in_doubt(manifest: &Manifest) {
 }
 
 fn print_dropped(manifest: &Manifest) {
-    if manifest.dropped.is_empty() {
+    let count = manifest.dropped_comments().count();
+    if count == 0 {
         return;
     }
-    let reasons = describe_counts(manifest.dropped.iter().map(|dropped| dropped.reason));
-    status("Dropped", format_args!("{}: {reasons}", counted(manifest.dropped.len(), "comment")));
+    let reasons = describe_counts(manifest.dropped_comments().map(|dropped| dropped.reason));
+    status("Dropped", format_args!("{}: {reasons}", counted(count, "comment")));
 }
 
 fn print_redacted(manifest: &Manifest) {
@@ -147,7 +186,7 @@ fn print_redacted(manifest: &Manifest) {
 fn print_skipped(manifest: &Manifest) {
     let mut routine_reasons = Vec::new();
     let mut named = Vec::new();
-    for skip in skips_to_report(manifest) {
+    for skip in skips_to_report(manifest).filter(|skip| !skip.is_bulk()) {
         if skip.is_routine() {
             routine_reasons.push(skip.reason);
         } else {

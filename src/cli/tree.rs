@@ -32,7 +32,7 @@ pub struct Args {
     /// Those patterns of `include` and `exclude` that came from the file of settings. It is no flag.
     #[arg(skip)]
     pub standing: Vec<String>,
-    /// Turn a built-in skip off, such as lock-file, generated or minified; repeatable
+    /// Turn a built-in skip off, such as lock-file, generated, translation or data; repeatable
     #[arg(long, value_name = "REASON", value_delimiter = ',', value_parser = parse_skip_reason)]
     pub keep: Vec<SkipReason>,
     /// Read the paths from standard input, one a line or parted by NULs

@@ -42,7 +42,7 @@ struct Transition {
     probability: f32,
 }
 
-/// A score for each definition of each file. If `near` names any files, it is importance as seen from those.
+/// A score for each definition of each file of code. If `near` names any files, it is importance as seen from those.
 pub(super) fn importance(index: &TreeIndex, near: &[FileId]) -> Result<Vec<Vec<f32>>> {
     let links = index.links_of_whole_tree()?;
     let uses_by_file: Vec<Vec<DefinitionId>> =
@@ -59,6 +59,9 @@ pub(super) fn importance(index: &TreeIndex, near: &[FileId]) -> Result<Vec<Vec<f
 
     let mut scores = share_ranks_among_definitions(index, &uses_by_file, &ranks);
     for file in index.file_ids() {
+        if !is_code(index, file) {
+            continue;
+        }
         let outline = index.outline(file);
         let file_factor = file_factor(index, file, near);
         for (score, definition) in scores[file.index()].iter_mut().zip(&outline.definitions) {
@@ -68,8 +71,16 @@ pub(super) fn importance(index: &TreeIndex, near: &[FileId]) -> Result<Vec<Vec<f
     Ok(scores)
 }
 
+/// Any other file has nothing to rank, and may be bulk that nothing needs the outline of.
+fn is_code(index: &TreeIndex, file: FileId) -> bool {
+    index.file(file).language().is_some()
+}
+
 /// The definitions that a file uses, in order and once each.
 fn uses_in_file(index: &TreeIndex, links: &Links, file: FileId) -> Vec<DefinitionId> {
+    if !is_code(index, file) {
+        return Vec::new();
+    }
     let symbols = index.outline(file).symbol_ids();
     let mut uses: Vec<DefinitionId> = symbols.filter_map(|symbol| links.definition_of(file, symbol)).collect();
     // An import counts even if the file never uses it, since a re-export says what is public.
@@ -133,7 +144,8 @@ fn share_ranks_among_definitions(
 ) -> Vec<Vec<f32>> {
     let mut scores = Vec::with_capacity(index.file_count());
     for file in index.file_ids() {
-        scores.push(vec![BASE_SHARE * ranks[file.index()]; index.outline(file).definitions.len()]);
+        let count = if is_code(index, file) { index.outline(file).definitions.len() } else { 0 };
+        scores.push(vec![BASE_SHARE * ranks[file.index()]; count]);
     }
     for (user, uses) in with_ids::<FileId, _>(uses_by_file) {
         let share = ranks[user.index()] / (uses.len() as f32).sqrt();

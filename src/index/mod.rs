@@ -7,6 +7,7 @@
 //! Every answer is a function of the tree alone. None may depend on which files happen to have been parsed.
 
 mod build;
+mod bulk;
 pub mod cache;
 mod cancellation;
 mod file;
@@ -35,6 +36,7 @@ use std::ops::Deref;
 use std::sync::{Arc, OnceLock};
 
 use self::build::SurveyedListing;
+pub(crate) use self::bulk::{BulkFile, estimated_tokens};
 pub use self::cancellation::Cancellation;
 use self::file::FileLoader;
 pub(crate) use self::file::IndexedFile;
@@ -201,7 +203,12 @@ impl TreeIndex {
     }
 
     pub(crate) fn load_all_outlines(&self) -> Result<()> {
-        self.load_outlines_reporting_to(self.options.progress.as_ref(), self.file_ids())
+        self.load_many_outlines(self.file_ids())
+    }
+
+    /// As [`TreeIndex::load_outlines`], for so many files that the caller should be told of the progress.
+    pub(crate) fn load_many_outlines(&self, files: impl IntoIterator<Item = FileId>) -> Result<()> {
+        self.load_outlines_reporting_to(self.options.progress.as_ref(), files)
     }
 
     fn load_outlines_reporting_to(
@@ -250,12 +257,12 @@ impl TreeIndex {
         Ok(self.links_on_demand.get_or_init(|| links))
     }
 
-    /// What every name and import of the tree resolves to. It parses every file.
+    /// What every name and import of the tree resolves to. It parses every file of code.
     pub(crate) fn links_of_whole_tree(&self) -> Result<&Links> {
         if let Some(links) = self.links_of_whole_tree.get() {
             return Ok(links);
         }
-        self.load_all_outlines()?;
+        self.load_many_outlines(self.file_ids().filter(|&file| self.file(file).language().is_some()))?;
         let links = Links::of_whole_tree(self)?;
         Ok(self.links_of_whole_tree.get_or_init(|| links))
     }

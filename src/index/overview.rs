@@ -12,6 +12,7 @@ use super::unindexed::Look;
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId, Id, with_ids};
 use crate::base::warning::Warning;
+use crate::syntax::{Kind, Outline};
 
 /// The overview lists this many definitions, which is enough for a map of some tens of thousands of tokens.
 const LISTED_DEFINITIONS: usize = 20_000;
@@ -22,6 +23,8 @@ pub(crate) struct Overview {
     tokens: Vec<u32>,
     /// The files that a person should be warned of.
     files_with_warnings: Vec<FileId>,
+    /// The files that define a function called `main`, in order.
+    files_with_main: Vec<FileId>,
     /// Best first.
     most_important: Vec<DefinitionId>,
     /// The files outside the index that resolving the imports looked at. The overview holds only while they are alike.
@@ -45,10 +48,12 @@ impl Overview {
         {
             return Ok(stored);
         }
+        index.load_all_outlines()?;
         let most_important = rank_definitions(index, &[], LISTED_DEFINITIONS)?;
         let overview = Self {
             tokens: index.files.iter().map(|file| file.outline().tokens(file.outline().lines())).collect(),
             files_with_warnings: index.file_ids().filter(|&file| index.file(file).warning().is_some()).collect(),
+            files_with_main: index.file_ids().filter(|&file| defines_main(index.outline(file))).collect(),
             most_important,
             unindexed_looks: index.unindexed.looks(),
         };
@@ -61,6 +66,10 @@ impl Overview {
         self.tokens[file.index()]
     }
 
+    pub fn has_main_function(&self, file: FileId) -> bool {
+        self.files_with_main.binary_search(&file).is_ok()
+    }
+
     /// The tokens of all the files' text.
     pub fn total_tokens(&self) -> usize {
         self.tokens.iter().map(|&tokens| tokens as usize).sum()
@@ -70,6 +79,13 @@ impl Overview {
     pub fn warnings(&self, index: &TreeIndex) -> Vec<Warning> {
         index.file_warnings(self.files_with_warnings.iter().copied())
     }
+}
+
+fn defines_main(outline: &Outline) -> bool {
+    outline.definitions.iter().any(|definition| {
+        let is_static = definition.parent.is_none() || outline.str(definition.signature).contains("static ");
+        definition.kind == Kind::Function && is_static && matches!(outline.str(definition.name), "main" | "Main")
+    })
 }
 
 /// A hash of every file's path and bytes, and of what is skipped, since a skipped manifest is read all the same.
@@ -108,10 +124,9 @@ fn rank_definitions(index: &TreeIndex, near: &[FileId], count: usize) -> Result<
 /// A file's nth best definition has its importance divided by the square root of n. These diminishing returns spread
 /// the top of the ranking over many files.
 fn ranked_in_file(index: &TreeIndex, file: FileId, importances: &[f32]) -> Vec<WeightedDefinition> {
-    let outline = index.outline(file);
     let mut ranked = Vec::new();
     for (local, &weight) in with_ids(importances) {
-        if weight > 0.0 && !outline.is_in_function(outline.definition(local)) {
+        if weight > 0.0 && !index.outline(file).is_in_function(index.outline(file).definition(local)) {
             ranked.push(WeightedDefinition { id: DefinitionId { file, local }, weight });
         }
     }

@@ -5,7 +5,9 @@
 //! - `secrets` finds and redacts the credentials in a text. Other layers reach it only through `source`.
 //! - `role` tells from a path what a file is for, such as source, a test or an example.
 //! - `translation` tells from a path whether a file holds messages, and in which language.
+//! - `bulk` tells which of the listed files a pack of the whole tree leaves out.
 
+pub(crate) mod bulk;
 pub mod role;
 mod secrets;
 pub mod source;

@@ -104,6 +104,15 @@ const CONFIGURATION_WORDS: &[&str] = &[
     "tsconfig",
 ];
 
+#[rustfmt::skip]
+const TOOLS_WITH_JSON_SETTINGS: &[&str] = &[
+    "angular", "app", "biome", "bower", "components", "firebase", "global", "jest", "lerna", "nest-cli", "nodemon",
+    "nx", "package", "renovate", "tslint", "turbo", "typedoc", "vercel",
+];
+
+/// The code in these folders serves the project's developers.
+const TOOL_FOLDERS: &[&str] = &["contrib", "dev", "fuzz", "hack", "script", "scripts", "tools", "xtask"];
+
 /// A path that has one of these words anywhere in it holds made-up data.
 #[rustfmt::skip]
 const FIXTURE_WORDS: &[&str] = &[
@@ -195,6 +204,16 @@ pub fn is_package_manifest(path: &str) -> bool {
     is_listed(name_of(path), MANIFEST_NAMES) || is_listed(extension_of(path), MANIFEST_EXTENSIONS)
 }
 
+/// Whether a folder's name says that its code serves the project's developers, and is no part of the product.
+pub fn is_tool_folder(name: &str) -> bool {
+    is_listed(name, TOOL_FOLDERS)
+}
+
+/// Whether a file is a page or a style sheet, which is source but not a program.
+pub fn is_markup(path: &str) -> bool {
+    is_listed(extension_of(path), &["css", "htm", "html", "less", "sass", "scss"])
+}
+
 /// Whether a file is the recorded output that a test compares with.
 pub fn is_snapshot(path: &str) -> bool {
     is_listed(extension_of(path), SNAPSHOT_EXTENSIONS) || has_folder(folder_of(path), &["__snapshots__"])
@@ -279,7 +298,8 @@ fn is_configuration(path: &str) -> bool {
         return !is_prose(path);
     }
     match extension {
-        "json" | "xml" => folder_of(path).is_empty() || has_word(path, CONFIGURATION_WORDS),
+        "json" => has_word(path, CONFIGURATION_WORDS) || is_listed(stem_of(path), TOOLS_WITH_JSON_SETTINGS),
+        "xml" => folder_of(path).is_empty() || has_word(path, CONFIGURATION_WORDS),
         "txt" => has_word(path, &["requirements", "constraints", "robots"]),
         // `vite.config.ts` sets a tool up, but Angular's `src/app/app.config.ts` is part of the application.
         _ if is_code_extension(extension) => {

@@ -15,8 +15,8 @@ use crate::index::TreeIndex;
 /// The number in a chunk's file name has at least this many digits.
 const LEAST_DIGITS: usize = 3;
 
-/// The manifest of these chunks, but for two fields that are not known here. `pack/mod.rs` or `pack/budget.rs` sets
-/// `budget`, and `store` sets `root`, which is relative to the folder that the pack is saved in.
+/// The manifest of these chunks, but for the fields that are not known here. The caller sets `budget`, `pack/bulk.rs`
+/// adds the bulk, and `store` sets `root`, which is relative to the folder that the pack is saved in.
 pub(super) fn manifest(
     index: &TreeIndex,
     request: &Request,
@@ -45,6 +45,8 @@ pub(super) fn manifest(
         chunks: entries,
         shortfalls,
         in_doubt: files_in_doubt(plan),
+        bulk: Vec::new(),
+        large: Vec::new(),
         dropped: dropped_comments(plan),
         redacted: redacted_secrets(plan.plain_excerpts()),
         skipped: index.skipped().to_vec(),
@@ -78,7 +80,7 @@ fn chunk_entry(
     let digits = LEAST_DIGITS.max(plan.chunks.len().ilog10() as usize + 1);
     Ok(ChunkEntry {
         id: id.number(),
-        file: format!("{:0digits$}-{}.{}", id.number(), planned.slug, format.extension()),
+        file: format!("{:0digits$}-{}.{}", id.number(), planned.name.slug, format.extension()),
         tokens: rendered.tokens,
         tools: planned.tools as usize,
         hash: hex(rendered.hash),

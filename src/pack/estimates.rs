@@ -19,6 +19,9 @@ pub const FURTHER_PIECE: u32 = 30;
 /// A signature's first doc line, and the mark of its folded body.
 pub const FOLDED_BODY: u32 = 14;
 
+/// What stays on the first and last lines of an edit, beside its replacement.
+pub const REST_OF_EDITED_LINES: u32 = 8;
+
 /// The punctuation of one entry in the list of what a chunk uses.
 pub const USES_ENTRY: u32 = 3;
 
@@ -58,7 +61,7 @@ pub const FRAGMENT_MARGIN: u32 = 2;
 /// How much more a prompt can cost when it is joined to a chunk than the two do apart.
 pub const PROMPT_MARGIN: u32 = 4;
 
-// The next four are the fewest tokens that one item of a list can take. If a list would be over its limit even at
+// The next three are the fewest tokens that one item of a list can take. If a list would be over its limit even at
 // these prices, no time is spent on writing and counting it.
 
 /// A chunk's line in `index.md`.
@@ -66,9 +69,6 @@ pub const LEAST_FOR_CHUNK_IN_INDEX: usize = 5;
 
 /// A file's name under its chunk in `index.md`.
 pub const LEAST_FOR_PART_IN_INDEX: usize = 3;
-
-/// A file's name in the summary at the end of a map.
-pub const LEAST_FOR_FILE_IN_MAP: usize = 2;
 
 /// A definition's line in the outline of a file.
 pub const LEAST_FOR_LINE_IN_OUTLINE: usize = 5;

@@ -8,7 +8,7 @@ use super::layout::{ChunkPlan, PricedExcerpt, Prices};
 use super::render::Renderer;
 use super::render::document;
 use super::rendered::RenderedChunk;
-use super::request::{Limits, Request};
+use super::request::{LARGEST_LIMIT, Limits, Request};
 use crate::base::error::{Error, Limit, Result};
 use crate::base::id::Id;
 use crate::base::tokens::Encoding;
@@ -29,6 +29,8 @@ pub(super) struct ChunkLimits {
 
 impl ChunkLimits {
     pub fn new(request: &Request, limits: Limits, encoding: Encoding) -> Self {
+        // The budget is checked on the exact count. Prices are upper bounds, and could divide a document that fits.
+        let limits = if request.is_one_document() { Limits { tokens: LARGEST_LIMIT, ..limits } } else { limits };
         Self { limits, prompt_tokens: document::prompt_tokens(request.format, request.prompt.as_deref(), encoding) }
     }
 

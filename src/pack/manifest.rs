@@ -45,7 +45,7 @@ pub struct Manifest {
     /// How the files were chosen, if this is a pack of all of them, so that new ones can be noticed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scope: Option<ScopeEntry>,
-    /// The chunks, dependencies first.
+    /// The chunks, in the order for reading them.
     pub chunks: Vec<ChunkEntry>,
     /// What a task asked for and did not get.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -53,7 +53,13 @@ pub struct Manifest {
     /// The packed files in which the parser may have missed a definition. Their text is packed all the same.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub in_doubt: Vec<InDoubt>,
-    /// The comments that were left out.
+    /// Each kind of bulk that was left out. Its files are among the `skipped`, and its base64 among the `dropped`.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub bulk: Vec<Bulk>,
+    /// The packed files that are each a large share of the pack.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub large: Vec<LargeFile>,
+    /// The comments and the runs of base64 that were left out.
     pub dropped: Vec<Dropped>,
     /// The secrets that were taken out.
     pub redacted: Vec<Redacted>,
@@ -65,6 +71,11 @@ impl Manifest {
     /// The tokens of all the chunks.
     pub fn tokens(&self) -> usize {
         self.chunks.iter().map(|chunk| chunk.tokens).sum()
+    }
+
+    /// The comments that were left out, without the runs of base64.
+    pub(crate) fn dropped_comments(&self) -> impl Iterator<Item = &Dropped> {
+        self.dropped.iter().filter(|dropped| dropped.reason != CommentKind::Base64)
     }
 
     /// The number of files that the chunks hold any of. A patch is one, but a list such as `(impact)` is not.
@@ -183,7 +194,46 @@ pub struct InDoubt {
     pub lines: Vec<[u32; 2]>,
 }
 
-/// A comment that was left out.
+/// One kind of bulk that a pack of the whole tree left out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Bulk {
+    /// Its kind, by the name that brings it back.
+    pub reason: SkipReason,
+    /// How many files it is, or for base64 how many it is in.
+    pub files: usize,
+    /// About how many tokens it has, going by samples.
+    pub tokens: usize,
+    /// The paths of its few largest files.
+    pub largest: Vec<String>,
+}
+
+impl Bulk {
+    /// Such as `51 translations`.
+    pub(crate) fn count(&self) -> String {
+        count_of_bulk(self.reason, self.files)
+    }
+}
+
+pub(super) fn count_of_bulk(reason: SkipReason, files: usize) -> String {
+    let plural = if files == 1 { "" } else { "s" };
+    match reason {
+        SkipReason::Translation | SkipReason::Snapshot => format!("{files} {reason}{plural}"),
+        SkipReason::Data => format!("{files} large data file{plural}"),
+        SkipReason::Base64 => format!("the base64 in {files} file{plural}"),
+        _ => format!("{files} {reason} file{plural}"),
+    }
+}
+
+/// A packed file that is a large share of its pack.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct LargeFile {
+    /// The file.
+    pub path: String,
+    /// The tokens that the chunks have of it.
+    pub tokens: usize,
+}
+
+/// A comment or a run of base64 that was left out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Dropped {
     /// Its file.

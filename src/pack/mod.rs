@@ -7,11 +7,12 @@
 //! 5. `fit` raises the prices of any chunk that came out over the limit, and steps 3 and 4 are done again.
 //! 6. `build_manifest` writes the manifest.
 //!
-//! [`pack_selection`] is steps 3 to 6. A budget or a ratio can be checked only on the finished chunks, so `budget` and
-//! `ratio` each run it on several selections and keep the best result.
+//! [`pack_selection`] is steps 3 to 6. A budget or a ratio can be checked only on the finished chunks, so `budget`,
+//! `whole` and `ratio` each run it on several selections and keep the best result.
 
 mod budget;
 mod build_manifest;
+mod bulk;
 mod compare;
 mod estimates;
 mod fit;
@@ -27,6 +28,7 @@ pub mod report;
 pub mod request;
 pub mod select;
 mod smallest;
+mod whole;
 
 use rayon::prelude::*;
 
@@ -43,9 +45,6 @@ use self::select::{CandidateList, Conversation, Selection};
 use self::smallest::with_verified_limit_errors;
 use crate::base::error::Result;
 use crate::index::TreeIndex;
-
-/// The licences that move from the files to `index.md` take at most one in this many of that page's tokens.
-const LICENCE_ROOM_DIVISOR: u32 = 3;
 
 /// Selects what the request asks for, and packs it into chunks that keep to its limits.
 pub fn pack<'a>(index: &'a TreeIndex, request: &Request) -> Result<RenderedPack<'a>> {
@@ -80,7 +79,7 @@ fn pack_unsent<'a>(index: &'a TreeIndex, request: &Request, conversation: &Conve
     pack_candidates(index, request, unsent)
 }
 
-/// The most important files and their signatures, as seen from the request's query and focus if it has them.
+/// An overview of the tree, as seen from the request's query and focus if it has them.
 pub fn map(index: &TreeIndex, request: &MapRequest) -> Result<String> {
     check_encoding(index, request.model.as_ref())?;
     index.if_unchanged(map::map(index, request))
@@ -100,29 +99,8 @@ fn pack_candidates<'a>(index: &'a TreeIndex, request: &Request, candidates: Cand
     })
 }
 
-/// Packs the whole tree, or its most important definitions if it is over the request's budget.
 fn pack_tree<'a>(index: &'a TreeIndex, request: &Request) -> Result<RenderedPack<'a>> {
-    with_verified_limit_errors(request, |request| {
-        let limits = request.counted_limits()?;
-        let whole = pack_every_file(index, request, limits)?;
-        let is_over_budget = whole.manifest.budget.is_some_and(|budget| whole.document_tokens() > budget);
-        if !is_over_budget {
-            return Ok(whole);
-        }
-        let candidates = CandidateList::for_tree(index)?.with_commits(index, request)?;
-        budget::pack_within_budget(index, request, limits, &candidates, request.budget)
-    })
-}
-
-fn pack_every_file<'a>(index: &'a TreeIndex, request: &Request, limits: Limits) -> Result<RenderedPack<'a>> {
-    let room_for_licences = if request.with_index { limits.tokens as u32 / LICENCE_ROOM_DIVISOR } else { 0 };
-    index.load_all_outlines()?;
-    let mut selection = Selection::whole(index);
-    selection.add_commits(index, request)?;
-    selection.refine(index, request, room_for_licences)?;
-    let mut pack = ratio::pack_at_ratio(index, request, limits, selection)?;
-    pack.manifest.budget = request.budget.map(|budget| request.counted(budget));
-    Ok(pack)
+    with_verified_limit_errors(request, |request| whole::pack_whole_tree(index, request))
 }
 
 /// Lays a selection out, renders it, fits it to the limits and accounts for it. `limits` are in counted tokens.
@@ -134,8 +112,8 @@ fn pack_selection<'a>(
 ) -> Result<RenderedPack<'a>> {
     let chunk_limits = ChunkLimits::new(request, limits, index.encoding());
     let renderer = Renderer::new(index, request, chunk_limits.without_prompt(), &selection);
-    let Selection { excerpts, is_partial, licences, shortfalls, quoted, .. } = selection;
-    let arrangement = if is_partial { Arrangement::AsRanked } else { Arrangement::ByAffinity };
+    let Selection { excerpts, is_partial, is_in_reading_order, licences, shortfalls, quoted, .. } = selection;
+    let arrangement = if is_in_reading_order { Arrangement::ForReading } else { Arrangement::AsRanked };
     let mut excerpts: Vec<PricedExcerpt> =
         excerpts.into_par_iter().map(|excerpt| PricedExcerpt::new(index, excerpt, &renderer)).collect::<Result<_>>()?;
 

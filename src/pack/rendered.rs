@@ -99,7 +99,7 @@ impl RenderedPack<'_> {
 
     /// The text of `index.md`, which says what is in which chunk within the token limit.
     pub fn index_page(&self) -> String {
-        render::index_page(self.renderer.project(), &self.manifest, &self.licences)
+        render::index_page(self.renderer.project(), &self.manifest, &self.plan, &self.licences)
     }
 
     /// Which chunks use definitions from which. The nodes are the chunks' file names, and an edge's weight is the

@@ -12,15 +12,20 @@ use crate::base::error::{Error, Limit, Result};
 use crate::base::tokens::Model;
 
 /// A limit or a budget above this is taken to be this, so that sums of a few of them fit in 32 bits.
-const LARGEST_LIMIT: usize = 1 << 30;
+pub(super) const LARGEST_LIMIT: usize = 1 << 30;
 
 /// What one chunk may hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     /// Tokens of the chunk's whole text, with its headings and fences.
     pub tokens: usize,
-    /// Public definitions.
+    /// Public definitions, or [`Limits::ANY_TOOLS`].
     pub tools: usize,
+}
+
+impl Limits {
+    /// The limit on tools that stands for none.
+    pub const ANY_TOOLS: usize = LARGEST_LIMIT;
 }
 
 impl Default for Limits {
@@ -138,6 +143,17 @@ pub struct Request {
 }
 
 impl Request {
+    /// The same request, for one chunk of at most this many tokens and any number of tools.
+    #[must_use]
+    pub fn fitted_to(self, tokens: usize) -> Self {
+        Self { limits: Limits { tokens, tools: Limits::ANY_TOOLS }, budget: Some(tokens), ..self }
+    }
+
+    /// Whether it is as [`Request::fitted_to`] makes it, so that all that the budget allows is sure to fit one chunk.
+    pub(super) fn is_one_document(&self) -> bool {
+        self.limits.tools == Limits::ANY_TOOLS && self.budget == Some(self.limits.tokens)
+    }
+
     /// Converts a number of the model's tokens, in which a request is stated, to the tokens that codebale counts. The
     /// two differ for a model whose own tokenizer is not public.
     pub(crate) fn counted(&self, tokens: usize) -> usize {

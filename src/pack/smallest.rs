@@ -26,6 +26,10 @@ pub(super) fn with_verified_limit_errors<T>(request: &Request, work: impl Fn(&Re
 }
 
 fn raise(request: &mut Request, limit: Limit, tokens: usize) {
+    // One document stays one, so its limit grows with its budget.
+    if request.is_one_document() {
+        request.limits.tokens += tokens;
+    }
     match &mut request.budget {
         Some(budget) if limit == Limit::Budget => *budget += tokens,
         // A task without a budget of its own has the token limit as one.
@@ -35,7 +39,7 @@ fn raise(request: &mut Request, limit: Limit, tokens: usize) {
 
 /// A raise can overshoot. The run that asked for it had a note of all that did not fit, which a fuller pack lacks.
 fn lower_while_it_works<T>(request: &Request, raised: &mut Request, work: &impl Fn(&Request) -> Result<T>) {
-    while raised.limits.tokens > request.limits.tokens + 1 {
+    while !request.is_one_document() && raised.limits.tokens > request.limits.tokens + 1 {
         raised.limits.tokens -= 1;
         if work(raised).is_err() {
             raised.limits.tokens += 1;
@@ -50,7 +54,7 @@ fn refuse_if_raised(request: &Request, raised: &Request) -> Result<()> {
     let given_budget = request.budget.unwrap_or_default();
     let smallest_tokens = raised.limits.tokens;
     let smallest_budget = raised.budget.unwrap_or_default();
-    let needs_more_tokens = smallest_tokens > given_tokens;
+    let needs_more_tokens = smallest_tokens > given_tokens && !request.is_one_document();
     let needs_more_budget = smallest_budget > given_budget;
     if needs_more_tokens && needs_more_budget {
         return Err(Error::LimitsTooSmall { given_tokens, given_budget, smallest_tokens, smallest_budget });

@@ -8,6 +8,8 @@ use rayon::prelude::*;
 
 use super::fault::Fault;
 use super::hash_of;
+use crate::input::bulk::{TreeFile, find_bulk};
+use crate::input::role::Role;
 use crate::input::source::{self, Reading};
 use crate::input::walk::{self, ListedFile, Scope};
 use crate::pack::manifest::{ChunkEntry, Manifest};
@@ -53,7 +55,7 @@ impl<'a> SourceTree<'a> {
     }
 
     /// The files that the pack's own options choose today, sorted by path. A tree that is gone has none.
-    pub fn listed_files(&self) -> &[ListedFile] {
+    fn listed_files(&self) -> &[ListedFile] {
         self.listed_files.get_or_init(|| self.walk())
     }
 
@@ -63,17 +65,23 @@ impl<'a> SourceTree<'a> {
         Some(&files[position])
     }
 
-    /// Whether the command that made the pack would now pack this listed file. Only the manifest of a whole folder
-    /// records the options that chose its files. For any other pack the answer is `false`.
-    pub fn would_pack(&self, file: &ListedFile) -> bool {
-        let Some(scope) = &self.manifest.scope else { return false };
-        if self.was_skipped_though_named(file) {
-            return false;
-        }
-        let Ok(bytes) = source::read(file) else { return false };
+    /// The listed files that the command that made the pack would now pack, of those that `is_packed` says it has not.
+    /// Only the manifest of a whole folder records the options that chose its files. Any other pack has none.
+    pub fn new_files(&self, is_packed: impl Fn(&str) -> bool) -> Vec<&ListedFile> {
+        let Some(scope) = &self.manifest.scope else { return Vec::new() };
         let encoding = scope.source_encoding.as_deref().and_then(|label| source::encoding_for(label).ok());
         let reading = Reading { encoding, keep: scope.keep.clone(), ..Reading::default() };
-        source::decode(file, bytes, &reading).is_ok()
+        let listed = self.listed_files();
+        let files: Vec<FileOnDisk<'_>> = listed.iter().map(|entry| FileOnDisk { entry, reading: &reading }).collect();
+
+        let mut new_files = Vec::new();
+        for (entry, bulk) in listed.iter().zip(find_bulk(&files, &self.root, &self.scope())) {
+            let is_accounted_for = is_packed(&entry.path) || bulk.is_some() || self.was_skipped_though_named(entry);
+            if !is_accounted_for && (FileOnDisk { entry, reading: &reading }).text().is_some() {
+                new_files.push(entry);
+            }
+        }
+        new_files
     }
 
     /// Whether an `--include` names this file, though the pack left it out by a built-in skip, which records no rule.
@@ -98,9 +106,17 @@ impl<'a> SourceTree<'a> {
         if self.was_temporary_clone() {
             return Vec::new();
         }
+        match walk::walk(&self.scope()) {
+            Ok(listing) => listing.entries,
+            Err(_) => Vec::new(),
+        }
+    }
+
+    /// The scope that the pack was made with.
+    fn scope(&self) -> Scope {
         let recorded = self.manifest.scope.clone().unwrap_or_default();
         let own_output = self.manifest.skipped.iter().filter(|skip| skip.is_this_run());
-        let scope = Scope {
+        Scope {
             paths: vec![self.root.clone()],
             include: recorded.include,
             exclude: recorded.exclude,
@@ -108,11 +124,28 @@ impl<'a> SourceTree<'a> {
             keep: recorded.keep,
             own: own_output.map(|skip| self.root.join(&skip.path)).collect(),
             ..Scope::default()
-        };
-        match walk::walk(&scope) {
-            Ok(listing) => listing.entries,
-            Err(_) => Vec::new(),
         }
+    }
+}
+
+/// A listed file, which is read when its text is asked for.
+struct FileOnDisk<'a> {
+    entry: &'a ListedFile,
+    reading: &'a Reading,
+}
+
+impl TreeFile for FileOnDisk<'_> {
+    fn entry(&self) -> &ListedFile {
+        self.entry
+    }
+
+    fn role(&self) -> Role {
+        Role::of(&self.entry.path)
+    }
+
+    fn text(&self) -> Option<String> {
+        let bytes = source::read(self.entry).ok()?;
+        Some(source::decode(self.entry, bytes, self.reading).ok()?.text)
     }
 }
 

@@ -75,10 +75,8 @@ fn fault_of_index_page(folder: &Path, manifest: &Manifest) -> Option<Fault> {
 /// The files that a new pack would add, and then those that it would leave out.
 fn changes_of_scope(sources: &SourceTree<'_>, hashes: &SourceHashes<'_>) -> Vec<FileFault> {
     let mut faults = Vec::new();
-    for file in sources.listed_files() {
-        if !hashes.is_packed(&file.path) && sources.would_pack(file) {
-            faults.push(FileFault::new(&file.path, Fault::New));
-        }
+    for file in sources.new_files(|path| hashes.is_packed(path)) {
+        faults.push(FileFault::new(&file.path, Fault::New));
     }
     for path in hashes.existing_paths() {
         if sources.find_listed(path).is_none() {

@@ -80,8 +80,8 @@ fn files_that_use_each_other_share_a_chunk_after_their_dependencies() {
     let chunks = paths(&tree);
     let position =
         |wanted: &[&str]| chunks.iter().position(|chunk| chunk == wanted).unwrap_or_else(|| panic!("{chunks:?}"));
-    assert!(position(&["m.py"]) < position(&["a.py", "z.py"]));
-    assert_eq!(position(&["b.py", "y.py"]).max(chunks.len()), 3);
+    assert!(position(&["m.py"]) < position(&["z.py", "a.py"]));
+    assert_eq!(position(&["y.py", "b.py"]).max(chunks.len()), 3);
 }
 
 #[test]

@@ -5,6 +5,7 @@ mod conversation;
 mod diff;
 mod focus;
 mod listing;
+mod map;
 mod overview;
 
 const SHOP: &str = r#"

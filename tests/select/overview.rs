@@ -13,11 +13,7 @@ fn a_map_leads_with_what_is_used_and_sums_up_the_rest() {
         )
     });
     let map = tree.stdout(&["map", "--budget", "300"]);
-    check(
-        &map,
-        &["```\nshop/money.py", "def total(lines)", "- extras/: ", "End of map."],
-        &["before_tax", "test_total"],
-    );
+    check(&map, &["```\nshop/", "def total(lines)", " extras/ 2k", "End of map."], &["before_tax", "test_total"]);
     check(&tree.stdout(&["map", "--budget", "150", "--focus", "extra_77"]), &["```\nextras/e77.py"], &[]);
     check(&tree.stdout(&["map", "--budget", "150", "--query", "refund an order"]), &["def refund(order, reason)"], &[]);
 }

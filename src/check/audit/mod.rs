@@ -13,7 +13,7 @@ use super::risky_calls::TreeScans;
 use crate::base::error::Result;
 use crate::index::TreeIndex;
 use crate::input::walk::SkipReason;
-use crate::pack::manifest::{Manifest, Redacted};
+use crate::pack::manifest::Redacted;
 use crate::pack::request::Request;
 
 /// The risky calls in a tree.
@@ -43,22 +43,27 @@ pub fn audit(index: &TreeIndex, request: &AuditRequest) -> Result<AuditReport> {
         folders: sizes::of_folders(&file_sizes),
         over_limit: over_limit::files_over_limit(index, manifest, &file_sizes),
         files: file_sizes,
-        stale_comments: manifest.dropped.clone(),
-        secrets: secrets(index, manifest),
+        stale_comments: manifest.dropped_comments().cloned().collect(),
+        secrets: secrets(index),
         risky_calls: call_audit.calls,
         warnings: call_audit.warnings.into_iter().collect(),
     })
 }
 
 /// The files that were skipped for holding credentials, and the secrets that were redacted in the others, by path.
-fn secrets(index: &TreeIndex, manifest: &Manifest) -> Vec<Redacted> {
+/// Bulk counts too, since a task or a search can show it.
+fn secrets(index: &TreeIndex) -> Vec<Redacted> {
     let mut secrets = Vec::new();
     for skip in index.skipped() {
         if skip.reason == SkipReason::SecretFile {
             secrets.push(Redacted { path: skip.path.clone(), line: 1, kind: skip.reason.to_string() });
         }
     }
-    secrets.extend_from_slice(&manifest.redacted);
+    for file in &index.files {
+        for redaction in &file.survey.redactions {
+            secrets.push(Redacted { path: file.path().to_owned(), line: redaction.line, kind: redaction.kind.clone() });
+        }
+    }
     // The sort is stable, so each file's secrets stay in the order of their lines.
     secrets.sort_by(|one, other| one.path.cmp(&other.path));
     secrets

@@ -1,4 +1,4 @@
-//! `codebale map` prints the most important files and signatures of a tree, within a budget.
+//! `codebale map` prints an overview of a tree, within a budget.
 
 use std::path::PathBuf;
 use std::process::ExitCode;

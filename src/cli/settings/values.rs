@@ -21,7 +21,7 @@ use anyhow::{Context, Result, ensure};
 use super::entry::Entry;
 use crate::base::tokens::{Encoding, Model};
 use crate::cli::commands::pack;
-use crate::cli::count::parse_count;
+use crate::cli::count::{parse_count, parse_tool_limit};
 use crate::cli::flag_values::{self, DetailRule};
 use crate::cli::limits::LimitArgs;
 use crate::cli::{Command, tree};
@@ -34,7 +34,7 @@ pub const TREE_KEYS: [&str; 9] =
     ["include", "exclude", "keep", "source-encoding", "no-cache", "encoding", "model", "max-tokens", "max-tools"];
 
 /// The keys for `pack` alone.
-pub const PACK_KEYS: [&str; 19] = [
+pub const PACK_KEYS: [&str; 20] = [
     "output",
     "stdout",
     "format",
@@ -53,12 +53,14 @@ pub const PACK_KEYS: [&str; 19] = [
     "focus",
     "diff",
     "budget",
+    "fit",
     "deny",
 ];
 
 /// The skips that a file may turn off. The others keep credentials out, such as those in `.env`, in `.git/config` or in
 /// an ignored file.
-const HARMLESS_TO_KEEP: [&str; 4] = ["lock-file", "minified", "generated", "dependencies"];
+const HARMLESS_TO_KEEP: [&str; 9] =
+    ["lock-file", "minified", "generated", "dependencies", "translation", "data", "snapshot", "vendored", "base64"];
 
 /// The values of one table of the file. Each field means what the flag of the same name does.
 #[derive(Default, PartialEq)]
@@ -95,6 +97,7 @@ pub struct Settings {
     pub focus: Vec<String>,
     pub diff: Option<String>,
     pub budget: Option<usize>,
+    pub fit: Option<usize>,
 }
 
 impl Settings {
@@ -120,7 +123,7 @@ impl Settings {
             "encoding" => self.encoding = Some(entry.choice(&flag_values::encodings())?),
             "model" => self.model = Some(entry.parse(flag_values::parse_model)?),
             "max-tokens" => self.max_tokens = Some(entry.parse(parse_count)?),
-            "max-tools" => self.max_tools = Some(entry.parse(parse_count)?),
+            "max-tools" => self.max_tools = Some(entry.parse(parse_tool_limit)?),
 
             "output" => self.output = Some(entry.path()?),
             "stdout" => self.stdout = entry.switch()?,
@@ -141,6 +144,7 @@ impl Settings {
             "focus" => self.focus = entry.list()?,
             "diff" => self.diff = Some(entry.optional_text()?),
             "budget" => self.budget = Some(entry.parse(parse_count)?),
+            "fit" => self.fit = Some(entry.parse(parse_count)?),
             key => unreachable!("`{key}` is in a list of keys, so it must be read here"),
         }
         Ok(())
@@ -218,6 +222,7 @@ impl Settings {
         fill(&mut args.additions.prompt_file, &self.prompt_file);
         fill(&mut args.additions.commits, &self.commits);
 
+        fill(&mut args.amount.fit, &self.fit);
         fill(&mut args.amount.comments, &self.comments);
         fill(&mut args.amount.stale_after, &self.stale_after);
         prepend(&mut args.amount.detail, &self.detail);

@@ -162,6 +162,7 @@ fn folder_node_name(path: &str) -> &str {
 
 /// `node_names` has, for each file, the name of the node that it is part of.
 fn graph_of_groups(index: &TreeIndex, node_names: &[&str]) -> Result<Graph> {
+    index.load_all_outlines()?;
     let links = index.links_of_whole_tree()?;
     let mut edges = Vec::new();
     for from in index.file_ids() {

@@ -71,7 +71,7 @@ impl Links {
         Ok(Self(LinkSource::OnDemand { scopes, by_file }))
     }
 
-    /// Every outline should be loaded already.
+    /// The outline of every file of code should be loaded already.
     pub(super) fn of_whole_tree(files: &FileSet) -> Result<Self> {
         let scopes = Scopes::new(files, Reach::WholeTree);
         let link = |file| files.check_not_cancelled().map(|()| link_file(files, &scopes, file, Members::All));

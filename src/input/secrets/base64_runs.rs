@@ -11,7 +11,7 @@ pub(super) const SHORTEST_RUN: usize = 24;
 const BLOCK: usize = u64::BITS as usize;
 
 /// The next long run of base64 at or after this position, with its padding.
-pub(super) fn next_run(bytes: &[u8], position: usize) -> Option<Range<usize>> {
+pub(in crate::input) fn next_run(bytes: &[u8], position: usize) -> Option<Range<usize>> {
     let start = start_of_next_run(bytes, position)?;
     let length = bytes[start..].iter().take_while(|&&byte| is_base64(byte)).count();
     let padding = bytes[start + length..].iter().take(2).take_while(|&&byte| byte == b'=').count();

@@ -10,7 +10,7 @@
 //! `<password>` or `${TOKEN}`. A *sign* is a punctuation character. `context` defines *telling* words.
 
 mod address;
-mod base64_runs;
+pub(super) mod base64_runs;
 mod clues;
 mod context;
 mod encoded;

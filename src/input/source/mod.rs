@@ -11,6 +11,8 @@ mod generated;
 mod minified;
 mod notebook;
 
+use std::ops::Range;
+
 use encoding_rs::Encoding;
 
 use self::binary::is_binary;
@@ -95,6 +97,12 @@ pub fn redact(path: &str, text: String) -> (String, Vec<Redaction>) {
 /// Whether a file's name says that its purpose is to hold credentials.
 pub fn is_secret_file(path: &str) -> bool {
     names::is_secret(path)
+}
+
+/// The runs of a few dozen characters of base64 or more in a text, in order.
+pub(crate) fn base64_runs(text: &str) -> impl Iterator<Item = Range<usize>> {
+    let run_from = move |position| secrets::base64_runs::next_run(text.as_bytes(), position);
+    std::iter::successors(run_from(0), move |previous| run_from(previous.end))
 }
 
 /// The skip that leaves a text out because a program wrote it, if one is in force.

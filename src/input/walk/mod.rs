@@ -114,6 +114,20 @@ impl Scope {
         }
     }
 
+    /// The folders below the root that the user named, as a listing spells them.
+    pub(crate) fn named_folders(&self, root: &Path) -> Vec<String> {
+        let mut folders = Vec::new();
+        if self.listed {
+            return folders;
+        }
+        for path in self.real_paths().filter(|path| path != root && path.is_dir()) {
+            if let Ok(relative) = path.strip_prefix(root) {
+                folders.push(spelling::spell(&slashed(relative)));
+            }
+        }
+        folders
+    }
+
     /// The paths of a list that has one a line, or that parts them by NULs.
     pub fn paths_in(list: &[u8]) -> Vec<PathBuf> {
         let list = without_byte_order_mark(list);

@@ -69,6 +69,13 @@ impl PathPattern {
         pattern
     }
 
+    /// The pattern that matches only this path, which is relative to the root.
+    pub fn of_path(path: &str) -> Self {
+        let mut pattern = Self::empty();
+        pattern.add_path(&format!("/{path}"));
+        pattern
+    }
+
     /// Whether it matches this file, or a folder above it.
     pub fn matches(&self, path: &str) -> bool {
         PathCandidate::steps_to(path.as_bytes()).any(|step| self.matches_exactly(&step.relative_to(0)))

@@ -63,7 +63,7 @@ pub enum SkipReason {
     LockFile,
     /// Minified script or style, or a source map.
     Minified,
-    /// Its first comment says that a program wrote it.
+    /// Its first comment or a `.gitattributes` says that a program wrote it.
     Generated,
     /// Installed packages, such as `node_modules`.
     Dependencies,
@@ -91,11 +91,22 @@ pub enum SkipReason {
     Unreadable,
     /// It was listed, but is not there.
     Missing,
+    /// Messages or docs in another language than the project's own. Like the reasons after it, it is bulk, which only a
+    /// pack of the whole tree leaves out.
+    Translation,
+    /// A large table or fixture.
+    Data,
+    /// The recorded output that a test compares with.
+    Snapshot,
+    /// A `.gitattributes` says that it is other people's code.
+    Vendored,
+    /// A long run of base64 inside a file. It is never the reason for a whole path.
+    Base64,
 }
 
 impl SkipReason {
     /// The skips that `--keep` can turn off.
-    pub const KEEPABLE: [Self; 10] = [
+    pub const KEEPABLE: [Self; 15] = [
         Self::Ignored,
         Self::LockFile,
         Self::Minified,
@@ -106,6 +117,11 @@ impl SkipReason {
         Self::VersionControl,
         Self::OwnOutput,
         Self::SecretFile,
+        Self::Translation,
+        Self::Data,
+        Self::Snapshot,
+        Self::Vendored,
+        Self::Base64,
     ];
 
     /// The reason for a failure to look at a path or to read it.
@@ -142,6 +158,13 @@ impl Skipped {
         self.rule.as_deref() == Some(super::own::THIS_RUN)
     }
 
+    /// Whether it is bulk, which is in the index, and which only a pack of the whole tree leaves out.
+    pub fn is_bulk(&self) -> bool {
+        use SkipReason::*;
+        matches!(self.reason, Translation | Data | Snapshot | Vendored)
+            || (self.reason == Generated && self.rule.is_some())
+    }
+
     /// Whether a count is enough for the summary. If not, the path may be source that the user wanted: name it.
     pub fn is_routine(&self) -> bool {
         use SkipReason::*;
@@ -150,7 +173,7 @@ impl Skipped {
             | OwnOutput | Link => true,
             Binary => !names::is_text(&self.path),
             Minified | Generated | SecretFile | TooLarge | LinkOutside | BrokenLink | SpecialFile | Unreadable
-            | Missing => false,
+            | Missing | Translation | Data | Snapshot | Vendored | Base64 => false,
         }
     }
 }

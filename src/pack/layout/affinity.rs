@@ -1,16 +1,15 @@
-//! Weighs how strongly each piece depends on each other one.
+//! Weighs how strongly each piece depends on the pieces of other files near it.
 //!
-//! The result is a weighted directed graph. Clustering ignores its directions, and the order of the chunks follows
-//! them.
-
-use std::ops::Range;
+//! Only files of one section and of nearby folders have an affinity. A chunk then has one theme, and a package is not
+//! spread among the chunks of its users.
 
 use rayon::prelude::*;
 
 use super::piece::{Piece, PieceId};
 use super::priced_excerpt::ExcerptsByFile;
 use super::{ExcerptId, PricedExcerpt};
-use crate::base::id::{Id, with_ids};
+use crate::base::id::{FileId, Id, with_ids};
+use crate::base::paths::folder_of;
 use crate::index::{Links, TreeIndex};
 use crate::syntax::Kind;
 
@@ -18,12 +17,10 @@ use crate::syntax::Kind;
 const IMPORTED_NAME: f32 = 1.0;
 /// A variable from another file weighs less, because its entry in the list of uses says most of what it holds.
 const IMPORTED_VARIABLE: f32 = 0.3;
-/// The weight of each name that a piece uses from another piece of its own file.
-const NAME_IN_SAME_FILE: f32 = 0.08;
-/// The weight of following another piece of the same file, which keeps a split file in few chunks and in order.
-const PREVIOUS_IN_FILE: f32 = 0.25;
 /// The weight of importing a file, whether or not any of its names is used.
 const IMPORTED_FILE: f32 = 0.02;
+/// Folders are near if it takes at most this many steps up and down the tree to go from one to the other.
+const MOST_STEPS_BETWEEN_FOLDERS: usize = 2;
 
 /// How strongly one piece depends on another.
 pub(super) struct Affinity {
@@ -32,7 +29,7 @@ pub(super) struct Affinity {
     pub weight: f32,
 }
 
-/// At most one affinity for each ordered pair of different pieces, sorted by the pair.
+/// A pair of pieces may have several affinities, which add up.
 pub(super) fn affinities(
     index: &TreeIndex,
     links: &Links,
@@ -60,57 +57,41 @@ struct AffinityFinder<'a> {
 
 impl AffinityFinder<'_> {
     fn affinities_of(&self, from: PieceId) -> Vec<Affinity> {
+        let piece = &self.pieces[from.index()];
         let mut affinities = Vec::new();
-        self.add_used_names(from, &mut affinities);
-        // A file's imports are at its top, so its first piece stands for the file at both ends of an import.
-        if from == self.first_piece(self.pieces[from.index()].excerpt) {
-            self.add_imported_files(from, &mut affinities);
-        } else {
-            affinities.push(Affinity { from, to: PieceId::new(from.index() - 1), weight: PREVIOUS_IN_FILE });
+        for uses_of_file in piece.uses.chunk_by(|a, b| a.id.file == b.id.file) {
+            let Some(excerpt) = self.near_excerpt(piece, uses_of_file[0].id.file) else { continue };
+            for used in uses_of_file {
+                let definition = self.index.definition(used.id);
+                let weight = if definition.kind == Kind::Variable { IMPORTED_VARIABLE } else { IMPORTED_NAME };
+                affinities.push(Affinity { from, to: self.piece_at_line(excerpt, definition.name_line), weight });
+            }
         }
-        affinities.retain(|affinity| affinity.to != from);
-        sum_by_target(&mut affinities);
+        // A file's imports are at its top, so its first piece stands for the file at both ends of an import.
+        if from == self.first_pieces[piece.excerpt.index()]
+            && let Some(file) = self.excerpts[piece.excerpt.index()].excerpt.id
+        {
+            for excerpt in self.links.of(file).edges.iter().filter_map(|edge| self.near_excerpt(piece, edge.to)) {
+                affinities.push(Affinity { from, to: self.first_pieces[excerpt.index()], weight: IMPORTED_FILE });
+            }
+        }
         affinities
     }
 
-    fn add_used_names(&self, from: PieceId, affinities: &mut Vec<Affinity>) {
-        let piece = &self.pieces[from.index()];
-        for used in &piece.uses {
-            let Some(excerpt) = self.excerpts_by_file.get(used.id.file) else { continue };
-            let definition = self.index.definition(used.id);
-            let weight = if excerpt == piece.excerpt {
-                NAME_IN_SAME_FILE
-            } else if definition.kind == Kind::Variable {
-                IMPORTED_VARIABLE
-            } else {
-                IMPORTED_NAME
-            };
-            affinities.push(Affinity { from, to: self.piece_at_line(excerpt, definition.name_line), weight });
-        }
-    }
-
-    fn add_imported_files(&self, from: PieceId, affinities: &mut Vec<Affinity>) {
-        let piece = &self.pieces[from.index()];
-        let Some(file) = self.excerpts[piece.excerpt.index()].excerpt.id else { return };
-        for edge in &self.links.of(file).edges {
-            if let Some(excerpt) = self.excerpts_by_file.get(edge.to) {
-                affinities.push(Affinity { from, to: self.first_piece(excerpt), weight: IMPORTED_FILE });
-            }
-        }
-    }
-
-    fn first_piece(&self, excerpt: ExcerptId) -> PieceId {
-        self.first_pieces[excerpt.index()]
-    }
-
-    /// The positions of an excerpt's pieces.
-    fn pieces_of(&self, excerpt: ExcerptId) -> Range<usize> {
-        self.first_pieces[excerpt.index()].index()..self.first_pieces[excerpt.index() + 1].index()
+    /// The excerpt of a file, if that is another than the piece's own, in the same section and near it.
+    fn near_excerpt(&self, piece: &Piece, file: FileId) -> Option<ExcerptId> {
+        let id = self.excerpts_by_file.get(file)?;
+        let own = &self.excerpts[piece.excerpt.index()];
+        let other = &self.excerpts[id.index()];
+        let is_near = id != piece.excerpt
+            && own.section == other.section
+            && steps_between(folder_of(own.path()), folder_of(other.path())) <= MOST_STEPS_BETWEEN_FOLDERS;
+        if is_near { Some(id) } else { None }
     }
 
     /// The excerpt's first piece that ends after this line, or else its last.
     fn piece_at_line(&self, excerpt: ExcerptId, line: u32) -> PieceId {
-        let positions = self.pieces_of(excerpt);
+        let positions = self.first_pieces[excerpt.index()].index()..self.first_pieces[excerpt.index() + 1].index();
         let ended_before = self.pieces[positions.clone()].partition_point(|piece| ends_before(piece, line));
         PieceId::new((positions.start + ended_before).min(positions.end - 1))
     }
@@ -120,14 +101,9 @@ fn ends_before(piece: &Piece, line: u32) -> bool {
     piece.spans.last().is_some_and(|span| span.end <= line)
 }
 
-/// Leaves one affinity for each target, with the sum of the weights that it had.
-fn sum_by_target(affinities: &mut Vec<Affinity>) {
-    affinities.sort_by_key(|affinity| affinity.to);
-    affinities.dedup_by(|next, kept| {
-        let has_same_target = next.to == kept.to;
-        if has_same_target {
-            kept.weight += next.weight;
-        }
-        has_same_target
-    });
+/// The number of steps up and down the tree from one folder to another.
+fn steps_between(one: &str, other: &str) -> usize {
+    let names = |folder| str::split_terminator(folder, '/');
+    let shared = names(one).zip(names(other)).take_while(|(a, b)| a == b).count();
+    names(one).count() + names(other).count() - 2 * shared
 }

@@ -1,6 +1,6 @@
 //! Merges the pieces that belong together, by greedy agglomerative clustering.
 //!
-//! Each piece starts as a cluster of its own. The two clusters with the most affinity for their size are merged, again
+//! Each file, and each stretch of a split file, starts as a cluster of its own. The two clusters with the most affinity for their size are merged, again
 //! and again, as long as the result fits in a chunk. The affinity of a merged cluster to any other is the sum of those
 //! that its halves had.
 //!
@@ -15,7 +15,6 @@ use rustc_hash::FxHashMap;
 use super::affinity::Affinity;
 use super::cluster::Cluster;
 use super::load::Capacity;
-use super::piece::{Piece, PieceId};
 use crate::base::id::{Id, id_type, with_ids};
 
 /// The cost of a merge is mostly the room that the smaller cluster takes, which the larger could have given to another.
@@ -23,20 +22,19 @@ use crate::base::id::{Id, id_type, with_ids};
 const LARGER_CLUSTER_WEIGHT: f32 = 0.1;
 
 id_type!(
-    /// A cluster's position, which is that of the piece that it began with.
+    /// A cluster's position among those that the clustering began with.
     ClusterId
 );
 
-/// `singletons` has a cluster for each piece, in the order of the pieces.
+/// `clusters` hold each of `piece_count` pieces once.
 pub(super) fn agglomerate(
-    singletons: Vec<Cluster>,
-    pieces: &[Piece],
+    clusters: Vec<Cluster>,
+    piece_count: usize,
     affinities: &[Affinity],
     capacity: Capacity,
 ) -> Vec<Cluster> {
-    let mut clustering = Clustering::new(singletons, affinities, capacity);
+    let mut clustering = Clustering::new(clusters, piece_count, affinities, capacity);
     clustering.merge_by_affinity();
-    clustering.merge_neighbours_in_files(pieces);
     clustering.clusters.into_iter().flatten().collect()
 }
 
@@ -57,27 +55,30 @@ struct Clustering {
     fullness: Vec<f32>,
     /// A cluster's affinity to each of its neighbours, with both directions added up.
     neighbours: Vec<FxHashMap<ClusterId, f32>>,
-    /// The cluster that each was merged into, or else itself, as in a union-find structure.
-    merged_into: Vec<ClusterId>,
 }
 
 impl Clustering {
-    fn new(singletons: Vec<Cluster>, affinities: &[Affinity], capacity: Capacity) -> Self {
-        let mut neighbours: Vec<FxHashMap<ClusterId, f32>> = vec![FxHashMap::default(); singletons.len()];
+    fn new(clusters: Vec<Cluster>, piece_count: usize, affinities: &[Affinity], capacity: Capacity) -> Self {
+        let mut cluster_of_piece = vec![ClusterId::new(0); piece_count];
+        for (id, cluster) in with_ids(&clusters) {
+            for piece in &cluster.pieces {
+                cluster_of_piece[piece.index()] = id;
+            }
+        }
+        let mut neighbours: Vec<FxHashMap<ClusterId, f32>> = vec![FxHashMap::default(); clusters.len()];
         for affinity in affinities {
-            let from = singleton_of(affinity.from);
-            let to = singleton_of(affinity.to);
-            // Clusters only grow, so two pieces that do not fit together now never will.
-            if singletons[from.index()].fits_with(&singletons[to.index()], capacity) {
+            let from = cluster_of_piece[affinity.from.index()];
+            let to = cluster_of_piece[affinity.to.index()];
+            // Clusters only grow, so two that cannot be merged now never can.
+            if clusters[from.index()].can_join(&clusters[to.index()], capacity) {
                 *neighbours[from.index()].entry(to).or_default() += affinity.weight;
                 *neighbours[to.index()].entry(from).or_default() += affinity.weight;
             }
         }
         Self {
             capacity,
-            fullness: singletons.iter().map(|cluster| cluster.fullness(capacity)).collect(),
-            merged_into: ClusterId::all(singletons.len()).collect(),
-            clusters: singletons.into_iter().map(Some).collect(),
+            fullness: clusters.iter().map(|cluster| cluster.fullness(capacity)).collect(),
+            clusters: clusters.into_iter().map(Some).collect(),
             neighbours,
         }
     }
@@ -105,20 +106,6 @@ impl Clustering {
         }
     }
 
-    /// Merges what is left of a split file with the pieces before it in the file, wherever they fit together.
-    fn merge_neighbours_in_files(&mut self, pieces: &[Piece]) {
-        for position in 1..pieces.len() {
-            if pieces[position - 1].excerpt != pieces[position].excerpt {
-                continue;
-            }
-            let earlier = self.cluster_of(PieceId::new(position - 1));
-            let later = self.cluster_of(PieceId::new(position));
-            if earlier != later && self.can_merge(earlier, later) {
-                self.merge(earlier, later);
-            }
-        }
-    }
-
     /// A candidate for each pair of neighbours.
     fn initial_candidates(&self) -> BinaryHeap<MergeCandidate> {
         let mut candidates = Vec::new();
@@ -140,7 +127,7 @@ impl Clustering {
     /// Whether both clusters still exist, and fit in one chunk.
     fn can_merge(&self, one: ClusterId, other: ClusterId) -> bool {
         match (&self.clusters[one.index()], &self.clusters[other.index()]) {
-            (Some(one), Some(other)) => one.fits_with(other, self.capacity),
+            (Some(one), Some(other)) => one.can_join(other, self.capacity),
             _ => false,
         }
     }
@@ -168,21 +155,7 @@ impl Clustering {
         let kept_cluster = self.clusters[kept.index()].as_mut().expect("only clusters that exist are merged");
         kept_cluster.merge(removed_cluster);
         self.fullness[kept.index()] = kept_cluster.fullness(self.capacity);
-        self.merged_into[removed.index()] = kept;
     }
-
-    /// The cluster that now holds a piece.
-    fn cluster_of(&self, piece: PieceId) -> ClusterId {
-        let mut cluster = singleton_of(piece);
-        while self.merged_into[cluster.index()] != cluster {
-            cluster = self.merged_into[cluster.index()];
-        }
-        cluster
-    }
-}
-
-fn singleton_of(piece: PieceId) -> ClusterId {
-    ClusterId::new(piece.index())
 }
 
 /// How much room is used up by merging two clusters that are this full.

@@ -3,88 +3,81 @@
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
 
-use super::PricedExcerpt;
 use super::cluster::Cluster;
 use super::load::Capacity;
 use super::piece::Piece;
+use super::{PricedExcerpt, Section};
 use crate::base::id::Id;
 use crate::base::paths::folder_of;
 
 /// A bin that is this full is closed with its folder, and is not mixed with the files of another.
 const FULL_ENOUGH: f32 = 0.9;
+/// The same for a folder at the top of the tree. That is often a package, which should mix with another only if small.
+const FULL_ENOUGH_AT_TOP: f32 = 0.5;
 /// First fit tries only this many of the latest bins, which keeps the work linear.
 const MOST_BINS_TRIED: usize = 512;
 
-/// A chunk that is being filled.
-pub(super) struct Bin {
-    /// All that it holds, as one cluster.
-    pub contents: Cluster,
-    /// The clusters that it was filled with, in order. Rebalancing may move them one by one.
-    pub clusters: Vec<Cluster>,
-}
-
-impl Bin {
-    fn holding(cluster: Cluster) -> Self {
-        Self { contents: cluster.clone(), clusters: vec![cluster] }
-    }
-
-    fn merge(&mut self, other: Self) {
-        self.contents.merge(other.contents);
-        self.clusters.extend(other.clusters);
-    }
-}
-
-/// Packs by next fit, which keeps the clusters in order: a new chunk starts whenever the next one does not fit.
-pub(super) fn next_fit(clusters: Vec<Cluster>, capacity: Capacity) -> Vec<Cluster> {
+/// Packs by next fit, which keeps the clusters in order: a new chunk starts whenever the next one does not fit, or
+/// `may_follow` says that it may not join the last chunk.
+pub(super) fn next_fit(
+    clusters: Vec<Cluster>,
+    capacity: Capacity,
+    may_follow: impl Fn(&Cluster, &Cluster) -> bool,
+) -> Vec<Cluster> {
     let mut chunks: Vec<Cluster> = Vec::new();
     for cluster in clusters {
         match chunks.last_mut() {
-            Some(last) if last.fits_with(&cluster, capacity) => last.merge(cluster),
+            Some(last) if may_follow(last, &cluster) && last.fits_with(&cluster, capacity) => last.merge(cluster),
             _ => chunks.push(cluster),
         }
     }
     chunks
 }
 
-/// Packs each folder by first-fit decreasing, from the leaves of the tree up to its root. A bin that is not full enough
-/// is packed again as an item of the parent folder, so files are mixed with their nearest neighbours first. The bins
-/// are given in the order of the tree.
+/// The files of one section in one folder.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct SectionOfFolder<'a> {
+    section: Section,
+    folder: &'a str,
+}
+
+/// Packs each section's folders by first-fit decreasing, from the leaves of the tree up to its root. A bin that is not
+/// full enough is packed again as an item of the parent folder, so files are mixed with their nearest neighbours first.
 pub(super) fn first_fit_by_folder(
     clusters: Vec<Cluster>,
     pieces: &[Piece],
     excerpts: &[PricedExcerpt],
     capacity: Capacity,
-) -> Vec<Bin> {
-    let mut items_by_folder: BTreeMap<&str, Vec<Bin>> = BTreeMap::new();
+) -> Vec<Cluster> {
+    let mut waiting: BTreeMap<SectionOfFolder<'_>, Vec<Cluster>> = BTreeMap::new();
     for cluster in clusters {
-        let first_piece = &pieces[cluster.first_piece().index()];
-        let folder = folder_of(excerpts[first_piece.excerpt.index()].path());
-        items_by_folder.entry(folder).or_default().push(Bin::holding(cluster));
+        let excerpt = &excerpts[pieces[cluster.anchor().index()].excerpt.index()];
+        let place = SectionOfFolder { section: excerpt.section, folder: folder_of(excerpt.path()) };
+        waiting.entry(place).or_default().push(cluster);
     }
 
     let mut closed = Vec::new();
     // A folder sorts before everything in it, so the last one has no subfolder that is still waiting.
-    while let Some((folder, items)) = items_by_folder.pop_last() {
-        let is_root = folder.is_empty();
+    while let Some((SectionOfFolder { section, folder }, items)) = waiting.pop_last() {
         for bin in first_fit_decreasing(items, capacity) {
-            if is_root || bin.contents.fullness(capacity) >= FULL_ENOUGH {
+            let full_enough = if folder.contains('/') { FULL_ENOUGH } else { FULL_ENOUGH_AT_TOP };
+            if folder.is_empty() || bin.fullness(capacity) >= full_enough {
                 closed.push(bin);
             } else {
-                items_by_folder.entry(folder_of(folder)).or_default().push(bin);
+                waiting.entry(SectionOfFolder { section, folder: folder_of(folder) }).or_default().push(bin);
             }
         }
     }
-    closed.sort_by_key(|bin| bin.contents.first_piece());
     closed
 }
 
 /// Takes the items from the largest to the smallest, and puts each in the first bin that has room for it.
-fn first_fit_decreasing(mut items: Vec<Bin>, capacity: Capacity) -> Vec<Bin> {
-    items.sort_by(|a, b| fullest_first(&a.contents, &b.contents, capacity));
-    let mut bins: Vec<Bin> = Vec::new();
+fn first_fit_decreasing(mut items: Vec<Cluster>, capacity: Capacity) -> Vec<Cluster> {
+    items.sort_by(|a, b| fullest_first(a, b, capacity));
+    let mut bins: Vec<Cluster> = Vec::new();
     for item in items {
         let first_tried = bins.len().saturating_sub(MOST_BINS_TRIED);
-        match bins[first_tried..].iter_mut().find(|bin| bin.contents.fits_with(&item.contents, capacity)) {
+        match bins[first_tried..].iter_mut().find(|bin| bin.can_join(&item, capacity)) {
             Some(bin) => bin.merge(item),
             None => bins.push(item),
         }
@@ -92,7 +85,7 @@ fn first_fit_decreasing(mut items: Vec<Bin>, capacity: Capacity) -> Vec<Bin> {
     bins
 }
 
-/// Clusters that are equally full stay in the order of the tree.
+/// Clusters that are equally full stay in the order for reading.
 fn fullest_first(a: &Cluster, b: &Cluster, capacity: Capacity) -> Ordering {
     let by_fullness = b.fullness(capacity).total_cmp(&a.fullness(capacity));
     by_fullness.then(a.first_piece().cmp(&b.first_piece()))

@@ -8,7 +8,8 @@ use rustc_hash::FxHashMap;
 use super::cluster::Cluster;
 use super::piece::Piece;
 use super::placement::Placement;
-use super::{ExcerptId, PricedExcerpt, slug};
+use super::slug::{ChunkName, name_of_chunk};
+use super::{ExcerptId, PricedExcerpt};
 use crate::base::id::{DefinitionId, Id, id_type};
 use crate::base::span::{ByteSpan, LineSpan};
 use crate::index::TreeIndex;
@@ -33,8 +34,7 @@ pub(crate) struct PlannedChunk {
     pub tools: u32,
     /// The definitions that it uses and does not show, most used first.
     pub uses: Vec<DefinitionId>,
-    /// A few words for its file's name.
-    pub slug: String,
+    pub name: ChunkName,
 }
 
 /// What a chunk holds of one file.
@@ -100,7 +100,7 @@ impl ChunkBuilder<'_> {
             parts.push(part);
         }
         let uses = self.uses(id, &pieces, &parts);
-        PlannedChunk { parts, tools, uses, slug: slug::slug(&pieces, self.excerpts) }
+        PlannedChunk { parts, tools, uses, name: name_of_chunk(&pieces, self.excerpts) }
     }
 
     fn tools_on_shown_lines(&self, part: &Part) -> u32 {

@@ -1,7 +1,7 @@
 //! A set of pieces that will share a chunk, and whether two such sets fit in one.
 
 use super::ExcerptId;
-use super::load::{Capacity, Load, SharedLoad, SharedLoads, Utilisation};
+use super::load::{Capacity, Load, SharedLoad, SharedLoads};
 use super::piece::{Piece, PieceId};
 use crate::base::id::DefinitionId;
 use crate::base::span::LineSpan;
@@ -17,6 +17,8 @@ const FULLNESS_STEPS: f32 = 32.0;
 pub(super) struct Cluster {
     /// In the order in which they joined. There is always at least one.
     pub pieces: Vec<PieceId>,
+    /// The first piece that it got of a file that is split, if it has any.
+    piece_of_split_file: Option<PieceId>,
     /// What the pieces take without anything that they could share.
     own: Load,
     /// The frames, gap marks and repeated lines, which pieces of one file share.
@@ -34,7 +36,7 @@ struct ContextKey {
 
 impl Cluster {
     /// The cluster that holds only this piece.
-    pub fn singleton(index: &TreeIndex, id: PieceId, piece: &Piece) -> Self {
+    pub fn singleton(index: &TreeIndex, id: PieceId, piece: &Piece, is_of_split_file: bool) -> Self {
         let mut context = Vec::with_capacity(piece.shared.len());
         for shared in &piece.shared {
             let key = ContextKey { excerpt: piece.excerpt, lines: shared.key };
@@ -45,12 +47,43 @@ impl Cluster {
             let tokens = index.definition(used.id).signature_tokens + estimates::USES_ENTRY_WITH_FILE;
             uses.push(SharedLoad { key: used.id, load: Load::of_tokens(tokens) });
         }
-        Self { pieces: vec![id], own: piece.own, context: SharedLoads::new(context), uses: SharedLoads::new(uses) }
+        Self {
+            pieces: vec![id],
+            piece_of_split_file: is_of_split_file.then_some(id),
+            own: piece.own,
+            context: SharedLoads::new(context),
+            uses: SharedLoads::new(uses),
+        }
+    }
+
+    /// The cluster of all that these hold, for a pack of one chunk. Nothing is fitted to it, so it keeps no account of
+    /// its load, which would take long for thousands of files.
+    pub fn of_all(clusters: Vec<Self>) -> Option<Self> {
+        let mut clusters = clusters.into_iter();
+        let mut all = clusters.next()?;
+        all.pieces.extend(clusters.flat_map(|cluster| cluster.pieces));
+        Some(all)
     }
 
     /// The piece that the cluster began with.
     pub fn first_piece(&self) -> PieceId {
         self.pieces[0]
+    }
+
+    /// The piece whose place in the order the cluster takes. That is its stretch of a split file, or else its median.
+    pub fn anchor(&self) -> PieceId {
+        if let Some(piece) = self.piece_of_split_file {
+            return piece;
+        }
+        let mut pieces = self.pieces.clone();
+        *pieces.select_nth_unstable(self.pieces.len() / 2).1
+    }
+
+    /// Whether two clusters from anywhere in the order may share a chunk. Two stretches of split files may not, since
+    /// the chunk could then not stand beside the other stretches of both.
+    pub fn can_join(&self, other: &Self, capacity: Capacity) -> bool {
+        let are_both_of_split_files = self.piece_of_split_file.is_some() && other.piece_of_split_file.is_some();
+        !are_both_of_split_files && self.fits_with(other, capacity)
     }
 
     /// Whether the two clusters fit in one chunk with their list of uses. Only a piece that is alone in its chunk may
@@ -76,18 +109,20 @@ impl Cluster {
     /// Adds the other cluster's pieces after this one's.
     pub fn merge(&mut self, other: Self) {
         self.pieces.extend(other.pieces);
+        self.piece_of_split_file = self.piece_of_split_file.or(other.piece_of_split_file);
         self.own += other.own;
         self.context.merge(other.context);
         self.uses.merge(other.uses);
     }
 
-    pub fn utilisation(&self, capacity: Capacity) -> Utilisation {
-        capacity.utilisation(self.own + self.context.total(), self.uses.total())
+    /// What its parts take, without its list of uses.
+    pub fn load(&self) -> Load {
+        self.own + self.context.total()
     }
 
     /// The share of a chunk that the cluster takes, by whichever limit it is nearer to.
     pub fn fullness(&self, capacity: Capacity) -> f32 {
-        let utilisation = self.utilisation(capacity);
+        let utilisation = capacity.utilisation(self.load(), self.uses.total());
         let rounded_tokens = (utilisation.tokens * FULLNESS_STEPS).ceil() / FULLNESS_STEPS;
         rounded_tokens.max(utilisation.tools)
     }

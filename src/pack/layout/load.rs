@@ -90,7 +90,6 @@ impl Capacity {
 }
 
 /// A load as shares of a chunk's capacity, where 1 is a full chunk.
-#[derive(Clone, Copy, Default)]
 pub(super) struct Utilisation {
     pub tokens: f32,
     pub tools: f32,

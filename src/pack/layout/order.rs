@@ -1,183 +1,103 @@
-//! Puts each chunk after those that it depends on, as far as cycles allow.
+//! Puts the files of a tree in the order for reading them.
 //!
-//! Kosaraju's algorithm gives the strongly connected components of the chunks' dependency graph, dependencies first.
-//! Inside a component no order is right, and the best one is a minimum feedback arc set, which is NP-hard to find. A
-//! greedy heuristic after Eades, Lin and Smyth is used there.
+//! The sections come one after another. In a section, all that is in a folder stays together, and of a folder's files
+//! and subfolders, those that the others depend on come first. The order depends on which files use which, and on no
+//! size, so an edit inside a function seldom changes it.
 
-use std::cmp::Reverse;
-use std::collections::{BTreeMap, BTreeSet};
+use super::Section;
+use super::dependency_order::{DependencyGraph, dependencies_first};
+use crate::base::error::Result;
+use crate::base::id::{FileId, Id};
+use crate::index::{Links, TreeIndex};
+use crate::input::role::{is_root_readme, is_tool_folder};
 
-use petgraph::Direction::{Incoming, Outgoing};
-use petgraph::algo::kosaraju_scc;
-use petgraph::graph::{DiGraph, NodeIndex};
-use petgraph::visit::EdgeRef;
-
-use super::PricedExcerpt;
-use super::affinity::Affinity;
-use super::cluster::Cluster;
-use super::piece::{Piece, PieceId};
-use crate::base::id::Id;
-use crate::input::role::is_root_readme;
-
-/// An affinity is multiplied by this and rounded up to a whole number, so that sums of weights are exact.
-const WEIGHT_SCALE: f32 = 20.0;
-
-/// A node for each chunk, and a weighted edge from each chunk to every other that it depends on.
-type ChunkGraph = DiGraph<(), i64>;
-
-/// The order in which a reader wants files that do not depend on one another.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum ReadingRank {
-    Readme,
-    Code,
-    Other,
-}
-
-/// Where dependencies leave a choice, the chunk whose piece has the least of these comes first.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct ReadingPriority {
-    rank: ReadingRank,
-    piece: PieceId,
-}
-
-/// Sorts the contents of the chunks.
-pub(super) fn dependencies_first(
-    mut chunks: Vec<Cluster>,
-    affinities: &[Affinity],
-    pieces: &[Piece],
-    excerpts: &[PricedExcerpt],
-) -> Vec<Cluster> {
-    // Components that no edge links come out last node first, so the chunk that should lead is made the last node.
-    chunks.sort_by_cached_key(|chunk| {
-        Reverse(chunk.pieces.iter().map(|&piece| reading_priority(piece, pieces, excerpts)).min())
-    });
-    let graph = dependency_graph(&chunks, affinities, pieces.len());
-
-    let mut unplaced: Vec<Option<Cluster>> = chunks.into_iter().map(Some).collect();
-    let mut ordered = Vec::with_capacity(unplaced.len());
-    for component in kosaraju_scc(&graph) {
-        for node in order_component(&graph, &component) {
-            ordered.push(unplaced[node.index()].take().expect("each chunk is in exactly one component"));
-        }
-    }
-    ordered
-}
-
-fn reading_priority(piece: PieceId, pieces: &[Piece], excerpts: &[PricedExcerpt]) -> ReadingPriority {
-    let excerpt = &excerpts[pieces[piece.index()].excerpt.index()];
-    let rank = if excerpt.outline().language().is_some_and(|language| !language.is_page()) {
-        ReadingRank::Code
-    } else if is_root_readme(excerpt.path()) {
-        ReadingRank::Readme
-    } else {
-        ReadingRank::Other
+/// `files` are in the order of their paths.
+pub(crate) fn reading_order(index: &TreeIndex, mut files: Vec<FileId>) -> Result<Vec<FileId>> {
+    let mut sorter = FolderSorter {
+        index,
+        links: index.links_of_whole_tree()?,
+        child_of_file: vec![None; index.file_count()],
+        ordered: Vec::with_capacity(files.len()),
     };
-    ReadingPriority { rank, piece }
+    let sections: Vec<Section> = index.file_ids().map(|file| Section::of(index.file(file))).collect();
+    files.sort_by_key(|file| sections[file.index()]);
+    for section in files.chunk_by(|a, b| sections[a.index()] == sections[b.index()]) {
+        sorter.add_folder(section, 0);
+    }
+    Ok(sorter.ordered)
 }
 
-/// A node's index is its chunk's position.
-fn dependency_graph(chunks: &[Cluster], affinities: &[Affinity], piece_count: usize) -> ChunkGraph {
-    let mut graph = ChunkGraph::with_capacity(chunks.len(), 0);
-    let mut node_of_piece = vec![NodeIndex::new(0); piece_count];
-    for chunk in chunks {
-        let node = graph.add_node(());
-        for piece in &chunk.pieces {
-            node_of_piece[piece.index()] = node;
+/// A file or a subfolder, directly in some folder.
+struct Child<'a> {
+    /// A subfolder's name ends with a slash.
+    name: &'a str,
+    files: &'a [FileId],
+}
+
+impl Child<'_> {
+    fn is_folder(&self) -> bool {
+        self.name.ends_with('/')
+    }
+}
+
+struct FolderSorter<'a> {
+    index: &'a TreeIndex,
+    links: &'a Links,
+    /// While a folder's graph is being made, the position of the child that holds each of its files.
+    child_of_file: Vec<Option<usize>>,
+    ordered: Vec<FileId>,
+}
+
+impl FolderSorter<'_> {
+    /// Adds the files of one folder, whose paths all have the same first `prefix_length` bytes.
+    fn add_folder(&mut self, files: &[FileId], prefix_length: usize) {
+        let index = self.index;
+        let name_of_child = |file: FileId| {
+            let rest = &index.file(file).path()[prefix_length..];
+            rest.split_inclusive('/').next().unwrap_or(rest)
+        };
+        let mut children = Vec::new();
+        for files in files.chunk_by(|&a, &b| name_of_child(a) == name_of_child(b)) {
+            children.push(Child { name: name_of_child(files[0]), files });
+        }
+        // Where dependencies leave a choice, a README comes first, then files, then folders, and last any scripts.
+        children.sort_by_key(|child| {
+            (!is_root_readme(child.name), child.is_folder(), is_tool_folder(child.name.trim_end_matches('/')))
+        });
+
+        for position in dependencies_first(&self.graph_of(&children)) {
+            let child = &children[position];
+            if child.is_folder() {
+                self.add_folder(child.files, prefix_length + child.name.len());
+            } else {
+                self.ordered.extend(child.files);
+            }
         }
     }
 
-    let mut weights: BTreeMap<[NodeIndex; 2], i64> = BTreeMap::new();
-    for affinity in affinities {
-        let from = node_of_piece[affinity.from.index()];
-        let to = node_of_piece[affinity.to.index()];
-        if from != to {
-            *weights.entry([from, to]).or_default() += (affinity.weight * WEIGHT_SCALE).ceil() as i64;
+    /// An edge weighs as much as the number of pairs of files that it stands for.
+    fn graph_of(&mut self, children: &[Child<'_>]) -> DependencyGraph {
+        let mut graph = DependencyGraph::new(children.len());
+        if children.len() == 1 {
+            return graph;
         }
-    }
-    for ([from, to], weight) in weights {
-        graph.add_edge(from, to, weight);
-    }
-    graph
-}
-
-/// Orders the chunks of one component, by placing next the one that depends least on those that are not yet placed.
-fn order_component(graph: &ChunkGraph, component: &[NodeIndex]) -> Vec<NodeIndex> {
-    let mut queue = PlacementQueue::new(graph, component);
-    let mut order = Vec::with_capacity(component.len());
-    while let Some(node) = queue.pop() {
-        order.push(node);
-        for edge in graph.edges_directed(node, Incoming) {
-            queue.subtract(edge.source(), WeightedDegree { outgoing: *edge.weight(), incoming: 0 });
+        for (position, child) in children.iter().enumerate() {
+            for file in child.files {
+                self.child_of_file[file.index()] = Some(position);
+            }
         }
-        for edge in graph.edges_directed(node, Outgoing) {
-            queue.subtract(edge.target(), WeightedDegree { outgoing: 0, incoming: *edge.weight() });
+        for (user, child) in children.iter().enumerate() {
+            for edge in child.files.iter().flat_map(|&file| &self.links.of(file).edges) {
+                if let Some(used) = self.child_of_file[edge.to.index()]
+                    && used != user
+                {
+                    graph.add_dependency(user, used);
+                }
+            }
         }
-    }
-    order
-}
-
-/// The weights of a chunk's edges to and from the chunks of its component that are not yet placed.
-#[derive(Clone, Copy, Default)]
-struct WeightedDegree {
-    /// How much it depends on them.
-    outgoing: i64,
-    /// How much they depend on it.
-    incoming: i64,
-}
-
-/// The chunk with the least key is placed next.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct PlacementKey {
-    /// A chunk that waits for no other can be placed at no cost, and so goes first.
-    has_unplaced_dependencies: bool,
-    /// How much it depends on the others, less how much they depend on it.
-    net_dependence: i64,
-    /// The later node has the better [`ReadingPriority`].
-    node: Reverse<NodeIndex>,
-}
-
-impl PlacementKey {
-    fn new(node: NodeIndex, degree: WeightedDegree) -> Self {
-        Self {
-            has_unplaced_dependencies: degree.outgoing > 0,
-            net_dependence: degree.outgoing - degree.incoming,
-            node: Reverse(node),
+        for file in children.iter().flat_map(|child| child.files) {
+            self.child_of_file[file.index()] = None;
         }
-    }
-}
-
-/// The chunks of a component that are not yet placed, as a priority queue whose keys can be changed.
-struct PlacementQueue {
-    degrees: BTreeMap<NodeIndex, WeightedDegree>,
-    keys: BTreeSet<PlacementKey>,
-}
-
-impl PlacementQueue {
-    fn new(graph: &ChunkGraph, component: &[NodeIndex]) -> Self {
-        let mut degrees: BTreeMap<NodeIndex, WeightedDegree> =
-            component.iter().map(|&node| (node, WeightedDegree::default())).collect();
-        for edge in component.iter().flat_map(|&node| graph.edges(node)) {
-            // An edge that leaves the component leads to a chunk that is already placed.
-            let Some(target) = degrees.get_mut(&edge.target()) else { continue };
-            target.incoming += edge.weight();
-            degrees.entry(edge.source()).or_default().outgoing += edge.weight();
-        }
-        let keys = degrees.iter().map(|(&node, &degree)| PlacementKey::new(node, degree)).collect();
-        Self { degrees, keys }
-    }
-
-    fn pop(&mut self) -> Option<NodeIndex> {
-        let Reverse(node) = self.keys.pop_first()?.node;
-        self.degrees.remove(&node);
-        Some(node)
-    }
-
-    /// Takes the weight of an edge off a chunk's degree, if the chunk is still in the queue.
-    fn subtract(&mut self, node: NodeIndex, edge: WeightedDegree) {
-        let Some(degree) = self.degrees.get_mut(&node) else { return };
-        self.keys.remove(&PlacementKey::new(node, *degree));
-        degree.outgoing -= edge.outgoing;
-        degree.incoming -= edge.incoming;
-        self.keys.insert(PlacementKey::new(node, *degree));
+        graph
     }
 }

@@ -3,8 +3,8 @@
 //! A row is what a chunk shows as one line: a line of the file, or what an edit has made of one or more lines. The
 //! price of an edited row is charged to its first line.
 
-use super::Prices;
 use super::load::Load;
+use super::{Prices, Section};
 use crate::base::error::Result;
 use crate::base::id::{FileId, Id, id_type, with_ids};
 use crate::base::span::LineSpan;
@@ -21,6 +21,7 @@ id_type!(
 /// An excerpt that can say what any of its lines take in a chunk.
 pub(crate) struct PricedExcerpt {
     pub excerpt: Excerpt,
+    pub section: Section,
     /// The price of the frame of a part of this file. It is raised if a chunk with the file comes out over the limit.
     pub part_frame: u32,
     /// Whether a line that no edit touches is taken to cost what it does in the file.
@@ -44,6 +45,7 @@ impl PricedExcerpt {
     pub fn new(index: &TreeIndex, excerpt: Excerpt, prices: &dyn Prices) -> Result<Self> {
         let mut priced = Self {
             part_frame: prices.part_frame(&excerpt.file),
+            section: Section::of(&excerpt.file),
             excerpt,
             is_verbatim: prices.is_verbatim(),
             tokens_before: None,

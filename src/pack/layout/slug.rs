@@ -1,22 +1,22 @@
-//! Names a chunk after the folder and the files that make up most of it, as in `flask-json-provider`.
+//! Names a chunk after the folder and the files that make up most of it, as in `flask-json-provider`. A
+//! chunk that is not source also says what it is, as in `docs-guide-setup`.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::PricedExcerpt;
 use super::piece::Piece;
+use super::{PricedExcerpt, Section};
 use crate::base::id::Id;
 use crate::base::paths::{folder_of, folders_above, name_of};
+use crate::input::role::is_root_readme;
 
 /// A folder or some files make up most of a chunk if they have more than this share of its weight.
 const MAJORITY_SHARE: f32 = 0.6;
-/// A slug names at most this many folders, which are the innermost.
-const MOST_FOLDER_NAMES: usize = 2;
 const MOST_SLUG_BYTES: usize = 40;
 /// A folder's name that says nothing about what is in it.
 const UNINFORMATIVE_FOLDER: &str = "src";
 /// The stems of files that stand for their folder, whose name says more than their own.
-const FOLDER_ENTRY_STEMS: [&str; 5] = ["__init__", "mod", "index", "lib", "main"];
+const FOLDER_ENTRY_STEMS: [&str; 7] = ["__init__", "mod", "index", "lib", "main", "page", "route"];
 /// The slug of a chunk whose names hold no letter or digit.
 const FALLBACK_SLUG: &str = "files";
 
@@ -26,8 +26,16 @@ struct WeightedFile<'a> {
     weight: u32,
 }
 
-/// The slug of the chunk that holds these pieces, of which there is at least one.
-pub(super) fn slug(pieces: &[&Piece], excerpts: &[PricedExcerpt]) -> String {
+/// What a chunk is known by.
+pub(crate) struct ChunkName {
+    /// A few words for its file's name.
+    pub slug: String,
+    /// The deepest folder that holds most of it.
+    pub folder: String,
+}
+
+/// The name of the chunk that holds these pieces, of which there is at least one.
+pub(super) fn name_of_chunk(pieces: &[&Piece], excerpts: &[PricedExcerpt]) -> ChunkName {
     let mut file_weights: BTreeMap<&str, u32> = BTreeMap::new();
     let mut folder_weights: BTreeMap<&str, u32> = BTreeMap::new();
     for piece in pieces {
@@ -50,7 +58,22 @@ pub(super) fn slug(pieces: &[&Piece], excerpts: &[PricedExcerpt]) -> String {
         }
     }
     files.sort_by_key(|file| Reverse(file.weight));
-    slugify(&choose_words(folder, &files, majority))
+    let slug = slugify(&choose_words(folder, &files, majority));
+
+    let section = excerpts[pieces[0].excerpt.index()].section;
+    let is_of_one_section = pieces.iter().all(|piece| excerpts[piece.excerpt.index()].section == section);
+    let slug = match section.word_in_slug() {
+        _ if is_of_one_section
+            && section == Section::Opening
+            && is_root_readme(excerpts[pieces[0].excerpt.index()].path()) =>
+        {
+            "readme".to_owned()
+        }
+        // `docs` adds nothing to `doc-guide`, nor `tests` to `test-cart`.
+        Some(word) if is_of_one_section && !slug.contains(word.trim_end_matches('s')) => slugify(&[word, &slug]),
+        _ => slug,
+    };
+    ChunkName { slug, folder: folder.to_owned() }
 }
 
 /// The folders that have the majority all lie on one path from the root, so the last in order is the deepest.
@@ -63,28 +86,24 @@ fn deepest_folder_over<'a>(majority: u32, folder_weights: &BTreeMap<&'a str, u32
     ""
 }
 
-/// `files` are those in the folder, heaviest first.
+/// The folder's name, and those of its heaviest files. `files` are those in the folder, heaviest first.
 fn choose_words<'a>(folder: &'a str, files: &[WeightedFile<'a>], majority: u32) -> Vec<&'a str> {
-    let innermost_names = folder.rsplit('/').take(MOST_FOLDER_NAMES);
-    let mut words: Vec<&str> = innermost_names.filter(|name| *name != UNINFORMATIVE_FOLDER).collect();
+    let has_main_file = files.first().is_some_and(|first| first.weight > majority);
+    // Beside the names of two files, that of one folder is enough.
+    let (folder_count, file_count) = if has_main_file { (2, 1) } else { (1, 2) };
+    let folder_names = folder.rsplit('/').filter(|name| *name != UNINFORMATIVE_FOLDER);
+    let mut words: Vec<&str> = folder_names.take(folder_count).collect();
     words.reverse();
 
-    let is_nested_folder = folder.contains('/');
-    match files {
-        [first, ..] if first.weight > majority => words.push(file_word(first.path)),
-        // The name of a top-level folder says too little, so its two heaviest files are named instead.
-        [first, second, ..] if !is_nested_folder => words = vec![file_word(first.path), file_word(second.path)],
-        [first, second, ..] if first.weight + second.weight > majority => {
-            // Beside the names of two files, that of one folder is enough.
-            if words.len() > 1 {
-                words.remove(0);
-            }
-            words.push(file_word(first.path));
-            words.push(file_word(second.path));
+    let most_words = words.len() + file_count;
+    for word in files.iter().map(|file| file_word(file.path)) {
+        if words.len() < most_words && !words.contains(&word) {
+            words.push(word);
         }
-        _ => {}
+        if has_main_file {
+            break;
+        }
     }
-    words.dedup();
     words
 }
 
@@ -102,6 +121,11 @@ fn slugify(words: &[&str]) -> String {
     let runs: Vec<&str> =
         lower_case.split(|character: char| !character.is_alphanumeric()).filter(|run| !run.is_empty()).collect();
     let joined = runs.join("-");
-    let shortened = joined[..joined.floor_char_boundary(MOST_SLUG_BYTES)].trim_end_matches('-');
+    // A long name is cut after a word, if it has several.
+    let start = &joined[..joined.floor_char_boundary(MOST_SLUG_BYTES + 1)];
+    let shortened = match start.rsplit_once('-') {
+        Some((whole_words, _)) if joined.len() > MOST_SLUG_BYTES => whole_words,
+        _ => &joined[..joined.floor_char_boundary(MOST_SLUG_BYTES)],
+    };
     if shortened.is_empty() { FALLBACK_SLUG.to_owned() } else { shortened.to_owned() }
 }

@@ -15,7 +15,7 @@ use crate::base::span::LineSpan;
 use crate::index::TreeIndex;
 
 /// Lines are small if this many such spans would fit in a chunk, and neighbours are joined while they stay small.
-/// Finer pieces could follow their users more closely, but would scatter a file over more chunks.
+/// Finer pieces would fill chunks a little better, but each must be priced with its context.
 const SMALL_PIECES_PER_CHUNK: u32 = 12;
 
 /// The pieces of all the excerpts, in order. Each excerpt gives at least one.

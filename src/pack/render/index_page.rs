@@ -8,26 +8,27 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::fits_in_tokens;
 use super::line_numbers::line_list;
 use super::markdown::{fence, quote_folder, quote_name};
-use crate::base::paths::{common_folder, folder_of, folder_to_depth, name_of};
+use crate::base::paths::{folder_of, folder_to_depth, name_of};
 use crate::base::span::LineSpan;
 use crate::input::walk::Skipped;
 use crate::pack::estimates;
+use crate::pack::layout::{ChunkPlan, Section, Theme};
 use crate::pack::manifest::{ChunkEntry, Manifest, PartEntry};
 use crate::pack::select::Licence;
 
 /// The page names this many of the skipped paths, and counts the rest.
 const MOST_SKIPS_NAMED: usize = 20;
-/// A chunk whose files are in more folders than this is listed with the one folder that holds them all.
-const MOST_FOLDERS_NAMED: usize = 3;
+/// A pack of more chunks than this starts with a table of its sections.
+const MOST_CHUNKS_WITHOUT_CONTENTS: usize = 5;
 const SEE_MANIFEST: &str = "`manifest.json` lists their files.\n";
 
 /// A way of listing the chunks.
 #[derive(Clone, Copy)]
 enum IndexStyle {
-    /// Each chunk with its size, and its files and their lines.
+    /// Each chunk with its theme and its size, and its files and their lines.
     ChunksWithFiles,
-    /// Each chunk with the folders of its files.
-    ChunksWithFolders,
+    /// Each chunk with its theme.
+    ChunksWithThemes,
     /// Each chunk's name alone.
     ChunkNames,
     /// Each folder down to a depth, with the numbers of the chunks that hold its files.
@@ -38,7 +39,7 @@ enum IndexStyle {
 
 const STYLES_BY_DETAIL: [IndexStyle; 7] = [
     IndexStyle::ChunksWithFiles,
-    IndexStyle::ChunksWithFolders,
+    IndexStyle::ChunksWithThemes,
     IndexStyle::ChunkNames,
     IndexStyle::FoldersWithChunks { depth: 3 },
     IndexStyle::FoldersWithChunks { depth: 2 },
@@ -48,9 +49,11 @@ const STYLES_BY_DETAIL: [IndexStyle; 7] = [
 
 /// The most detailed page that fits. The title and the licences are always there, since a licence that was dropped
 /// from the files has no other copy.
-pub(crate) fn index_page(project: &str, manifest: &Manifest, licences: &[Licence]) -> String {
+pub(crate) fn index_page(project: &str, manifest: &Manifest, plan: &ChunkPlan, licences: &[Licence]) -> String {
     let title = format!("# {project}: index of {} chunks\n\n", manifest.chunks.len());
-    let skips = skips_section(&manifest.skipped);
+    let themes: Vec<Theme<'_>> = plan.chunks.iter().map(|chunk| Theme::of(plan, chunk)).collect();
+    let contents = if themes.len() > MOST_CHUNKS_WITHOUT_CONTENTS { table_of_contents(&themes) } else { String::new() };
+    let skips = bulk_section(manifest) + &skips_section(&manifest.skipped);
     let licences: String = licences.iter().map(licence_section).collect();
     let limit = manifest.limits.tokens;
 
@@ -58,7 +61,7 @@ pub(crate) fn index_page(project: &str, manifest: &Manifest, licences: &[Licence
         if least_tokens(style, &manifest.chunks) > limit {
             continue;
         }
-        let page = format!("{title}{}\n{skips}{licences}", list_chunks(style, &manifest.chunks));
+        let page = format!("{title}{contents}{}\n{skips}{licences}", list_chunks(style, &manifest.chunks, &themes));
         if fits_in_tokens(&page, limit, manifest.encoding) {
             return page;
         }
@@ -75,15 +78,33 @@ fn least_tokens(style: IndexStyle, chunks: &[ChunkEntry]) -> usize {
             let part_count: usize = chunks.iter().map(|chunk| chunk.parts.len()).sum();
             for_chunks.max(part_count * estimates::LEAST_FOR_PART_IN_INDEX)
         }
-        IndexStyle::ChunksWithFolders | IndexStyle::ChunkNames => for_chunks,
+        IndexStyle::ChunksWithThemes | IndexStyle::ChunkNames => for_chunks,
         IndexStyle::FoldersWithChunks { .. } | IndexStyle::FoldersWithCounts => 0,
     }
 }
 
-fn list_chunks(style: IndexStyle, chunks: &[ChunkEntry]) -> String {
+/// A line for each section, with the numbers of its chunks.
+fn table_of_contents(themes: &[Theme<'_>]) -> String {
+    let mut numbers_by_section: BTreeMap<Section, BTreeSet<usize>> = BTreeMap::new();
+    for (theme, number) in themes.iter().zip(1..) {
+        for &section in &theme.sections {
+            numbers_by_section.entry(section).or_default().insert(number);
+        }
+    }
+    let mut table = "| What | Chunks |\n|---|---|\n".to_owned();
+    for (section, numbers) in &numbers_by_section {
+        table += &format!("| {} | {} |\n", section.title(), chunk_ranges(numbers));
+    }
+    table + "\n"
+}
+
+fn list_chunks(style: IndexStyle, chunks: &[ChunkEntry], themes: &[Theme<'_>]) -> String {
+    let with_themes = chunks.iter().zip(themes);
     match style {
-        IndexStyle::ChunksWithFiles => chunks.iter().map(chunk_with_files).collect(),
-        IndexStyle::ChunksWithFolders => chunks.iter().map(chunk_with_folders).collect(),
+        IndexStyle::ChunksWithFiles => with_themes.map(|(chunk, theme)| chunk_with_files(chunk, theme)).collect(),
+        IndexStyle::ChunksWithThemes => {
+            with_themes.map(|(chunk, theme)| format!("- {}: {}\n", quote_name(&chunk.file), describe(theme))).collect()
+        }
         IndexStyle::ChunkNames => chunks.iter().map(|chunk| format!("- {}\n", quote_name(&chunk.file))).collect(),
         IndexStyle::FoldersWithChunks { depth } => list_by_folder(chunks, depth, chunk_ranges),
         IndexStyle::FoldersWithCounts => list_by_folder(chunks, 1, chunk_count),
@@ -91,8 +112,9 @@ fn list_chunks(style: IndexStyle, chunks: &[ChunkEntry]) -> String {
 }
 
 /// A line for the chunk, and under it a line for each run of its files that share a folder.
-fn chunk_with_files(chunk: &ChunkEntry) -> String {
-    let mut lines = format!("- {} ({} tokens, {} tools)\n", quote_name(&chunk.file), chunk.tokens, chunk.tools);
+fn chunk_with_files(chunk: &ChunkEntry, theme: &Theme<'_>) -> String {
+    let name = quote_name(&chunk.file);
+    let mut lines = format!("- {name} ({} tokens, {} tools): {}\n", chunk.tokens, chunk.tools, describe(theme));
     for parts in chunk.parts.chunk_by(|a, b| folder_of(&a.path) == folder_of(&b.path)) {
         let names: Vec<String> = parts.iter().map(part_name).collect();
         lines += &format!("  - {}: {}\n", quote_folder(folder_of(&parts[0].path)), names.join(", "));
@@ -110,15 +132,19 @@ fn part_name(part: &PartEntry) -> String {
     format!("{name} ({})", line_list(&spans))
 }
 
-fn chunk_with_folders(chunk: &ChunkEntry) -> String {
-    let paths = chunk.parts.iter().map(|part| part.path.as_str());
-    let folders: BTreeSet<&str> = paths.clone().map(folder_of).collect();
-    let names: Vec<String> = if folders.len() > MOST_FOLDERS_NAMED {
-        vec![quote_folder(common_folder(paths))]
-    } else {
-        folders.into_iter().map(quote_folder).collect()
-    };
-    format!("- {}: {}\n", quote_name(&chunk.file), names.join(", "))
+/// Such as `source in shop/, with Cart, Order, total`.
+fn describe(theme: &Theme<'_>) -> String {
+    let titles: Vec<&str> = theme.sections.iter().map(|section| section.title()).collect();
+    let mut description = titles.join(", ");
+    if !theme.folder.is_empty() {
+        description += if theme.is_all_in_folder { "" } else { " mostly" };
+        description += &format!(" in {}", quote_folder(theme.folder));
+    }
+    if !theme.subjects.is_empty() {
+        let subjects: Vec<_> = theme.subjects.iter().map(|subject| quote_name(subject)).collect();
+        description += &format!(", with {}", subjects.join(", "));
+    }
+    description
 }
 
 /// A line for each folder down to a depth. `describe` is given the numbers of the chunks that hold the folder's files.
@@ -146,9 +172,33 @@ fn chunk_count(numbers: &BTreeSet<usize>) -> String {
     format!("{} chunks", numbers.len())
 }
 
+/// The bulk that was left out, and the large files that were not. It is empty if there is neither.
+fn bulk_section(manifest: &Manifest) -> String {
+    let mut section = String::new();
+    if !manifest.bulk.is_empty() {
+        section += "## Left out as bulk\n\n";
+        for bulk in &manifest.bulk {
+            let mut names: Vec<_> = bulk.largest.iter().map(|path| quote_name(path)).collect();
+            if bulk.files > names.len() {
+                names.push(format!("and {} more", bulk.files - names.len()).into());
+            }
+            section += &format!("- {}, about {} tokens: {}\n", bulk.count(), bulk.tokens, names.join(", "));
+        }
+        section += "\n";
+    }
+    if !manifest.large.is_empty() {
+        section += "## Large files\n\n";
+        for file in &manifest.large {
+            section += &format!("- {}: {} tokens\n", quote_name(&file.path), file.tokens);
+        }
+        section += "\n";
+    }
+    section
+}
+
 /// The skipped paths that a reader might miss. It is empty if there are none.
 fn skips_section(skipped: &[Skipped]) -> String {
-    let notable: Vec<&Skipped> = skipped.iter().filter(|skip| !skip.is_routine()).collect();
+    let notable: Vec<&Skipped> = skipped.iter().filter(|skip| !skip.is_routine() && !skip.is_bulk()).collect();
     if notable.is_empty() {
         return String::new();
     }

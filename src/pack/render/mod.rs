@@ -23,7 +23,7 @@ mod xml;
 
 pub use self::document::with_prompt;
 pub(crate) use self::index_page::index_page;
-pub(crate) use self::map::map;
+pub(crate) use self::map::{MapContents, MappedDefinition, map};
 pub(crate) use self::outline::file_outline;
 pub(crate) use self::renderer::{ChunkText, Renderer};
 use crate::base::tokens::Encoding;

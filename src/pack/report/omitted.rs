@@ -84,7 +84,11 @@ fn unpacked_files<'a>(pack: &'a RenderedPack<'_>) -> Result<Vec<Omission<'a>>> {
     let overview = pack.index.overview()?;
     let packed: FxHashSet<FileId> = pack.files().collect();
     let mut omissions = Vec::new();
-    for file in pack.index.file_ids().filter(|file| !packed.contains(file)) {
+    // The manifest lists the bulk among the skipped paths.
+    let bulk: FxHashSet<&str> =
+        pack.manifest.skipped.iter().filter(|skip| skip.is_bulk()).map(|skip| skip.path.as_str()).collect();
+    let is_omitted = |file: &FileId| !packed.contains(file) && !bulk.contains(pack.index.file(*file).path());
+    for file in pack.index.file_ids().filter(is_omitted) {
         let tokens = overview.tokens_of(file) as usize;
         omissions.push(Omission { path: pack.index.file(file).path(), lines: None, tokens });
     }

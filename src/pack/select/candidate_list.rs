@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::diff::WholePatch;
 use super::listing::Listing;
 use super::shortfall::RequiredLines;
-use super::{Candidate, commits, diff, focus, important, query};
+use super::{Candidate, commits, diff, focus, query};
 use crate::base::error::Result;
 use crate::base::id::{FileId, Id};
 use crate::base::span::LineSpan;
@@ -49,13 +49,6 @@ impl CandidateList {
         if let Some(query) = &task.query {
             query::add_candidates(&mut list, index, query)?;
         }
-        Ok(list)
-    }
-
-    /// The candidates for a budget that the whole tree does not fit.
-    pub fn for_tree(index: &TreeIndex) -> Result<Self> {
-        let mut list = Self::default();
-        important::add_candidates(&mut list, index)?;
         Ok(list)
     }
 

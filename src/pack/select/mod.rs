@@ -1,7 +1,7 @@
 //! Decides which lines of which files a pack shows, and at what detail. Every kind of pack differs only in this.
 //!
-//! The result is a [`Selection`], which has an [`Excerpt`] for each file. A pack of the whole tree selects every line.
-//! A task takes two steps:
+//! The result is a [`Selection`], which has an [`Excerpt`] for each file. A pack of the whole tree selects every line,
+//! and a [`Reduction`] makes that smaller for a budget. A task takes two steps:
 //!
 //! 1. Its diff, focus and query each add to a [`CandidateList`], which holds all the lines that could help, best
 //!    first. The list does not depend on the budget.
@@ -10,6 +10,7 @@
 //!
 //! Dropping a comment and folding a body are both [`TextEdit`]s of an excerpt, which [`rows`] applies to the text.
 
+mod base64;
 mod budgeted;
 mod candidate;
 mod candidate_list;
@@ -23,11 +24,11 @@ mod excerpt;
 mod focus;
 mod focus_uses;
 mod fold;
-mod important;
 mod listing;
 mod neighbours;
 mod outdated;
 mod query;
+mod reduce;
 mod regions;
 mod rows;
 mod sections;
@@ -43,6 +44,7 @@ pub use self::conversation::Conversation;
 pub(crate) use self::excerpt::{Excerpt, TextEdit};
 pub(crate) use self::focus::named_candidates;
 pub(crate) use self::fold::{RankedFold, ranked_folds};
+pub(crate) use self::reduce::{Reduction, estimated_tokens};
 pub(crate) use self::rows::{Row, rows};
 pub(crate) use self::selection::Selection;
 pub(crate) use self::shortfall::shortfall_lines;

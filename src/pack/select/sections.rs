@@ -80,6 +80,13 @@ impl SectionWriter {
         id
     }
 
+    /// Writes a row that is the signature of a tool, and so counts against the limit on them.
+    pub fn write_tool(&mut self, section: LocalId, row: &str) {
+        let id = self.open_section(Some(section));
+        self.outline[id.index()].is_tool = true;
+        self.write(row);
+    }
+
     pub fn close_section(&mut self, id: LocalId) {
         self.outline[id.index()].lines.end = self.rows;
     }

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::{Excerpt, Licence, RankedFold, comments, commits, fold, outdated};
+use super::{Excerpt, Licence, RankedFold, base64, comments, commits, fold, outdated};
 use crate::base::error::Result;
+use crate::base::id::FileId;
 use crate::index::TreeIndex;
 use crate::input::walk::PathPattern;
 use crate::pack::manifest::Shortfall;
@@ -15,8 +16,10 @@ use crate::pack::request::{Comments, Detail, Interface, Request};
 #[derive(Clone, Default)]
 pub(crate) struct Selection {
     pub excerpts: Vec<Excerpt>,
-    /// Whether this is only part of the tree. If it is, the excerpts are best first.
+    /// Whether this is only part of the tree.
     pub is_partial: bool,
+    /// Whether the excerpts are in the order for reading a whole tree. If not, they are best first.
+    pub is_in_reading_order: bool,
     /// Tells the reader of each chunk what was selected, and how to get the rest.
     pub note: Option<String>,
     /// What the task asked for and did not get.
@@ -30,10 +33,18 @@ pub(crate) struct Selection {
 }
 
 impl Selection {
-    /// Every line of every file.
-    pub fn whole(index: &TreeIndex) -> Self {
-        let excerpts = index.file_ids().map(|id| Excerpt::whole(Some(id), Arc::clone(index.file(id)))).collect();
-        Self { excerpts, ..Self::default() }
+    /// Every line of these files, which are in the order for reading.
+    pub fn of_files(index: &TreeIndex, files: &[FileId]) -> Self {
+        let excerpts = files.iter().map(|&id| Excerpt::whole(Some(id), Arc::clone(index.file(id)))).collect();
+        Self { excerpts, is_in_reading_order: true, ..Self::default() }
+    }
+
+    /// Puts a mark in place of each long run of base64, in the files that the user did not name.
+    pub fn replace_base64(&mut self, index: &TreeIndex) -> Result<()> {
+        self.excerpts.par_iter_mut().filter(|excerpt| !excerpt.file.entry.named).try_for_each(|excerpt| {
+            excerpt.add_edits(base64::replaced(index, &excerpt.file)?);
+            Ok(())
+        })
     }
 
     /// Adds the messages of the latest commits, if the request asks for any.

@@ -61,6 +61,8 @@ pub enum CommentKind {
     DuplicateType,
     /// A comment whose code has been changed many times since it was written.
     Outdated,
+    /// A long run of base64. It is no comment, but a pack drops it and accounts for it as it does one.
+    Base64,
 }
 
 impl fmt::Display for CommentKind {

@@ -5,6 +5,7 @@ use crate::base::text::printable;
 use crate::check::audit::{AuditReport, OverLimit, Split};
 use crate::cli::terminal::{counted, number};
 use crate::pack::manifest::Dropped;
+use crate::pack::request::Limits;
 use crate::syntax::CommentKind;
 
 /// Of a file that is split in more places, the rest are only counted.
@@ -19,7 +20,7 @@ pub fn describe(report: &AuditReport, top: usize) -> String {
         counted(report.chunks, "chunk"),
         number(report.limits.tokens),
         report.encoding,
-        number(report.limits.tools),
+        if report.limits.tools == Limits::ANY_TOOLS { "any number of".to_owned() } else { number(report.limits.tools) },
     );
 
     // A licence header is no fault of the tree, so those are only counted.

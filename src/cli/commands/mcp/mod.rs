@@ -15,7 +15,7 @@ use anyhow::{Result, bail, ensure};
 
 use self::served_tree::ServedTree;
 use crate::cli::commands::audit_mcp::checks::DEFAULT_CONTEXT_WINDOW;
-use crate::cli::count::parse_count;
+use crate::cli::count::{parse_count, parse_tool_limit};
 use crate::cli::invocation::Invocation;
 use crate::cli::{Command, tree};
 use crate::index::Options;
@@ -28,8 +28,8 @@ pub struct Args {
     /// The most tokens in a chunk or a page of a result. Claude Code cuts one near 12k
     #[arg(long, value_name = "N", value_parser = parse_count, default_value = "10k")]
     max_result_tokens: usize,
-    /// The most public definitions in a chunk [default: 45]
-    #[arg(long, value_name = "N", value_parser = parse_count)]
+    /// The most public definitions in a chunk, or `none` [default: 45]
+    #[arg(long, value_name = "N", value_parser = parse_tool_limit)]
     pub max_tools: Option<usize>,
     /// The model's context window. The overview is all the code if that takes under a tenth of it
     #[arg(long, value_name = "N", value_parser = parse_count, default_value_t = DEFAULT_CONTEXT_WINDOW)]

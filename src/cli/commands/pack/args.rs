@@ -98,6 +98,9 @@ pub struct TaskArgs {
 #[derive(clap::Args)]
 #[command(next_help_heading = "How much")]
 pub struct AmountArgs {
+    /// Make one document of at most N tokens, in which the least important gives way first
+    #[arg(long, value_name = "N", value_parser = parse_count, conflicts_with_all = ["max_tokens", "max_tools", "budget"])]
+    pub fit: Option<usize>,
     /// The comments to keep; `none` still keeps directives [default: fresh]
     #[arg(long, value_name = "WHICH", value_parser = one_of::<Comments>(comment_modes()))]
     pub comments: Option<Comments>,
@@ -151,7 +154,7 @@ pub struct RemoteArgs {
 
 impl Args {
     pub fn request(&self) -> Result<Request> {
-        Ok(Request {
+        let request = Request {
             limits: self.limits.limits(),
             model: self.tree.model.clone(),
             format: self.output.format.unwrap_or_default(),
@@ -169,7 +172,11 @@ impl Args {
             // The index page is only in the folder, so chunks that are printed or copied must not rely on it.
             with_index: !self.output.stdout && !self.output.copy,
             ..Request::default()
-        })
+        };
+        match self.amount.fit {
+            Some(tokens) => Ok(request.fitted_to(tokens)),
+            None => Ok(request),
+        }
     }
 
     /// The paths that the run writes, which are no part of the tree.

@@ -8,7 +8,7 @@ mod watch;
 
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 
 pub use self::args::Args;
 use self::deliver::{Delivery, deliver};
@@ -100,7 +100,13 @@ impl<'a> PackJob<'a> {
 
     /// Packs and delivers, and starts over if a file changes meanwhile.
     fn run(&mut self, index: &mut TreeIndex) -> Result<ExitCode> {
-        match index.retrying_if_files_change(|index| self.attempt(index))? {
+        let attempt = index.retrying_if_files_change(|index| self.attempt(index));
+        if self.args.amount.fit.is_some()
+            && let Err(Error::LimitTooSmall { given, smallest, .. }) = attempt
+        {
+            bail!("--fit {given} leaves no room for a chunk's frame; the smallest that works is {smallest}");
+        }
+        match attempt? {
             PackAttempt::Denied => Ok(ExitCode::FAILURE),
             PackAttempt::Unchanged | PackAttempt::Delivered(Delivery::Complete) => Ok(ExitCode::SUCCESS),
             PackAttempt::Delivered(Delivery::StdoutFailed(error)) => Err(error),

@@ -77,13 +77,16 @@ struct ComingTurn<'a> {
 impl<'a> ComingTurn<'a> {
     fn new(conversation: &'a Conversation, index: &'a TreeIndex, asked: &[Candidate]) -> Result<Self> {
         let is_for_whole_tree = asked.is_empty();
-        let asked_files: FxHashSet<FileId> = asked.iter().map(|candidate| candidate.file).collect();
+        let asked_files: FxHashSet<FileId> = if is_for_whole_tree {
+            index.files_without(&index.bulk()).into_iter().collect()
+        } else {
+            asked.iter().map(|candidate| candidate.file).collect()
+        };
         let units_by_file = index
             .par_file_ids()
             .map(|id| {
                 let file = index.file(id);
-                let is_asked_for = is_for_whole_tree || asked_files.contains(&id);
-                if is_asked_for || conversation.sent.contains_key(file.path()) {
+                if asked_files.contains(&id) || conversation.sent.contains_key(file.path()) {
                     units_of(index, file)
                 } else {
                     Ok(Vec::new())

@@ -46,7 +46,7 @@ fn folds_in(
     excerpt_position: usize,
     importance: &[Vec<f32>],
 ) -> Result<Vec<RankedFold>> {
-    let Some(file) = excerpt.id else { return Ok(Vec::new()) };
+    let Some(file) = excerpt.id.filter(|file| !importance[file.index()].is_empty()) else { return Ok(Vec::new()) };
     let outline = excerpt.outline();
     let text = index.text(&excerpt.file)?;
     let mut folds = Vec::new();

@@ -1,0 +1,112 @@
+//! Finds a tree's bulk: the files that would fill a pack of the whole tree and tell its reader little.
+//!
+//! Bulk is not skipped by the walk, because a search or a task must still find a translated label or a row of data. Only
+//! a pack of the whole tree asks for it, and leaves it out.
+//!
+//! - `translations` finds the messages and docs that are in other languages than the project's own.
+//! - `source_language` tells which language that is.
+//! - `attributes` reads what `.gitattributes` marks as generated or vendored.
+
+mod attributes;
+mod source_language;
+mod translations;
+
+use std::path::Path;
+
+use super::role::{Role, is_snapshot};
+use super::walk::{ListedFile, PathPattern, Scope, SkipReason, Skipped};
+use crate::base::languages::is_code_extension;
+use crate::base::paths::extension_of;
+
+/// A data file is large if it has more bytes than this, which is about what one chunk holds by default.
+const LARGE_DATA_BYTES: usize = 50_000;
+/// A description of an API has one of these keys in its first bytes, whatever its file is called.
+const API_DESCRIPTION_KEYS: [&str; 4] = ["openapi", "swagger", "asyncapi", "json-schema.org"];
+const API_DESCRIPTION_HEAD_BYTES: usize = 200;
+
+/// A file of the tree, as far as it must be known to tell bulk.
+pub(crate) trait TreeFile {
+    fn entry(&self) -> &ListedFile;
+
+    fn role(&self) -> Role;
+
+    /// Nothing if it cannot be read.
+    fn text(&self) -> Option<String>;
+
+    fn path(&self) -> &str {
+        &self.entry().path
+    }
+}
+
+/// For each file, why it is bulk, if it is and the scope does not ask for it. `files` are sorted by path.
+pub(crate) fn find_bulk(files: &[impl TreeFile], root: &Path, scope: &Scope) -> Vec<Option<Skipped>> {
+    let is_other_language = translations::in_other_languages(files);
+    let mut bulk = attributes::marked_files(files);
+    for (position, file) in files.iter().enumerate() {
+        if bulk[position].is_none()
+            && let Some(reason) = reason_by_role(file, is_other_language[position])
+        {
+            bulk[position] = Some(Skipped { path: file.path().to_owned(), reason, rule: None });
+        }
+        let is_kept = bulk[position].as_ref().is_some_and(|skip| scope.keep.contains(&skip.reason));
+        if is_kept || file.entry().named {
+            bulk[position] = None;
+        }
+    }
+
+    // Whoever asks for nothing but translations or data wants them.
+    for choice in choices(root, scope) {
+        let chosen: Vec<usize> = (0..files.len()).filter(|&position| choice.matches(files[position].path())).collect();
+        let is_like_bulk = |&position: &usize| {
+            bulk[position].is_some() || matches!(files[position].role(), Role::Translation | Role::Data)
+        };
+        if chosen.iter().all(is_like_bulk) {
+            for position in chosen {
+                bulk[position] = None;
+            }
+        }
+    }
+    bulk
+}
+
+fn reason_by_role(file: &impl TreeFile, is_other_language: bool) -> Option<SkipReason> {
+    if is_other_language {
+        return Some(SkipReason::Translation);
+    }
+    let is_data = match file.role() {
+        Role::Data => true,
+        Role::Test => !is_code_extension(extension_of(file.path())),
+        _ => false,
+    };
+    if is_data && is_snapshot(file.path()) {
+        return Some(SkipReason::Snapshot);
+    }
+    if is_data && is_large_data(file) {
+        return Some(SkipReason::Data);
+    }
+    None
+}
+
+/// The decoded text decides, so that it does not matter how the file was saved.
+fn is_large_data(file: &impl TreeFile) -> bool {
+    // No encoding has a text grow to more than three times its bytes.
+    if file.entry().stamp.size * 3 <= LARGE_DATA_BYTES as u64 {
+        return false;
+    }
+    let Some(text) = file.text() else { return false };
+    let head = &text[..text.floor_char_boundary(API_DESCRIPTION_HEAD_BYTES)];
+    let is_api_description = API_DESCRIPTION_KEYS.iter().any(|key| head.contains(key));
+    text.len() > LARGE_DATA_BYTES && !is_api_description && !text.starts_with("#!")
+}
+
+/// A pattern for the whole tree, and one for each path and each `--include` that the user typed.
+fn choices(root: &Path, scope: &Scope) -> Vec<PathPattern> {
+    let mut choices = vec![PathPattern::new("*")];
+    for pattern in &scope.include {
+        if !scope.standing.contains(pattern) && !pattern.starts_with('!') {
+            choices.push(PathPattern::new(pattern));
+        }
+    }
+    choices.extend(scope.named_folders(root).iter().map(|folder| PathPattern::of_path(folder)));
+    choices
+}

@@ -1,0 +1,187 @@
+//! Chooses the definitions of a map: the types and functions that carry the design, best first.
+//!
+//! The index ranks definitions by how much they are used, which puts small helpers beside the main types. A map weighs
+//! that rank by size, and passes over accessors, fields and types that only repeat another's signature.
+
+use std::cmp::Reverse;
+
+use rustc_hash::FxHashSet;
+
+use super::description;
+use crate::base::error::Result;
+use crate::base::id::{DefinitionId, FileId, Id, LocalId};
+use crate::index::{LookupResult, TreeIndex};
+use crate::input::role::Role;
+use crate::pack::render::MappedDefinition;
+use crate::pack::request::MapRequest;
+use crate::search;
+use crate::syntax::{Definition, Kind, Outline};
+
+/// This many of a query's best matches lead the map, and their files decide what else matters.
+const BEST_MATCHES: usize = 12;
+/// A signature that would take more than this share of the budget is not worth showing.
+const LARGEST_SIGNATURE_PERCENT: usize = 25;
+/// A map's signatures take at least this many tokens on average, which bounds how many a budget can hold.
+const FEWEST_SIGNATURE_TOKENS: usize = 5;
+/// This many more definitions are ranked than a budget can hold, since some will be passed over.
+const SPARE_SIGNATURES: usize = 600;
+
+/// A definition's weight is the square root of its size, over its rank to this power. Its size is the number of names
+/// that it uses, so a table or a drawing is small however long it is.
+const RANK_EXPONENT: f32 = 0.7;
+/// This is added to each rank, so that the first few count alike.
+const RANK_OFFSET: f32 = 20.0;
+const LARGEST_COUNTED_SIZE: usize = 600;
+/// A signature of more tokens than this costs more to show, and lowers the weight in proportion.
+const ORDINARY_SIGNATURE_TOKENS: f32 = 25.0;
+/// The factor for a definition that is outside the project's source, or that has the name of a better one.
+const LESSER_FACTOR: f32 = 0.1;
+
+/// A method is an accessor only if its body has at most this many bytes, and at most this many lines.
+const LONGEST_ACCESSOR_BYTES: u32 = 120;
+const LONGEST_ACCESSOR_LINES: u32 = 3;
+const ACCESSOR_PREFIXES: [&str; 5] = ["get", "set", "is", "has", "with"];
+/// Methods that a language's customs call for, and that say nothing of a design.
+const ROUTINE_METHODS: [&str; 11] = [
+    "__repr__", "__str__", "__eq__", "__hash__", "toString", "ToString", "String", "equals", "hashCode", "fmt", "to_s",
+];
+/// A type that has no docs is described by this many of its members.
+const MOST_MEMBERS_NAMED: usize = 4;
+
+struct WeightedDefinition {
+    id: DefinitionId,
+    weight: f32,
+}
+
+/// The definitions that the focus names, then the query's best matches, and then the most important as seen from there.
+pub(super) fn ranked(index: &TreeIndex, request: &MapRequest, budget: usize) -> Result<Vec<MappedDefinition>> {
+    let mut ranked: Vec<DefinitionId> = Vec::new();
+    let mut near: Vec<FileId> = Vec::new();
+    for target in &request.focus {
+        match index.look_up(target)? {
+            LookupResult::Files(files) => near.extend(files),
+            LookupResult::Definitions(ids) => ranked.extend(ids),
+        }
+    }
+    if let Some(query) = &request.query {
+        ranked.extend(best_matches(index, query)?);
+    }
+    near.extend(ranked.iter().map(|id| id.file));
+
+    let most_signatures = budget / FEWEST_SIGNATURE_TOKENS;
+    let mut important = index.most_important(&near, most_signatures + SPARE_SIGNATURES)?;
+    let mut type_signatures = FxHashSet::default();
+    important.retain(|&id| {
+        let outline = index.outline(id.file);
+        let definition = outline.definition(id.local);
+        let is_repeat = definition.kind.is_type() && !type_signatures.insert(outline.str(definition.signature));
+        !is_repeat && !is_detail(outline, definition)
+    });
+    ranked.extend(if near.is_empty() { by_weight(index, important) } else { important });
+
+    let largest_signature = budget * LARGEST_SIGNATURE_PERCENT / 100;
+    ranked.retain(|&id| index.definition(id).signature_tokens as usize <= largest_signature);
+    ranked.truncate(most_signatures);
+    ranked.into_iter().map(|id| Ok(MappedDefinition { id, remark: remark_on(index, id)? })).collect()
+}
+
+fn best_matches(index: &TreeIndex, query: &str) -> Result<Vec<DefinitionId>> {
+    let mut best = Vec::new();
+    for found in search::rank(index, query)? {
+        if let Some(local) = found.definition {
+            best.push(DefinitionId { file: found.file, local });
+        }
+        if best.len() == BEST_MATCHES {
+            break;
+        }
+    }
+    index.load_outlines(best.iter().map(|id| id.file))?;
+    Ok(best)
+}
+
+fn by_weight(index: &TreeIndex, most_used_first: Vec<DefinitionId>) -> Vec<DefinitionId> {
+    let mut names = FxHashSet::default();
+    let mut weighted = Vec::with_capacity(most_used_first.len());
+    for (rank, id) in most_used_first.into_iter().enumerate() {
+        let outline = index.outline(id.file);
+        let definition = outline.definition(id.local);
+        let size = outline.mentions_on(definition.lines).take(LARGEST_COUNTED_SIZE).count() as f32 + 1.0;
+        let signature_cost = (definition.signature_tokens as f32 / ORDINARY_SIGNATURE_TOKENS).max(1.0);
+        let mut weight = size.sqrt() / (rank as f32 + RANK_OFFSET).powf(RANK_EXPONENT) / signature_cost;
+        if !names.insert(outline.str(definition.name)) || index.file(id.file).role() != Role::Source {
+            weight *= LESSER_FACTOR;
+        }
+        weighted.push(WeightedDefinition { id, weight });
+    }
+    weighted.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+    weighted.into_iter().map(|definition| definition.id).collect()
+}
+
+/// Whether a definition is a field, an accessor or a routine method.
+fn is_detail(outline: &Outline, definition: &Definition) -> bool {
+    let is_member = !definition.owner.is_empty()
+        || definition.parent.is_some_and(|parent| outline.definition(parent).kind != Kind::Module);
+    match definition.kind {
+        Kind::Variable => is_member,
+        Kind::Function => {
+            is_member && (ROUTINE_METHODS.contains(&outline.str(definition.name)) || is_accessor(outline, definition))
+        }
+        _ => false,
+    }
+}
+
+/// Whether a method is short, and either is named as a getter or a setter is, or takes no arguments.
+fn is_accessor(outline: &Outline, method: &Definition) -> bool {
+    let body_bytes = method.body.len().saturating_sub(method.docstring.len());
+    let has_few_lines = method.lines.end - method.header.end.min(method.lines.end) <= LONGEST_ACCESSOR_LINES;
+    if method.body.is_empty() || body_bytes > LONGEST_ACCESSOR_BYTES || (method.docstring.is_empty() && !has_few_lines)
+    {
+        return false;
+    }
+    let name = outline.str(method.name);
+    let has_prefix = ACCESSOR_PREFIXES.iter().any(|prefix| {
+        let is_start = name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
+        is_start && name[prefix.len()..].starts_with(|next: char| next == '_' || next.is_uppercase())
+    });
+    let signature = outline.str(method.signature);
+    let after_name = signature.split_once(name).map_or("", |(_, rest)| rest);
+    let takes_nothing = ["()", "(self)", "(&self)", "(&mut self)"].iter().any(|empty| after_name.starts_with(empty));
+    has_prefix || takes_nothing || signature.starts_with("set ")
+}
+
+/// The first sentence of a definition's docs. A type that has none is described by its largest methods, and
+/// then by its fields.
+fn remark_on(index: &TreeIndex, id: DefinitionId) -> Result<String> {
+    let outline = index.outline(id.file);
+    let definition = outline.definition(id.local);
+    if definition.parent.is_some() && !definition.kind.is_type() {
+        return Ok(String::new());
+    }
+    if let Some(sentence) = description::of_definition(index, id)? {
+        return Ok(sentence);
+    }
+    if !definition.kind.is_type() {
+        return Ok(String::new());
+    }
+    let mut members = members_of(outline, id.local);
+    members.sort_by_key(|member| (member.kind != Kind::Function, Reverse(outline.tokens(member.lines))));
+    let mut names: Vec<&str> = Vec::new();
+    for name in members.into_iter().map(|member| outline.str(member.name)) {
+        let is_constructor = name == outline.str(definition.name) || name == "constructor" || name.starts_with('_');
+        if names.len() < MOST_MEMBERS_NAMED && !is_constructor && !names.contains(&name) {
+            names.push(name);
+        }
+    }
+    Ok(names.join(", "))
+}
+
+/// The fields and public methods of a type in its own file, be they inside it, in an extension, or beside it as in Go.
+fn members_of(outline: &Outline, id: LocalId) -> Vec<&Definition> {
+    let name = outline.str(outline.definition(id).name);
+    let is_member = |member: &&Definition| {
+        let owner = member.parent.map_or(member.owner, |parent| outline.definition(parent).name);
+        let is_method = member.kind == Kind::Function && member.is_tool && !is_detail(outline, member);
+        outline.str(owner) == name && (is_method || member.kind == Kind::Variable)
+    };
+    outline.definitions[id.index()..].iter().filter(is_member).collect()
+}

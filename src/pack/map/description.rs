@@ -1,0 +1,167 @@
+//! Finds what a project, a folder or a definition says of itself, as plain words.
+
+use super::readme::{Paragraph, paragraphs};
+use crate::base::error::Result;
+use crate::base::id::{DefinitionId, FileId};
+use crate::base::paths::name_of;
+use crate::index::TreeIndex;
+use crate::input::role::{is_package_manifest, is_root_readme};
+use crate::syntax::{Comment, CommentKind};
+
+/// A sentence about a folder or a definition is cut after this many bytes.
+const LONGEST_SENTENCE_BYTES: usize = 90;
+/// A README's first sentence that says what something is, is sought in this many paragraphs.
+const MOST_PARAGRAPHS_SEARCHED: usize = 8;
+/// Once a description has this many words, it ends at the next heading, unless that has one of [`INTRODUCING_WORDS`].
+const ENOUGH_WORDS: usize = 8;
+const INTRODUCING_WORDS: [&str; 6] = ["about", "feature", "introduction", "overview", "what", "why"];
+/// The files whose docs are those of their folder.
+const FOLDER_ENTRY_NAMES: [&str; 9] = [
+    "__init__.py",
+    "doc.go",
+    "index.js",
+    "index.ts",
+    "lib.rs",
+    "main.rs",
+    "mod.rs",
+    "package-info.java",
+    "package.scala",
+];
+
+/// The start of the README in at most `room` tokens, or else what a manifest at the root says.
+pub(super) fn of_project(index: &TreeIndex, room: usize) -> Result<String> {
+    let mut description = String::new();
+    if let Some(readme) = index.file_ids().find(|&file| is_root_readme(index.file(file).path())) {
+        description = introduction(&paragraphs(&index.text(index.file(readme))?));
+    }
+    if description.is_empty() {
+        let at_root: Vec<FileId> = index.file_ids().filter(|&file| !index.file(file).path().contains('/')).collect();
+        description = of_folder(index, "", &at_root)?.unwrap_or_default();
+    }
+    let tokens = index.encoding().count(&description);
+    if tokens > room {
+        description = shortened(&description, description.len() * room / tokens);
+    }
+    while index.encoding().count(&description) > room {
+        description.pop();
+    }
+    Ok(description)
+}
+
+/// The paragraphs from the first that says what the project is, up to the heading of some other subject.
+fn introduction(paragraphs: &[Paragraph]) -> String {
+    let says_what_it_is =
+        |paragraph: &Paragraph| [" is a ", " is an "].iter().any(|words| paragraph.text.contains(words));
+    let leading = paragraphs.iter().take(MOST_PARAGRAPHS_SEARCHED);
+    let first = leading
+        .take_while(|paragraph| is_introductory(paragraph, &paragraphs[0]))
+        .position(says_what_it_is)
+        .unwrap_or(0);
+
+    let mut text = String::new();
+    for paragraph in &paragraphs[first..] {
+        if !is_introductory(paragraph, &paragraphs[first]) && text.split(' ').count() >= ENOUGH_WORDS {
+            break;
+        }
+        if !text.is_empty() {
+            text.push_str(if text.ends_with(['.', ':', '!', '?', '。', '：']) { " " } else { "; " });
+        }
+        text.push_str(&paragraph.text);
+    }
+    text
+}
+
+fn is_introductory(paragraph: &Paragraph, first: &Paragraph) -> bool {
+    let heading = paragraph.heading.to_lowercase();
+    paragraph.heading == first.heading || INTRODUCING_WORDS.iter().any(|word| heading.contains(word))
+}
+
+/// A sentence from a folder's manifest, from the docs of its package, or from its README. `files` are directly in it.
+pub(super) fn of_folder(index: &TreeIndex, folder: &str, files: &[FileId]) -> Result<Option<String>> {
+    let name_of_file = |file: FileId| name_of(index.file(file).path());
+    for &file in files.iter().filter(|&&file| is_package_manifest(name_of_file(file))) {
+        if let Some(sentence) = index.text(index.file(file))?.lines().find_map(description_in_manifest) {
+            return Ok(Some(sentence));
+        }
+    }
+    let go_file = format!("{}.go", name_of(folder));
+    for &file in files {
+        let name = name_of_file(file);
+        if (FOLDER_ENTRY_NAMES.contains(&name) || name == go_file)
+            && let Some(sentence) = of_file(index, file)?
+        {
+            return Ok(Some(sentence));
+        }
+    }
+    let Some(&readme) = files.iter().find(|&&file| is_root_readme(name_of_file(file))) else { return Ok(None) };
+    Ok(paragraphs(&index.text(index.file(readme))?).first().and_then(|paragraph| first_sentence(&paragraph.text)))
+}
+
+/// The value of a line such as `description = "…"`, `"description": "…",` or `<description>…</description>`.
+fn description_in_manifest(line: &str) -> Option<String> {
+    let value = line.trim_start().trim_start_matches(['"', '<']).strip_prefix("description")?;
+    if !value.starts_with([' ', '"', '=', ':', '>']) {
+        return None;
+    }
+    let value = value.trim_end().trim_end_matches("</description>");
+    first_sentence(value.trim_matches([' ', '"', '\'', '=', ':', '>', ',']))
+}
+
+/// A file's docstring, or else the comment at its top that belongs to no definition.
+fn of_file(index: &TreeIndex, file: FileId) -> Result<Option<String>> {
+    let outline = index.outline(file);
+    let text = index.text(index.file(file))?;
+    if !outline.docstring.is_empty() {
+        return Ok(first_sentence_of_docs(text.slice(outline.docstring)));
+    }
+    let first_code_line = [
+        outline.imports.first().map(|import| import.statement.start),
+        outline.definitions.first().map(|definition| definition.lines.start),
+    ];
+    let first_code_line = first_code_line.into_iter().flatten().min().unwrap_or(u32::MAX);
+    let mut at_top = outline.comments.iter().take_while(|comment| comment.lines.end <= first_code_line);
+    let is_docs_of_file =
+        |comment: &&Comment| comment.kind == CommentKind::Doc || text.slice(comment.bytes).contains("Package ");
+    Ok(at_top.find(is_docs_of_file).and_then(|comment| first_sentence_of_docs(text.slice(comment.bytes))))
+}
+
+/// The first sentence of a definition's docstring, or of the comment above it.
+pub(super) fn of_definition(index: &TreeIndex, id: DefinitionId) -> Result<Option<String>> {
+    let outline = index.outline(id.file);
+    let definition = outline.definition(id.local);
+    let first = outline.comments.partition_point(|comment| comment.lines.start < definition.lines.start);
+    let mut above = outline.comments[first..].iter().take_while(|comment| comment.lines.end <= definition.header.start);
+    let docs = match above.find(|comment| matches!(comment.kind, CommentKind::Doc | CommentKind::Prose)) {
+        _ if !definition.docstring.is_empty() => definition.docstring,
+        Some(comment) => comment.bytes,
+        None => return Ok(None),
+    };
+    Ok(first_sentence_of_docs(index.text(index.file(id.file))?.slice(docs)))
+}
+
+/// The docs' first paragraph ends at a blank line, or at a tag such as `@param`.
+fn first_sentence_of_docs(docs: &str) -> Option<String> {
+    let is_mark = |character: char| character.is_whitespace() || "/*!#\"'-=~".contains(character);
+    let docs = docs.strip_prefix("r\"").unwrap_or(docs).replace("<summary>", "").replace("</summary>", "");
+    let lines = docs.lines().map(|line| line.trim_matches(is_mark)).skip_while(|line| line.is_empty());
+    let paragraph: Vec<&str> =
+        lines.take_while(|line| !line.is_empty() && !line.starts_with(['@', ':', '<'])).collect();
+    first_sentence(&paragraph.join(" "))
+}
+
+/// Nothing if it has fewer than three words, as `Class Cart` has, which says no more than a name does.
+fn first_sentence(text: &str) -> Option<String> {
+    let sentence = text.split(". ").next()?.split('。').next()?.trim().trim_end_matches('.');
+    let has_words = sentence.split(' ').nth(2).is_some() || !sentence.is_ascii();
+    if has_words { Some(shortened(sentence, LONGEST_SENTENCE_BYTES)) } else { None }
+}
+
+/// A text cut after a word, so that it has about this many bytes at most.
+fn shortened(text: &str, bytes: usize) -> String {
+    if text.len() <= bytes {
+        return text.to_owned();
+    }
+    let start = &text[..text.floor_char_boundary(bytes)];
+    let end = start.rfind(' ').filter(|&space| space > bytes / 2).unwrap_or(start.len());
+    format!("{}…", &start[..end])
+}

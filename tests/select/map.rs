@@ -1,0 +1,73 @@
+//! What a map tells a newcomer.
+
+use insta::assert_snapshot;
+
+use super::check;
+use crate::support::Tree;
+
+#[test]
+fn a_map_says_what_the_project_is_what_it_holds_and_where_it_starts() {
+    let tree = Tree::new(
+        r#"
+//- README.md
+<p align="center"><img src="logo.png"></p>
+
+# Shop
+
+[![Build](https://example.com/b.svg)](https://example.com) [Docs](https://example.com) | [Chat](https://example.com)
+
+**Shop** is a small [web store](https://example.com)
+for bakeries.
+
+## Install
+
+Run the installer, and then wait.
+//- pyproject.toml
+[project]
+name = "shop"
+scripts.shop = "shop.cli:main"
+//- shop/cli.py
+from shop.billing.cart import Cart
+def main():
+    Cart().checkout(1)
+//- shop/billing/__init__.py
+"""Carts, invoices and taxes. And more."""
+//- shop/billing/cart.py
+class Cart:
+    limit = 10
+
+    @property
+    def size(self):
+        return self._size
+
+    def set_owner(self, owner):
+        self._owner = owner
+
+    def checkout(self, card):
+        self.set_owner(card)
+        return self.size
+//- shop/billing/tax.py
+class Settings:
+    """The rates of each country."""
+//- shop/mail.py
+class Settings:
+    """The address of the server."""
+//- tests/test_cart.py
+def test_cart(): pass
+"#,
+    );
+    let map = tree.stdout(&["map"]);
+    check(&map, &["> Shop is a small web store for bakeries.\n"], &["def size", "def set_owner", "limit = "]);
+    assert_eq!(map.matches("class Settings").count(), 1);
+    assert_snapshot!(map);
+}
+
+#[test]
+fn a_readme_in_restructured_text_or_a_manifest_describes_the_project() {
+    let tree = Tree::new(
+        "//- README.rst\n====\nShop\n====\n\n.. image:: a.svg\n   :alt: Build\n\nIt sells bread to anyone.\n",
+    );
+    check(&tree.stdout(&["map"]), &["\n> It sells bread to anyone.\n"], &[]);
+    let tree = Tree::new("//- package.json\n{\n  \"description\": \"Sells bread online\",\n  \"bin\": \"cli.js\"\n}\n");
+    check(&tree.stdout(&["map"]), &["\n> Sells bread online\n", "package.json: bin = cli.js\n"], &[]);
+}
