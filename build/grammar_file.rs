@@ -26,6 +26,7 @@ const GRAMMAR_KEYS: &[&str] = &[
     "parser",
     "resolver",
     "rules",
+    "scanner",
     "selectors",
     "tools",
 ];

@@ -56,7 +56,7 @@ fn language_row(grammar: &LanguageEntry, index: usize) -> String {
         format!("resolver: {:?}", grammar.string("resolver")),
         format!("line_comment: {:?}", grammar.string("line_comment")),
         format!("markup: {}", markup_of(grammar)),
-        format!("parser: || {}.into()", grammar.string("parser")),
+        format!("parser: {}", parser_of(grammar)),
         format!("rules_toml: {:?}", grammar.rules_toml()),
     ];
     format!("Language {{ {} }}", fields.join(", "))
@@ -67,6 +67,14 @@ fn markup_of(grammar: &LanguageEntry) -> String {
     match grammar.optional_string("markup") {
         Some(dialect) => format!("Some(Dialect::{dialect})"),
         None => "None".to_owned(),
+    }
+}
+
+/// An expression of the type `Parser`.
+fn parser_of(grammar: &LanguageEntry) -> String {
+    match grammar.optional_string("scanner") {
+        Some(scanner) => format!("Parser::Scanner(super::scan::{scanner})"),
+        None => format!("Parser::TreeSitter(|| {}.into())", grammar.string("parser")),
     }
 }
 

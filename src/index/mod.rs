@@ -16,6 +16,7 @@ mod graph;
 mod importance;
 mod links;
 mod lookup;
+mod migrations;
 mod options;
 mod overview;
 mod parallel;
@@ -284,6 +285,15 @@ impl TreeIndex {
 
     pub(crate) fn likeliest_definitions_named(&self, target: &str) -> Result<Vec<DefinitionId>> {
         lookup::likeliest_definitions_named(self, target)
+    }
+
+    pub(crate) fn with_histories(&self, target: &str, found: Vec<DefinitionId>) -> Result<Vec<DefinitionId>> {
+        lookup::with_histories(self, target, found)
+    }
+
+    #[allow(dead_code, reason = "a query is to add the schemas of the tables that it names")]
+    pub(crate) fn table_history(&self, name: &str) -> Result<Vec<DefinitionId>> {
+        migrations::table_history(self, name)
     }
 
     pub(crate) fn is_defined(&self, name: &str) -> Result<bool> {

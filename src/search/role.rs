@@ -5,7 +5,6 @@
 
 use crate::index::IndexedFile;
 use crate::input::role::Role;
-use crate::syntax::Language;
 
 /// The groups are in the order in which a reader most likely wants them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,13 +13,13 @@ pub(super) enum RoleGroup {
     /// Examples, benchmarks and other people's code.
     Aside,
     Test,
-    /// An HTML page or a file in no known language, whatever its role.
+    /// An HTML page or a file in no programming language, whatever its role.
     Text,
 }
 
 impl RoleGroup {
     pub fn of(file: &IndexedFile) -> Self {
-        if file.language().is_none_or(Language::is_page) {
+        if file.language().is_none_or(|language| language.is_page() || language.rules().declarative) {
             return Self::Text;
         }
         match file.role() {

@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use super::markup::{Dialect, has_script};
 use super::parse::ParserFn;
 use super::rules::Rules;
+use super::scan::ScannerFn;
 use crate::base::paths::name_of;
 
 /// A language that codebale parses.
@@ -33,9 +34,18 @@ pub struct Language {
     pub(crate) line_comment: &'static str,
     /// The markup that its files are written in, if they are. The parser and the rules are then those of its scripts.
     pub(super) markup: Option<Dialect>,
-    pub(super) parser: ParserFn,
+    pub(super) parser: Parser,
     /// The `[rules]` of its `grammar.toml`, with those that it inherits, and with its named selectors written out.
     rules_toml: &'static str,
+}
+
+/// What reads a language.
+#[derive(Clone, Copy)]
+#[allow(dead_code, reason = "a build may have the languages of only one kind")]
+pub(super) enum Parser {
+    TreeSitter(ParserFn),
+    /// One of the functions in `scan`.
+    Scanner(ScannerFn),
 }
 
 /// Every language of this build.
@@ -90,6 +100,14 @@ impl Language {
     fn is_hint(&self, line: &str) -> bool {
         let code = line.trim_ascii_start();
         self.hints.iter().any(|hint| code.starts_with(hint))
+    }
+
+    /// Its scanner, if it has that in place of a tree-sitter grammar.
+    pub(super) fn scanner(&self) -> Option<ScannerFn> {
+        match self.parser {
+            Parser::Scanner(scanner) => Some(scanner),
+            Parser::TreeSitter(_) => None,
+        }
     }
 
     /// Its position in [`LANGUAGES`].

@@ -2,12 +2,14 @@
 //!
 //! An outline is plain data that depends only on the file's path and text and on the token encoding, so it is what
 //! the cache stores. A file in one of the [`LANGUAGES`] is outlined by `parse`, which runs the rules of its folder in
-//! `grammars/`. Any other file is outlined by `prose`, from its headings.
+//! `grammars/`, or by one of the scanners in `scan`. YAML, JSON and TOML are outlined by their `keys`, and any other
+//! file by `prose`, from its headings.
 
 mod comments;
 mod cut_costs;
 mod defined;
 mod definition;
+mod keys;
 mod language;
 mod library;
 mod markup;
@@ -17,6 +19,7 @@ mod parse;
 mod prose;
 mod region;
 mod rules;
+mod scan;
 mod statements;
 mod symbol;
 mod type_rules;
@@ -35,5 +38,6 @@ pub(crate) use self::parse::{CallSpans, ParsedCalls, calls};
 pub use self::parse::{Probe, set_parser_allocator};
 pub(crate) use self::region::{CommentMarks, Component, Region, RegionKind};
 pub(crate) use self::rules::Rules;
+pub(crate) use self::scan::{DIRECTION, RENAMED_FROM};
 pub(crate) use self::statements::{Directive, Fact, Import};
 pub(crate) use self::symbol::{Symbol, SymbolList, TypeHint, Usage};

@@ -5,7 +5,9 @@ use rkyv::{Archive, Deserialize, Serialize};
 use super::mentions::{Mention, MentionGroup, Mentions};
 use super::region::{Component, Region};
 use super::symbol::{Field, SymbolList, TypeHint};
-use super::{Comment, Definition, Directive, Fact, Import, Kind, LANGUAGES, Language, Symbol, parse, prose};
+use super::{
+    Comment, Definition, Directive, Fact, Import, Kind, LANGUAGES, Language, Symbol, keys, parse, prose, scan,
+};
 use crate::base::id::{Id, LocalId, SymbolId, with_ids};
 use crate::base::span::{ByteSpan, LineSpan, StringSpan};
 use crate::base::text::Text;
@@ -22,6 +24,8 @@ pub(crate) struct Outline {
     pub damaged: Vec<ByteSpan>,
     /// The lines that the parser could not read and that may hold a definition, in order and apart.
     pub in_doubt: Vec<LineSpan>,
+    /// Whether the file is YAML, JSON or TOML, whose sections are keys and not headings.
+    pub has_keys: bool,
     /// The pool that every `StringSpan` of the outline points into. One allocation is quicker to load than thousands.
     strings: String,
     /// The number of tokens before each line, and last of all the number in the file.
@@ -61,12 +65,18 @@ impl Outline {
     pub fn new(text: &Text, path: &str, encoding: Encoding) -> Self {
         let mut outline = match Language::of(path, text) {
             Some(language) => Self::of_code(text, path, language),
-            None => prose::outline(text, path),
+            None => keys::outline(text, path).unwrap_or_else(|| prose::outline(text, path)),
         };
         outline.tokens_before = tokens_before_lines(text, encoding);
         for definition in &mut outline.definitions {
             let signature = &outline.strings[definition.signature.range()];
-            definition.signature_tokens = encoding.count(signature) as u32;
+            // A key's signature is its line, which has been counted.
+            definition.signature_tokens = if outline.has_keys {
+                outline.tokens_before[definition.header.end as usize]
+                    - outline.tokens_before[definition.header.start as usize]
+            } else {
+                encoding.count(signature) as u32
+            };
         }
         outline.shrink_to_fit();
         outline
@@ -74,9 +84,10 @@ impl Outline {
 
     /// Code that is past the limits on parsing is outlined as prose, and keeps its language.
     fn of_code(text: &Text, path: &str, language: &Language) -> Self {
-        let parsed = match language.markup {
-            Some(dialect) => parse::outline_of_blocks(language, dialect, text, path),
-            None => parse::outline(language, text),
+        let parsed = match (language.scanner(), language.markup) {
+            (Some(scanner), _) => Ok(scan::outline(scanner, language, text)),
+            (None, Some(dialect)) => parse::outline_of_blocks(language, dialect, text, path),
+            (None, None) => parse::outline(language, text),
         };
         let mut outline = match parsed {
             Ok(outline) => outline,
@@ -164,12 +175,22 @@ impl Outline {
 
     /// Whether a byte is in a string or a comment.
     pub fn is_outside_code(&self, byte: u32) -> bool {
-        self.is_in_comment(byte) || ByteSpan::new(byte, byte + 1).first_overlap(&self.opaque).is_some()
+        self.is_in_comment(byte) || self.string_at(byte).is_some()
     }
 
     pub fn is_in_comment(&self, byte: u32) -> bool {
         let comment = self.comments.partition_point(|comment| comment.bytes.end <= byte);
         self.comments.get(comment).is_some_and(|comment| comment.bytes.contains(byte))
+    }
+
+    /// The string that holds a byte, or the part of it between two interpolations.
+    pub fn string_at(&self, byte: u32) -> Option<ByteSpan> {
+        ByteSpan::new(byte, byte + 1).first_overlap(&self.opaque)
+    }
+
+    /// Whether the file describes data, infrastructure or styles, and is no program.
+    pub fn is_declarative(&self) -> bool {
+        self.language().is_some_and(|language| language.rules().declarative)
     }
 
     pub fn symbol_ids(&self) -> impl DoubleEndedIterator<Item = SymbolId> + ExactSizeIterator + Clone + use<> {
@@ -257,8 +278,12 @@ impl Outline {
     /// A definition's name after the names of what it belongs to, such as `Flask.run`.
     pub fn qualified_name(&self, id: LocalId) -> String {
         let mut names = Vec::new();
-        for id in self.lineage(Some(id)) {
+        for (distance, id) in self.lineage(Some(id)).enumerate() {
             let definition = self.definition(id);
+            // A name that is defined inside `@media` or Terraform's `locals` is as global as any other.
+            if distance > 0 && definition.kind == Kind::Section && self.is_declarative() {
+                continue;
+            }
             names.push(self.str(definition.name));
             // A method that is written outside its type, as in Go, has that type as its owner and not as its parent.
             names.push(self.str(definition.owner));

@@ -81,6 +81,10 @@ impl Outline {
     /// How to write a comment on a new line above this one.
     pub fn comment_marks_above(&self, line: u32) -> CommentMarks {
         let Some(language) = self.language() else { return CommentMarks { opening: "", closing: "" } };
+        // CSS has no comment that ends with its line.
+        if language.line_comment == "/*" {
+            return RegionKind::Style.comment_marks();
+        }
         if language.markup.is_none() {
             return CommentMarks { opening: language.line_comment, closing: "" };
         }

@@ -42,6 +42,8 @@ pub(crate) struct Rules {
     pub implicit_self: bool,
     /// Whether an imported function can be called as a method.
     pub imports_methods: bool,
+    /// Whether the language describes data, infrastructure or styles. A search ranks its files as it does text.
+    pub declarative: bool,
     /// Whether a definition inside a function can be a tool.
     pub nested_tools: bool,
     /// Whether a block ends where its indentation does, so that no line is there only to close it.
@@ -50,6 +52,8 @@ pub(crate) struct Rules {
     pub end_keyword: Option<String>,
     /// Whether a statement goes on to its semicolon, and does not end with its line.
     pub semicolons: bool,
+    /// Whether a line that ends with `<<WORD` or `<<-WORD` always opens a string, which a line with that word closes.
+    pub heredocs: bool,
     /// What a file must start with before the parser takes any of it for code.
     pub code_opener: String,
     /// Leads from a body or the root to its docstring.
@@ -155,6 +159,8 @@ pub(super) struct DefinitionRule {
     pub name: Selector,
     /// The type that a method belongs to, where it is written outside that type.
     pub owner: Option<Selector>,
+    /// What uses of it write before any owner and its name, as Terraform's `var` is written before a variable's.
+    pub outer_owner: Option<String>,
     pub body: Option<Selector>,
     /// The definition is visible from outside if this finds anything. A visible function or type is a tool.
     pub tool: Option<Selector>,

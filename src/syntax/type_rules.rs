@@ -66,6 +66,8 @@ pub(crate) struct TypeRules {
     /// Whether macros and included files can hide what a name is, and where it may be used. Then a name that does not
     /// resolve is not ruled out by how it is written.
     pub has_preprocessor: bool,
+    /// Whether a use always spells out the path to its definition, so that a member of an unknown value is none.
+    pub explicit_paths: bool,
     /// Whether any word among a command's arguments may be the name of a function.
     pub bare_words: bool,
     /// The keyword before the name of a function that a macro defines, which the parser sees only as tokens.

@@ -6,9 +6,12 @@ mod damage;
 mod go;
 mod includes;
 mod javascript;
+mod keys;
 mod namespaces;
 mod parts;
 mod samples;
+mod schemas;
+mod sql;
 
 use codebale::{EdgeKind, Index, Pack, Request};
 

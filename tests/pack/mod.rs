@@ -3,6 +3,7 @@
 mod bulk;
 mod cache;
 mod chunks;
+mod declarative;
 mod dialects;
 mod eviction;
 mod fit;

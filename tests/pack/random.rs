@@ -7,6 +7,7 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::strategy::Union;
 
+use super::declarative::{FORMATS, FileFormat};
 use super::dialects::{DIALECTS, Dialect, Functions};
 use super::markup::{MARKUPS, file_in};
 use crate::support::Tree;
@@ -141,6 +142,18 @@ fn code_in(dialect: &'static Dialect) -> impl Strategy<Value = String> {
         .prop_map(|items| format!("{}\n\n{}", dialect.start, items.join("\n")))
 }
 
+fn declarations_in(format: &'static FileFormat) -> impl Strategy<Value = String> {
+    let member = (letters(3..4), words(), select(format.members))
+        .prop_map(|(name, words, member)| member.replace("NAME", &name).replace("TEXT", &words));
+    let block = (letters(3..4), words(), select(format.blocks), prop::collection::vec(member, 1..12)).prop_map(
+        |(name, words, block, members)| {
+            block.replace("NAME", &name).replace("TEXT", &words).replace("BODY", &indented(&members.join("\n")))
+        },
+    );
+    prop::collection::vec(block, 0..6)
+        .prop_map(|blocks| format!("{}\n\n{}\n{}", format.start, blocks.join("\n\n"), format.end))
+}
+
 fn prose() -> impl Strategy<Value = String> {
     prop::collection::vec(("(# |## |/|   |\n)?", words(), "\n{1,3}"), 0..40)
         .prop_map(|lines| lines.into_iter().map(|(start, words, end)| start + &words + &end).collect())
@@ -168,6 +181,9 @@ fn one_of_each_kind() -> Vec<BoxedStrategy<Unnamed>> {
     for markup in &MARKUPS {
         let dialect = DIALECTS.iter().find(|dialect| dialect.extension == markup.script_extension).unwrap();
         kinds.push(file_of(markup.extension, file_in(markup, code_in(dialect).boxed(), words().boxed())));
+    }
+    for format in &FORMATS {
+        kinds.push(file_of(format.extension, declarations_in(format)));
     }
     kinds
 }

@@ -18,6 +18,7 @@ mod php;
 mod python;
 mod ruby;
 mod rust;
+mod schemas;
 mod swift;
 mod typescript;
 
@@ -70,7 +71,8 @@ fn marks_on(line: &str) -> impl Iterator<Item = &str> {
     if let Some((_, marks)) = line.split_once("<!-- @") {
         return marks_in(marks.split_once("-->").map_or(marks, |(marks, _)| marks));
     }
-    let comment = line.split_once("// @").or(line.split_once("# @")).map_or("", |(_, comment)| comment);
+    let comment =
+        ["// @", "# @", "-- @"].iter().find_map(|mark| line.split_once(mark)).map_or("", |(_, comment)| comment);
     marks_in(comment)
 }
 

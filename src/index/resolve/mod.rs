@@ -33,6 +33,7 @@ mod python;
 mod reach;
 mod resolver;
 mod rust;
+mod schemas;
 
 use std::sync::OnceLock;
 
@@ -45,6 +46,7 @@ use self::python::PythonResolver;
 pub(super) use self::reach::Reach;
 pub(super) use self::resolver::Resolver;
 use self::rust::RustResolver;
+use self::schemas::{GraphQlResolver, HclResolver, ProtobufResolver, SqlResolver, StyleResolver};
 use crate::base::id::FileId;
 use crate::index::FileSet;
 use crate::syntax::LANGUAGES;
@@ -92,14 +94,19 @@ fn build_resolver<'a>(index: &'a FileSet, reach: Reach<'a>, name: &str) -> Box<d
     match name {
         "c" => Box::new(IncludeResolver::new(index, &files, reach, IncludeDialect::C)),
         "csharp" => Box::new(NamespaceResolver::new(index, &files, reach, NamespaceDialect::CSharp)),
+        "css" => Box::new(StyleResolver::new(index, &files, reach)),
         "go" => Box::new(GoResolver::new(index, &files, reach)),
+        "graphql" => Box::new(GraphQlResolver::new(index, &files, reach)),
+        "hcl" => Box::new(HclResolver::new(index, &files, reach)),
         "javascript" => Box::new(JavaScriptResolver::new(index, &files, reach)),
         "jvm" => Box::new(NamespaceResolver::new(index, &files, reach, NamespaceDialect::Jvm)),
         "php" => Box::new(NamespaceResolver::new(index, &files, reach, NamespaceDialect::Php)),
+        "protobuf" => Box::new(ProtobufResolver::new(index, &files, reach)),
         "python" => Box::new(PythonResolver::new(index, &files)),
         "ruby" => Box::new(NamespaceResolver::new(index, &files, reach, NamespaceDialect::Ruby)),
         "rust" => Box::new(RustResolver::new(index, &files, reach)),
         "shell" => Box::new(IncludeResolver::new(index, &files, reach, IncludeDialect::Shell)),
+        "sql" => Box::new(SqlResolver::new(index, &files, reach)),
         "swift" => Box::new(NamespaceResolver::new(index, &files, reach, NamespaceDialect::Swift)),
         _ => unreachable!("a grammar names the resolver `{name}`"),
     }

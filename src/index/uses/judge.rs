@@ -160,6 +160,9 @@ impl<'a, 'tree> Judge<'a, 'tree> {
             return true;
         }
         match referent {
+            Referent::UnknownMember | Referent::Unresolved if rules.types.explicit_paths => {
+                place.symbol.usage() == Usage::Label || place.symbol.is_bare() && !is_member
+            }
             Referent::Unresolved => !is_member || !place.symbol.is_bare() || rules.implicit_self,
             // Without static types, a module is a value like any other.
             Referent::UnknownMember => is_member || !rules.types.is_static,

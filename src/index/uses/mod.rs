@@ -12,6 +12,7 @@ mod listing;
 mod mixins;
 mod namesakes;
 mod spellings;
+mod textual;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Serialize;
@@ -79,6 +80,9 @@ pub(super) fn uses_of(index: &TreeIndex, targets: &[DefinitionId]) -> Result<Vec
         let mut sites: FxHashMap<(usize, DefinitionId), Vec<UseSite>> = FxHashMap::default();
         for verdict in verdicts.into_iter().flatten() {
             sites.entry((verdict.family, verdict.used)).or_default().push(verdict.site);
+        }
+        for (position, found) in textual::sites_of(index, targets)?.into_iter().enumerate() {
+            sites.entry((position, targets[position])).or_default().extend(found);
         }
         let mut take_sites = |family, used| once_each(sites.remove(&(family, used)).unwrap_or_default());
         let mut all = Vec::with_capacity(families.len());

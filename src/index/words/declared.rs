@@ -7,8 +7,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use super::Evidence;
 use super::identifiers::{for_each_identifier, identifier_key, is_in_identifier};
+use super::{Evidence, schemas};
 use crate::syntax::Language;
 
 /// The name after one of these is a type's or a module's. It may be qualified, as in Ruby's `class Shop::Cart`.
@@ -75,7 +75,11 @@ pub(super) fn for_each_declared_name(
             in_go_groups(text, &mut visit);
         }
         "ruby" => assigned_constants(text, &mut visit),
-        _ => {}
+        other => {
+            for declaration in schemas::declarations(other, text) {
+                visit_all(text, declaration, Evidence::Declaration, &mut visit);
+            }
+        }
     }
 }
 

@@ -14,6 +14,7 @@ mod identifiers;
 mod inverted;
 mod names;
 mod postings;
+mod schemas;
 mod segment;
 mod split;
 mod terms;

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use super::declared::{KeywordFilter, for_each_declared_name};
 use super::identifiers::{for_each_identifier, identifier_key};
 use super::inverted::{FileOccurrence, FileWords, InvertedIndex, Word};
+use super::schemas::lower_case_keys;
 use crate::base::id::FileId;
 use crate::index::FileSet;
 use crate::syntax::{Language, implied_words};
@@ -160,6 +161,9 @@ pub(super) fn names_of(path: &str, language: Option<&Language>, text: &str) -> F
                 names.iter().filter_map(|name| key_of_name(name)).map(|key| Word { key, value: evidence.bits() }),
             );
         }
+    }
+    if language.is_some_and(|language| language.resolver == "sql") {
+        words.extend(lower_case_keys(bytes).into_iter().map(|key| Word { key, value: Evidence::Mention.bits() }));
     }
     words.shrink_to_fit();
     FileWords { words, length: 0 }

@@ -193,6 +193,14 @@ impl PostingsBuilder {
             self.posting_for(term, id).count_one_more();
         });
 
+        // The keys above a unit say what it is about, as `/pets` does of its `delete`.
+        if outline.has_keys {
+            let around = outline.lineage(unit.definition).map(|id| outline.definition(id));
+            for key in around.filter(|key| key.name_line < unit.lines.start) {
+                for_each_term(outline.str(key.name), |term| self.posting_for(term, id).count_one_more());
+            }
+        }
+
         if unit.name.is_none() {
             return;
         }

@@ -17,6 +17,11 @@ use crate::syntax::{Definition, Kind, Outline};
 const MAX_PASSAGE_TOKENS: u32 = 400;
 /// A cut that leaves a passage of no more tokens than this is made only if there is no other.
 const SHORT_PASSAGE_TOKENS: u32 = MAX_PASSAGE_TOKENS / 4;
+/// A key with its value, or a rule of a style sheet, is one unit if it has at most this many tokens. So one operation of
+/// an OpenAPI file is found whole.
+const MAX_BLOCK_TOKENS: u32 = 800;
+/// A shorter key or rule than this shares a passage with its neighbours.
+const MIN_BLOCK_TOKENS: u32 = 60;
 /// A function of more tokens than this that holds other definitions is a wrapper, and is divided like a module.
 const WRAPPER_TOKENS: u32 = 4000;
 
@@ -125,11 +130,22 @@ pub(super) fn divide_into_units(outline: &Outline, text: &Text) -> Vec<SearchUni
     let imports = LineSpan::union(outline.imports.iter().map(|import| import.statement).collect());
     let mut units = Vec::new();
     let mut run_start = 0;
+    let mut keys_above_start = None;
     for run in definition_of_each_line(outline).chunk_by(|a, b| a == b) {
         let definition = run[0];
-        let lines = LineSpan::new(run_start, run_start + run.len() as u32);
-        run_start = lines.end;
+        let own_start = run_start;
+        run_start += run.len() as u32;
+        // A key alone is not worth finding, so it goes with the first of the keys in it.
+        if definition.is_some_and(|id| is_block(outline, id) && outline.definition(id).header.end == run_start) {
+            keys_above_start.get_or_insert(own_start);
+            continue;
+        }
+        let lines = LineSpan::new(keys_above_start.take().unwrap_or(own_start), run_start);
 
+        if definition.is_some_and(|id| is_whole_block(outline, id)) {
+            units.push(SearchUnit::new(outline, text, UnitKind::Passage, definition, lines));
+            continue;
+        }
         if definition.is_some_and(|id| is_one_unit(outline, id)) {
             units.push(SearchUnit::new(outline, text, UnitKind::Function, definition, lines));
             continue;
@@ -153,10 +169,28 @@ fn definition_of_each_line(outline: &Outline) -> Vec<Option<LocalId>> {
         if definition.lines.start < first_free_line || is_field(outline, definition) {
             continue;
         }
-        by_line[definition.lines.range()].fill(Some(id));
-        first_free_line = if is_one_unit(outline, id) { definition.lines.end } else { definition.name_line + 1 };
+        if !is_block(outline, id) || is_worth_own_units(outline, definition) {
+            by_line[definition.lines.range()].fill(Some(id));
+        }
+        let is_whole = is_one_unit(outline, id) || is_whole_block(outline, id);
+        first_free_line = if is_whole { definition.lines.end } else { definition.name_line + 1 };
     }
     by_line
+}
+
+/// Whether a definition is a key of YAML, JSON or TOML, or a rule or another block of a declarative language.
+fn is_block(outline: &Outline, id: LocalId) -> bool {
+    outline.definition(id).kind == Kind::Section && (outline.has_keys || outline.is_declarative())
+}
+
+fn is_whole_block(outline: &Outline, id: LocalId) -> bool {
+    is_block(outline, id) && outline.tokens(outline.definition(id).lines) <= MAX_BLOCK_TOKENS
+}
+
+/// A file that is no longer than a passage is found whole.
+fn is_worth_own_units(outline: &Outline, block: &Definition) -> bool {
+    let is_long = block.header.end < block.lines.end && outline.tokens(block.lines) >= MIN_BLOCK_TOKENS;
+    is_long && !block.name.is_empty() && outline.tokens(outline.lines()) > MAX_PASSAGE_TOKENS
 }
 
 fn is_field(outline: &Outline, definition: &Definition) -> bool {

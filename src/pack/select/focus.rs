@@ -97,6 +97,7 @@ pub(crate) fn named_candidates(index: &TreeIndex, name: &str, extent: Extent) ->
             files.into_iter().map(|file| Candidate::of_file(index, file, extent)).collect()
         }
         LookupResult::Definitions(ids) => {
+            let ids = index.with_histories(name, ids)?;
             ids.into_iter().map(|id| Candidate::of_definition(index, id, extent)).collect()
         }
     })

@@ -147,7 +147,12 @@ fn definitions_of(index: &TreeIndex, targets: &[Candidate]) -> (Vec<DefinitionId
             }
         }
     }
-    named.retain(|&id| index.definition(id).kind != Kind::Section);
+    // A rule of a style sheet is a section that has uses. A whole sheet has too many rules to list those of each.
+    let is_named_rule = |id: DefinitionId| {
+        index.outline(id.file).is_declarative()
+            && targets.iter().any(|target| target.file == id.file && target.definition == Some(id.local))
+    };
+    named.retain(|&id| index.definition(id).kind != Kind::Section || is_named_rule(id));
     members.retain(|&id| !matches!(index.definition(id).kind, Kind::Section | Kind::Extension));
     // The uses of an extension are among those of its type.
     if named.iter().any(|&id| index.definition(id).kind != Kind::Extension) {

@@ -100,7 +100,7 @@ pub(super) fn classify(outline: &mut Outline, language: &Language, text: &Text, 
         if run[0].stands_alone {
             banners::mark(run, text);
             licence::mark(run, text);
-            if !follows_explanation(run, explanation_end, text) {
+            if !rules.snippets.is_empty() && !follows_explanation(run, explanation_end, text) {
                 disabled::mark(run, outline, language, text);
             }
         }

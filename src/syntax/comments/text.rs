@@ -15,7 +15,7 @@ pub(crate) fn comment_body(source: &str) -> &str {
     if let Some(markup) = source.strip_prefix("<!--") {
         return markup.strip_suffix("-->").unwrap_or(markup);
     }
-    if let Some(line) = source.strip_prefix("//") {
+    if let Some(line) = source.strip_prefix("//").or_else(|| source.strip_prefix("--")) {
         return line;
     }
     source.strip_prefix('#').unwrap_or(source)

@@ -136,9 +136,11 @@ fn unnamed_definition(
     source: DefinitionSource,
 ) -> Definition {
     let lines = lines_with_trivia(walk, source.whole);
-    let owner = match node.find(&rule.owner) {
-        Some(owner) => walk.outline.add_string(owner.text()),
-        None => StringSpan::default(),
+    let owner = match (&rule.outer_owner, node.find(&rule.owner)) {
+        (Some(outer), Some(owner)) => walk.outline.add_string(&format!("{outer}.{}", owner.text())),
+        (Some(outer), None) => walk.outline.add_string(outer),
+        (None, Some(owner)) => walk.outline.add_string(owner.text()),
+        (None, None) => StringSpan::default(),
     };
     let mut definition = Definition {
         kind: rule.kind,

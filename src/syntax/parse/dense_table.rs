@@ -168,7 +168,7 @@ mod tests {
 
     #[test]
     fn an_expanded_table_leads_to_the_same_states() {
-        for language in LANGUAGES {
+        for language in LANGUAGES.iter().filter(|language| language.scanner().is_none()) {
             let original = &Grammar::of(language).parser_language;
             let copy = expanded(original);
             assert_ne!(&copy, original, "grammars/{} has a new ABI version", language.id);

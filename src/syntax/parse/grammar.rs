@@ -7,6 +7,7 @@ use super::flat_tree::Node;
 use super::kinds::{KindSet, ParserNames, UnknownName};
 use super::masks::Masks;
 use super::references::NameKind;
+use crate::syntax::language::Parser;
 use crate::syntax::rules::{AccessRule, DefinitionRule, DirectiveRule, EmbeddedRule, FactRule, ImportRule, Rules};
 use crate::syntax::type_rules::{ExpressionRule, Form, PatternRule, UnparsedRule, VariableRule};
 use crate::syntax::{LANGUAGES, Language};
@@ -113,7 +114,8 @@ impl Grammar {
     }
 
     fn load(language: &Language, rules: &'static Rules) -> Result<Self, UnknownName> {
-        let parser_language = (language.parser)();
+        let Parser::TreeSitter(parser) = language.parser else { unreachable!("a scanned language has no grammar") };
+        let parser_language = parser();
         let names = ParserNames::new(&parser_language);
         bind_names(rules, &names)?;
 
@@ -253,14 +255,14 @@ mod tests {
 
     #[test]
     fn every_bundled_grammar_names_only_what_its_parser_has() {
-        for language in LANGUAGES {
+        for language in LANGUAGES.iter().filter(|language| language.scanner().is_none()) {
             assert_eq!(Grammar::load(language, language.rules()).err(), None, "grammars/{}", language.id);
         }
     }
 
     #[test]
     fn a_misspelt_field_is_an_error() {
-        for language in LANGUAGES {
+        for language in LANGUAGES.iter().filter(|language| language.scanner().is_none()) {
             for selector in [".nmae", ".nmae*", "*/(. | .nmae)+", "*[1][!.nmae]"] {
                 let error = error_of(language, &format!("docstring = '{selector}'"));
                 assert_eq!(error, Some(UnknownName::Field("nmae".to_owned())), "{selector}");
@@ -279,7 +281,7 @@ mod tests {
             "import_items = [{ node = 'KIND' }]",
             "risks = { node = 'KIND', callee = '.', patterns = [] }",
         ];
-        for language in LANGUAGES {
+        for language in LANGUAGES.iter().filter(|language| language.scanner().is_none()) {
             for place in places {
                 let error = error_of(language, &place.replace("KIND", "blokc"));
                 assert_eq!(error, Some(UnknownName::Kind("blokc".to_owned())), "{place}");

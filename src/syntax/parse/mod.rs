@@ -39,4 +39,5 @@ pub(crate) use self::masks::masked_lines_with;
 pub(super) use self::parser::{ParserFn, PastLimit, parses_cleanly};
 pub use self::probe::Probe;
 pub(super) use self::selector::Selector;
+pub(super) use self::signatures::{keep_header_with_body, write_signature_of};
 pub(super) use self::walk::outline;

@@ -3,25 +3,32 @@
 use super::blocks::BlockCode;
 use super::grammar::Grammar;
 use super::parser::{SyntaxTree, parse};
-use crate::syntax::Language;
+use crate::syntax::{Language, scan};
 
 /// A bare parse, for checking that code parses and for measuring what parsing alone costs.
-pub struct Probe(Vec<SyntaxTree>);
+pub struct Probe {
+    trees: Vec<SyntaxTree>,
+    /// What a scanner has counted, since that makes no tree.
+    scanned_errors: usize,
+}
 
 impl Probe {
     /// Gives nothing if the text is past the limits on parsing. Of markup, only the code in it is parsed.
     pub fn parse(language: &Language, text: &str) -> Option<Self> {
+        if let Some(scanner) = language.scanner() {
+            return Some(Self { trees: Vec::new(), scanned_errors: scan::count_errors(scanner, text) });
+        }
         let Some(dialect) = language.markup else {
-            return Some(Self(vec![parse(Grammar::of(language), text.as_bytes()).ok()?]));
+            return Some(Self { trees: vec![parse(Grammar::of(language), text.as_bytes()).ok()?], scanned_errors: 0 });
         };
         let BlockCode { grammar, programs } = BlockCode::of(language, dialect, text);
         let trees = programs.iter().map(|program| parse(grammar, program.code()).ok());
-        Some(Self(trees.collect::<Option<_>>()?))
+        Some(Self { trees: trees.collect::<Option<_>>()?, scanned_errors: 0 })
     }
 
     /// Walks every node, and counts those that are errors.
     pub fn errors(&self) -> usize {
-        self.0.iter().map(errors_in).sum()
+        self.scanned_errors + self.trees.iter().map(errors_in).sum::<usize>()
     }
 }
 

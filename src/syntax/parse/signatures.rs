@@ -52,11 +52,7 @@ pub(super) fn add_signatures(outline: &mut Outline, text: &Text, sources: &[Defi
 fn write_signature(signature: &mut String, code: CodeText<'_>, kind: Kind, source: DefinitionSource) -> ByteSpan {
     let start = source.whole.start;
     let end = signature_end(code.text, kind, source);
-    let most_bytes = match kind {
-        Kind::Variable | Kind::Macro => LONGEST_VARIABLE_SIGNATURE,
-        _ => LONGEST_SIGNATURE,
-    };
-    let kept_end = code.text.floor_char_boundary((end as usize).min(start as usize + most_bytes)) as u32;
+    let kept_end = kept_end(code.text, kind, ByteSpan::new(start, end));
     let written = code.write_on_one_line(signature, ByteSpan::new(start, kept_end));
     signature.truncate(signature.trim_end_matches([':', ';', '{', '\\', ' ']).len());
 
@@ -77,6 +73,31 @@ fn write_signature(signature: &mut String, code: CodeText<'_>, kind: Kind, sourc
         signature.push_str(" …");
     }
     written
+}
+
+/// Writes the signature that is just these bytes, for a definition that a scanner has found.
+pub(in crate::syntax) fn write_signature_of(
+    signature: &mut String,
+    text: &Text,
+    comments: &[ByteSpan],
+    kind: Kind,
+    bytes: ByteSpan,
+) {
+    let kept_end = kept_end(text, kind, bytes);
+    CodeText { text, trivia: comments }.write_on_one_line(signature, ByteSpan::new(bytes.start, kept_end));
+    signature.truncate(signature.trim_end_matches([':', ';', ' ']).len());
+    if kept_end < bytes.end {
+        signature.push_str(" …");
+    }
+}
+
+/// The end of as many of a signature's bytes as are kept.
+fn kept_end(text: &Text, kind: Kind, bytes: ByteSpan) -> u32 {
+    let most_bytes = match kind {
+        Kind::Variable | Kind::Macro => LONGEST_VARIABLE_SIGNATURE,
+        _ => LONGEST_SIGNATURE,
+    };
+    text.floor_char_boundary((bytes.end as usize).min(bytes.start as usize + most_bytes)) as u32
 }
 
 fn keep_single_spaces(line: &mut String) {
@@ -138,7 +159,7 @@ fn header_lines(text: &Text, kind: Kind, source: DefinitionSource, signature: By
 }
 
 /// Makes a cut costly anywhere from a definition's first comment to the first line of its body.
-fn keep_header_with_body(outline: &mut Outline, id: LocalId) {
+pub(in crate::syntax) fn keep_header_with_body(outline: &mut Outline, id: LocalId) {
     let definition = outline.definition(id);
     let lines = definition.lines;
     let body_start = definition.header.end.min(lines.end);

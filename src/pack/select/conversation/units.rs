@@ -79,6 +79,10 @@ pub(super) fn units_of(index: &TreeIndex, file: &IndexedFile) -> Result<Vec<Conv
 /// A unit for the rest of the file, and one for each definition that is not inside a function or a variable.
 fn empty_units(outline: &Outline) -> Vec<UnitBuilder> {
     let mut units = vec![UnitBuilder::new(REST_OF_FILE.to_owned(), None)];
+    // Stored conversations have each of these files as one unit.
+    if outline.has_keys || outline.is_declarative() {
+        return units;
+    }
     let mut count_by_name: BTreeMap<String, u32> = BTreeMap::new();
     let mut local_until_line = 0;
     for (id, definition) in outline.definitions_with_ids() {

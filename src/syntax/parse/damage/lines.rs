@@ -47,6 +47,9 @@ impl Code {
                 long_tokens.push(node.byte_range().into());
             }
         }
+        if language.rules().heredocs {
+            long_tokens = ByteSpan::union([long_tokens, heredocs(text)].concat());
+        }
         Self { bytes, long_tokens }
     }
 
@@ -81,6 +84,24 @@ impl Code {
         let is_in_token = ByteSpan::from(newline..newline + 1).first_overlap(&self.long_tokens).is_some();
         (is_in_token || self.bytes[..newline].ends_with(b"\\")) && newline + 1 < self.bytes.len()
     }
+}
+
+/// The bytes of each heredoc, from the end of the line that opens it. An error can keep one out of the tree.
+fn heredocs(text: &Text) -> Vec<ByteSpan> {
+    let mut found = Vec::new();
+    let mut lines = 0..text.line_count();
+    while let Some(opening) = lines.next() {
+        let Some((_, marker)) = text.line(opening).rsplit_once("<<") else { continue };
+        let word = marker.trim_start_matches('-');
+        if !word.is_empty()
+            && word.bytes().all(is_in_word)
+            && let Some(closing) = lines.find(|&line| text.line(line).trim() == word)
+        {
+            let inside = text.bytes_of(LineSpan::new(opening + 1, closing + 1));
+            found.push(ByteSpan::new(inside.start - 1, inside.end - 1));
+        }
+    }
+    found
 }
 
 /// Puts spaces in place of all but the newlines.

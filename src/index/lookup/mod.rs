@@ -1,7 +1,11 @@
 //! Finds the files or definitions that a person names, such as `src/app.py`, `flask.helpers` or `Flask.run`.
 
+mod schemas;
+
 use std::path::{MAIN_SEPARATOR, Path};
 
+pub(super) use self::schemas::with_histories;
+use self::schemas::{is_hcl, is_terraform_address};
 use super::TreeIndex;
 use super::suggestions::closest_names;
 use super::words::Evidence;
@@ -9,13 +13,16 @@ use crate::base::error::{Error, Result};
 use crate::base::id::{DefinitionId, FileId};
 use crate::base::paths::{folder_of, folders_above};
 use crate::input::role::Role;
-use crate::syntax::{Definition, Kind, Language, component_name, pascal_case};
+use crate::syntax::{Kind, Language, component_name, pascal_case};
 
 /// What people put between the parts of a qualified name.
 const SEPARATORS: [char; 5] = ['.', ':', '/', '\\', '#'];
 
 /// A search parses at most this many files to find the definitions of a query that is a name.
 const MOST_FILES_FOR_SEARCH: usize = 200;
+
+/// A search takes a word for the name of at most this many keys of YAML, JSON or TOML.
+const MOST_KEYS_FOR_SEARCH: usize = 1;
 
 /// What a target turned out to name. The list is never empty.
 pub(crate) enum LookupResult {
@@ -45,7 +52,8 @@ pub(super) fn look_up(index: &TreeIndex, target: &str) -> Result<LookupResult> {
     if definitions.is_empty() && target.contains('$') {
         definitions = properties_named(index, target)?;
     }
-    if !definitions.is_empty() {
+    // Settings have keys such as `docs` and `tests`, which must not hide the folders with those names.
+    if definitions.first().is_some_and(|id| !index.outline(id.file).has_keys) {
         return Ok(LookupResult::Definitions(definitions));
     }
 
@@ -65,7 +73,11 @@ pub(super) fn look_up(index: &TreeIndex, target: &str) -> Result<LookupResult> {
     if !components.is_empty() {
         return Ok(LookupResult::Definitions(components));
     }
-    Err(not_found(index, target, &path)?)
+    let in_other_spelling = schemas::definitions_spelled_otherwise(index, target)?;
+    match [in_other_spelling, definitions].into_iter().find(|found| !found.is_empty()) {
+        Some(found) => Ok(LookupResult::Definitions(found)),
+        None => Err(not_found(index, target, &path)?),
+    }
 }
 
 /// The components that a tag may mean, such as `price-tag`, or Nuxt's `BaseButton` for `base/Button.vue`.
@@ -161,12 +173,18 @@ pub(super) fn likeliest_definitions_named(index: &TreeIndex, target: &str) -> Re
         files.truncate(MOST_FILES_FOR_SEARCH);
         files.sort_unstable();
     }
-    definitions_named(index, target, &files)
+    let mut found = definitions_named(index, target, &files)?;
+    // A plain word such as `steps` is a key in many files, and names none of them.
+    if !target.contains(SEPARATORS) && found.len() > MOST_KEYS_FOR_SEARCH {
+        found.retain(|id| !index.outline(id.file).has_keys);
+    }
+    Ok(found)
 }
 
-/// Whether any file has a definition with exactly this name.
+/// Whether any file has a definition with exactly this name. A key of some settings is none.
 pub(super) fn is_defined(index: &TreeIndex, name: &str) -> Result<bool> {
-    let files = index.names()?.files_with(index, name, Evidence::Mention);
+    let mut files = index.names()?.files_with(index, name, Evidence::Mention);
+    files.retain(|&file| !index.outline(file).has_keys);
     Ok(files.into_iter().any(|file| definition_ids(index, file).any(|id| index.definition_name(id) == name)))
 }
 
@@ -177,7 +195,12 @@ fn files_that_may_define(index: &TreeIndex, target: &str) -> Result<Vec<FileId>>
     let mut files = names.files_with(index, last_first.next().unwrap_or_default(), Evidence::Mention);
     for qualifier in last_first {
         let mentioning = names.narrow(index, &files, qualifier, Evidence::Mention);
-        files.retain(|file| mentioning.binary_search(file).is_ok() || index.file(*file).path().contains(qualifier));
+        files.retain(|&file| {
+            // Terraform defines `var.name` and `local.name` without those qualifiers.
+            mentioning.binary_search(&file).is_ok()
+                || index.file(file).path().contains(qualifier)
+                || is_hcl(index, file)
+        });
     }
     Ok(files)
 }
@@ -202,8 +225,14 @@ fn definitions_named(index: &TreeIndex, target: &str, files: &[FileId]) -> Resul
         found.retain(|&id| is_directly_in(index, id, without_punctuation));
     }
 
-    let best_tier = found.iter().map(|&id| MatchTier::of(index.definition(id))).min();
-    found.retain(|&id| Some(MatchTier::of(index.definition(id))) == best_tier);
+    // Terraform's `aws_vpc.main` means the resource, where there is one, and not `data.aws_vpc.main`.
+    let is_address = |id: &DefinitionId| is_terraform_address(index, *id, target);
+    if found.iter().any(is_address) {
+        found.retain(is_address);
+    }
+
+    let best_tier = found.iter().map(|&id| MatchTier::of(index, id)).min();
+    found.retain(|&id| Some(MatchTier::of(index, id)) == best_tier);
 
     found.sort_by_key(|&id| ListingOrder::of(index, id));
     Ok(found)
@@ -215,11 +244,14 @@ enum MatchTier {
     Code,
     Field,
     Heading,
+    Key,
 }
 
 impl MatchTier {
-    fn of(definition: &Definition) -> Self {
+    fn of(index: &TreeIndex, id: DefinitionId) -> Self {
+        let definition = index.definition(id);
         match definition.kind {
+            Kind::Section if index.outline(id.file).has_keys => Self::Key,
             Kind::Section => Self::Heading,
             Kind::Variable if definition.parent.is_some() => Self::Field,
             _ => Self::Code,
@@ -231,6 +263,7 @@ impl MatchTier {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct ListingOrder {
     is_in_test: bool,
+    is_declarative: bool,
     is_extension: bool,
     is_nested: bool,
 }
@@ -240,6 +273,7 @@ impl ListingOrder {
         let definition = index.definition(id);
         Self {
             is_in_test: index.file(id.file).role() == Role::Test,
+            is_declarative: index.outline(id.file).is_declarative(),
             is_extension: definition.kind == Kind::Extension,
             is_nested: definition.parent.is_some(),
         }
