@@ -3,9 +3,11 @@
 use crate::syntax::Language;
 
 /// The qualified names in a file's `package` and `namespace` statements, in the languages that group files by those. An
-/// empty name says that the file may also add to the global namespace.
+/// empty name says that the file may also add to the global namespace. For Elixir, they are the names of its modules.
 pub(super) fn declared_namespaces(language: &Language, text: &str) -> Vec<String> {
     match language.resolver {
+        "jvm" if language.id == "scala" => scala_packages(text),
+        "elixir" => elixir_modules(text),
         "go" | "jvm" => Vec::from_iter(package_clause(text)),
         "csharp" => [namespace_statements(text), vec![String::new()]].concat(),
         "php" => namespace_statements(text),
@@ -60,6 +62,56 @@ fn namespace_statements(text: &str) -> Vec<String> {
     namespaces
 }
 
+/// Each `package` line is inside the one before. A block, as of `package object cart {`, is inside those lines and the
+/// blocks that are indented less.
+fn scala_packages(text: &str) -> Vec<String> {
+    let mut packages = Vec::new();
+    let mut clause = String::new();
+    let mut blocks: Vec<IndentedNamespace> = Vec::new();
+    for line in text.lines() {
+        let code = line.trim_start();
+        let Some(rest) = code.strip_prefix("package ").map(str::trim_start) else { continue };
+        let indent = line.len() - code.len();
+        let object = rest.strip_prefix("object ").map(str::trim_start);
+        let name = leading_name(object.unwrap_or(rest));
+        blocks.retain(|outer| outer.indent < indent);
+        let full_name = joined(blocks.last().map_or(&clause, |outer| &outer.name), name);
+        if object.is_some() || rest[name.len()..].trim_start_matches(' ').starts_with(['{', ':']) {
+            blocks.push(IndentedNamespace { indent, name: full_name.clone() });
+            packages.push(full_name);
+        } else {
+            clause = full_name;
+        }
+    }
+    packages.push(clause);
+    packages
+}
+
+/// A module is nested in an earlier one until a line of that one's indentation says `end`.
+fn elixir_modules(text: &str) -> Vec<String> {
+    let mut modules = Vec::new();
+    let mut enclosing: Vec<IndentedNamespace> = Vec::new();
+    for line in text.lines() {
+        let code = line.trim_start();
+        let indent = line.len() - code.len();
+        let after_keyword = code.strip_prefix("defmodule").or_else(|| code.strip_prefix("defprotocol"));
+        if after_keyword.is_some() || leading_name(code) == "end" {
+            enclosing.retain(|outer| outer.indent < indent);
+        }
+        let name = leading_name(after_keyword.unwrap_or_default().trim_start_matches([' ', '\t', '(']));
+        if name.starts_with(char::is_uppercase) {
+            let name = joined(enclosing.last().map_or("", |outer| &outer.name), name);
+            modules.push(name.clone());
+            enclosing.push(IndentedNamespace { indent, name });
+        }
+    }
+    modules
+}
+
+fn joined(outer: &str, name: &str) -> String {
+    if outer.is_empty() { name.to_owned() } else { format!("{outer}.{name}") }
+}
+
 struct IndentedNamespace {
     indent: usize,
     name: String,
@@ -86,6 +138,7 @@ fn leading_name(text: &str) -> &str {
 pub(super) fn may_have_glob_import(language: &Language, text: &str) -> bool {
     match language.resolver {
         "javascript" => has_star_import(text) || (text.contains("exports") && text.contains("require")),
+        "dart" => text.contains("export") || text.contains("part"),
         "python" | "rust" => has_star_import(text),
         _ => true,
     }

@@ -30,7 +30,18 @@ pub enum Role {
     ChangelogOrLicence,
 }
 
-const TEST_FOLDERS: &[&str] = &["tests", "__tests__", "__mocks__", "spec", "testdata", "e2e", "cypress", "androidTest"];
+const TEST_FOLDERS: &[&str] = &[
+    "tests",
+    "__tests__",
+    "__mocks__",
+    "spec",
+    "testdata",
+    "e2e",
+    "cypress",
+    "androidTest",
+    "integration_test",
+    "test_driver",
+];
 /// The names of test files, without their extensions.
 const TEST_STEMS: &[&str] = &["test", "tests", "conftest"];
 const TEST_STEM_ENDINGS: &[&str] =
@@ -220,7 +231,11 @@ pub fn is_snapshot(path: &str) -> bool {
 }
 
 fn is_in_test_folder(path: &str) -> bool {
-    if path.starts_with("test/") || path.starts_with("testing/") || path.contains("src/test/") {
+    if path.starts_with("test/")
+        || path.starts_with("testing/")
+        || path.contains("src/test/")
+        || path.contains("src/it/scala/")
+    {
         return true;
     }
     // Deeper down, a package called `test` often holds a library for writing tests, as `django/test` does.

@@ -64,7 +64,23 @@ pub(crate) struct Definition {
     pub docstring: ByteSpan,
 }
 
+/// One of the clauses of a function that is written in several, as in Elixir. Any other definition is its own only
+/// clause. The fields mean what those of a [`Definition`] do.
+#[derive(Clone, Copy, Debug, Archive, Serialize, Deserialize)]
+pub(crate) struct Clause {
+    pub definition: LocalId,
+    pub lines: LineSpan,
+    pub header: LineSpan,
+    pub body: ByteSpan,
+    pub has_footer: bool,
+}
+
 impl Definition {
+    /// The whole of it as one clause.
+    pub(super) fn as_clause(&self, id: LocalId) -> Clause {
+        Clause { definition: id, lines: self.lines, header: self.header, body: self.body, has_footer: self.has_footer }
+    }
+
     /// Whether it is a function whose body is elsewhere, or nowhere.
     pub fn is_declaration(&self) -> bool {
         self.kind == Kind::Function && self.body.is_empty()

@@ -6,7 +6,7 @@ use super::mentions::{Mention, MentionGroup, Mentions};
 use super::region::{Component, Region};
 use super::symbol::{Field, SymbolList, TypeHint};
 use super::{
-    Comment, Definition, Directive, Fact, Import, Kind, LANGUAGES, Language, Symbol, keys, parse, prose, scan,
+    Clause, Comment, Definition, Directive, Fact, Import, Kind, LANGUAGES, Language, Symbol, keys, parse, prose, scan,
 };
 use crate::base::id::{Id, LocalId, SymbolId, with_ids};
 use crate::base::span::{ByteSpan, LineSpan, StringSpan};
@@ -34,6 +34,8 @@ pub(crate) struct Outline {
     pub cut_costs: Vec<u8>,
     /// In the order of the text, so a parent comes before its members.
     pub definitions: Vec<Definition>,
+    /// Those of the functions that have several, by their definitions and then in the order of the text.
+    pub(super) clauses: Vec<Clause>,
     /// In a file of several languages, its blocks, in the order of the text.
     pub regions: Vec<Region>,
     pub component: Option<Component>,
@@ -104,6 +106,7 @@ impl Outline {
     fn shrink_to_fit(&mut self) {
         self.strings.shrink_to_fit();
         self.definitions.shrink_to_fit();
+        self.clauses.shrink_to_fit();
         self.imports.shrink_to_fit();
         self.facts.shrink_to_fit();
         self.directives.shrink_to_fit();
@@ -148,6 +151,23 @@ impl Outline {
         with_ids(&self.definitions)
     }
 
+    /// The clauses of a function that is written in several. For any other definition, the list is empty.
+    pub fn clauses(&self, id: LocalId) -> &[Clause] {
+        let start = self.clauses.partition_point(|clause| clause.definition < id);
+        let end = self.clauses.partition_point(|clause| clause.definition <= id);
+        &self.clauses[start..end]
+    }
+
+    /// The clause that holds one of a definition's lines. There is none if the line is between two clauses.
+    pub fn clause_at(&self, id: LocalId, line: u32) -> Option<Clause> {
+        let clauses = self.clauses(id);
+        if clauses.is_empty() {
+            return Some(self.definition(id).as_clause(id));
+        }
+        let clause = clauses.get(clauses.partition_point(|clause| clause.lines.end <= line))?;
+        if clause.lines.contains(line) { Some(*clause) } else { None }
+    }
+
     pub fn symbol(&self, id: SymbolId) -> Symbol {
         self.symbols[id.index()]
     }
@@ -164,6 +184,13 @@ impl Outline {
     pub fn hint(&self, id: LocalId) -> Option<&TypeHint> {
         let position = self.hints.binary_search_by_key(&id, |hint| hint.definition).ok()?;
         Some(&self.hints[position])
+    }
+
+    /// The name that is a variable's value, as `json.encode` is in `local encode = json.encode`.
+    pub fn aliased_symbol(&self, id: LocalId) -> Option<SymbolId> {
+        let value = self.hint(id)?.value?;
+        let is_name = self.symbol(value).name().is_some();
+        if is_name && self.definition(id).kind == Kind::Variable { Some(value) } else { None }
     }
 
     /// The type or value of a type's member that is no definition.

@@ -46,7 +46,8 @@ pub(crate) struct Rules {
     pub declarative: bool,
     /// Whether a definition inside a function can be a tool.
     pub nested_tools: bool,
-    /// Whether a block ends where its indentation does, so that no line is there only to close it.
+    /// Whether a block ends where its indentation does, so that no line is there only to close it. With an
+    /// `end_keyword` too, a block may end in either way.
     pub indented_blocks: bool,
     /// The word that closes a block, where a bracket does not.
     pub end_keyword: Option<String>,
@@ -72,6 +73,7 @@ pub(crate) struct Rules {
 
     pub comments: CommentRules,
     pub(super) definitions: Vec<DefinitionRule>,
+    pub(super) attributes: Vec<AttributeRule>,
     pub(super) access: Vec<AccessRule>,
     pub(super) imports: Vec<ImportRule>,
     pub(super) import_items: Vec<ImportRule>,
@@ -88,6 +90,11 @@ impl Rules {
         self.definitions.iter().any(|rule| rule.owner.is_some() || rule.kind == Kind::Extension)
     }
 
+    /// Whether a block may end with its indentation or with a line that closes it, as in Scala.
+    pub(super) fn has_optional_braces(&self) -> bool {
+        self.indented_blocks && self.end_keyword.is_some()
+    }
+
     /// Every selector in the rules, so that `Selector::bind` can look up its names when the grammar loads. A selector
     /// that is missing here panics when it is used.
     pub(super) fn selectors(&self) -> Vec<&Selector> {
@@ -96,6 +103,9 @@ impl Rules {
             selectors.push(Some(name));
             selectors.extend([when, owner, body, tool, extends, supertypes, mixins].map(Option::as_ref));
         }
+        selectors.extend(self.definitions.iter().map(|rule| rule.clause_parameters.as_ref()));
+        selectors.extend(self.attributes.iter().map(|rule| rule.when.as_ref()));
+        selectors.extend(self.imports.iter().map(|rule| rule.ends_with.as_ref()));
         for AccessRule { when, names, .. } in &self.access {
             selectors.extend([when.as_ref(), names.as_ref()]);
         }
@@ -176,6 +186,26 @@ pub(super) struct DefinitionRule {
     pub supertypes: Option<Selector>,
     /// The traits or modules whose members it takes in. They go before its supertypes, and the last of them first.
     pub mixins: Option<Selector>,
+    /// Whether the name's node is a whole path, such as `Shop.Cart`, of which all but the last name is the owner.
+    #[serde(default)]
+    pub is_qualified: bool,
+    /// Whether the sigil before the name's node is part of the name, as in Elixir's `@limit`.
+    #[serde(default)]
+    pub has_sigil: bool,
+    /// The parameters of a function that may be written in several clauses. Neighbours that have one name and as many
+    /// parameters are one definition.
+    pub clause_parameters: Option<Selector>,
+}
+
+/// A node that says something about the definition after it, in a language where the node's kind does not tell that.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct AttributeRule {
+    pub node: KindSet,
+    pub when: Option<Selector>,
+    /// Whether it is treated as a comment, as Elixir's `@doc` is. It is otherwise a decoration.
+    #[serde(default)]
+    pub is_comment: bool,
 }
 
 /// A label such as `private:`, which holds for the members after it.
@@ -214,6 +244,12 @@ pub(super) struct ImportRule {
     pub glob: bool,
     pub leaf: Option<LeafText>,
     pub binds: Option<BoundSegment>,
+    /// Whether the statement's own children are the names of its paths and then their items, with commas between the
+    /// paths, as in Scala's `import a.b, c.{d, e}`.
+    #[serde(default)]
+    pub is_flat: bool,
+    /// The last node that is imported, where the statement goes on with code, as Elixir's `use Repo, log: Audit` does.
+    pub ends_with: Option<Selector>,
 }
 
 /// What the text of an import's item is.

@@ -103,6 +103,8 @@ pub(crate) enum Usage {
     Value,
     /// As a type or a namespace.
     Type,
+    /// As a start of a module's name, which is no use of a module that has that start as its whole name.
+    Qualifier,
     Macro,
     /// To say what a value is for, as a keyword argument or the key of an object does.
     Label,

@@ -94,6 +94,17 @@ pub(crate) struct TypeRules {
     pub call_method: Option<String>,
     /// The method whose result is asked for the members that a type lacks.
     pub delegate_method: Option<String>,
+    /// Whether a name that is not found, and is written as `Navigator` is, is a type or a module from outside the tree.
+    pub capitalised_types: bool,
+    /// What the signature of a type holds if the type is one object, which may share its name with a class.
+    pub singleton_marker: Option<String>,
+    /// Whether a variable that its file gives members is a type of its own, as a Lua table is.
+    pub variables_as_types: bool,
+    /// Whether a variable whose value is a name, as in `local encode = json.encode`, also means what that name does.
+    pub variables_as_aliases: bool,
+    /// Whether a module's name is a whole path, so that `Shop.Cart` is no use of `Shop`, and a module has only the
+    /// functions that are written in it or that a macro puts there.
+    pub flat_modules: bool,
 
     pub(super) unparsed: Vec<UnparsedRule>,
     pub(super) variables: Vec<VariableRule>,
@@ -156,6 +167,9 @@ pub(super) struct UnparsedRule {
     /// If there are any of these marks, only a word that directly follows one is a name.
     #[serde(default)]
     pub after: Vec<String>,
+    /// Whether the text is a template, of which only the words that are written as calls or tags are taken.
+    #[serde(default)]
+    pub is_template: bool,
 }
 
 /// A node that gives some names a type or a value. A name that is a definition's gives that definition its hint.
@@ -199,6 +213,8 @@ pub(super) enum VariableKind {
     Reassigned,
     /// It says that the name is not a variable of this scope, though it is assigned here.
     Outer,
+    /// Says that the variable with the name of this function was declared only so that the code above could call it.
+    Defined,
     /// It tells a variable's type for a stretch of code, as `isinstance` does.
     Narrowed,
     TypeParameter,
@@ -284,6 +300,8 @@ pub(super) enum Form {
     This,
     /// The type in the text of `of`, such as `list[Cart] | None`, if an unparsed rule fits that. Otherwise the `builtin`.
     Text,
+    /// What the import whose alias is the text of `of` brings in, as in Lua's `require("cart").save()`.
+    Import,
 }
 
 /// Members and calls that the code implies, written as `iterator().next()`. The step `?` loses the type.

@@ -5,7 +5,7 @@ use crate::base::id::{DefinitionId, FileId};
 /// What stands between the names of a qualified name in any language, as in `a.b`, `a::b` and `a\b`.
 pub(super) const NAME_SEPARATORS: [char; 3] = ['.', ':', '\\'];
 
-/// The name under which a JavaScript module exports what it is imported for.
+/// The name under which a JavaScript or Lua module exports what it is imported for.
 pub(crate) const DEFAULT_EXPORT: &str = "default";
 
 /// A package's position in a list of the resolver that made it, or a hash of its name. It means nothing to any other

@@ -21,12 +21,15 @@
 //! 4. Add a test to `tests/languages/` that lists the edges of a small project.
 
 mod by_name;
+mod dart;
+mod elixir;
 mod entity;
 mod file_finder;
 mod folders;
 mod go;
 mod includes;
 mod javascript;
+mod lua;
 mod namespaces;
 mod nearest;
 mod python;
@@ -37,10 +40,13 @@ mod schemas;
 
 use std::sync::OnceLock;
 
+use self::dart::DartResolver;
+use self::elixir::ElixirResolver;
 pub(super) use self::entity::{DEFAULT_EXPORT, Entity, Export, ImplicitName, Route, RouteEnd, names_in};
 use self::go::GoResolver;
 use self::includes::{IncludeDialect, IncludeResolver};
 use self::javascript::JavaScriptResolver;
+use self::lua::LuaResolver;
 use self::namespaces::{NamespaceDialect, NamespaceResolver};
 use self::python::PythonResolver;
 pub(super) use self::reach::Reach;
@@ -95,11 +101,14 @@ fn build_resolver<'a>(index: &'a FileSet, reach: Reach<'a>, name: &str) -> Box<d
         "c" => Box::new(IncludeResolver::new(index, &files, reach, IncludeDialect::C)),
         "csharp" => Box::new(NamespaceResolver::new(index, &files, reach, NamespaceDialect::CSharp)),
         "css" => Box::new(StyleResolver::new(index, &files, reach)),
+        "dart" => Box::new(DartResolver::new(index, &files, reach)),
+        "elixir" => Box::new(ElixirResolver::new(index, &files, reach)),
         "go" => Box::new(GoResolver::new(index, &files, reach)),
         "graphql" => Box::new(GraphQlResolver::new(index, &files, reach)),
         "hcl" => Box::new(HclResolver::new(index, &files, reach)),
         "javascript" => Box::new(JavaScriptResolver::new(index, &files, reach)),
         "jvm" => Box::new(NamespaceResolver::new(index, &files, reach, NamespaceDialect::Jvm)),
+        "lua" => Box::new(LuaResolver::new(index, &files, reach)),
         "php" => Box::new(NamespaceResolver::new(index, &files, reach, NamespaceDialect::Php)),
         "protobuf" => Box::new(ProtobufResolver::new(index, &files, reach)),
         "python" => Box::new(PythonResolver::new(index, &files)),

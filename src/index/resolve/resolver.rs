@@ -40,6 +40,16 @@ pub(crate) trait Resolver: Sync + Send {
         true
     }
 
+    /// Whether what an import brings into a module is a member of that module for others too.
+    fn passes_on(&self, _file: FileId, _import: &Import) -> bool {
+        true
+    }
+
+    /// The file whose imports hold in this one, as those of a Dart library do in its parts.
+    fn file_with_imports(&self, file: FileId) -> FileId {
+        file
+    }
+
     /// What the name that an import binds stands for, given the item that the import resolved to.
     fn bound_entity(&self, _file: FileId, _import: &Import, item: Entity) -> Option<Entity> {
         Some(item)
@@ -99,6 +109,11 @@ pub(crate) trait Resolver: Sync + Send {
     /// Whether a name in a file, which was resolved to one definition, may mean another in some build or run.
     fn may_also_mean(&self, _file: FileId, _name: Symbol, _resolved: DefinitionId, _other: DefinitionId) -> bool {
         false
+    }
+
+    /// Whether a bare name in a file, for which nothing was found, may yet mean a definition.
+    fn may_be_visible(&self, _file: FileId, _definition: DefinitionId) -> bool {
+        true
     }
 
     /// The file that an import of `name` from `module` depends on. `item` is what the name resolved to.

@@ -102,9 +102,10 @@ impl GlobIndex {
             has_all_names &= self.add_unbound_names(search, module);
 
             let Some((file, scope)) = scope_of(module) else { continue };
-            let inner_globs = search.scopes.table(file).globs(scope);
+            let mut inner_globs = search.scopes.table(file).globs(scope).to_vec();
+            inner_globs.retain(|&inner| search.passes_on(file, inner));
             // Another long list has an index of its own. To copy that into each list that reaches it would be quadratic.
-            if is_long(inner_globs) {
+            if is_long(&inner_globs) {
                 has_all_names = false;
                 continue;
             }

@@ -28,6 +28,13 @@ pub(in crate::index) enum NameLookup {
     Unbound,
 }
 
+/// From where a scope is looked at. From outside, it has only those of its imports that it passes on.
+#[derive(Clone, Copy, PartialEq)]
+enum View {
+    Inside,
+    Outside,
+}
+
 impl NameSearch<'_, '_> {
     pub fn import_target(&self, file: FileId, import: ImportId) -> ImportTarget {
         self.scopes.import_target(file, import, self.hops_left)
@@ -48,14 +55,26 @@ impl NameSearch<'_, '_> {
         self.look_up(file, BindingScope::ANY_INNER, name)
     }
 
+    /// Whether a definition has an import of this name directly in it.
+    pub fn is_imported_in(&self, around: DefinitionId, name: &str) -> bool {
+        let binding = self.scopes.table(around.file).get(BindingScope::inside(around.local), name);
+        binding.is_some_and(|binding| binding.import().is_some())
+    }
+
     /// What a bare name means by the glob imports directly in a definition.
     pub fn look_up_in_globs_of(&self, around: DefinitionId, name: &str) -> Option<Entity> {
-        self.search_globs(around.file, BindingScope::inside(around.local), name, &mut FxHashSet::default())
+        self.search_globs(
+            around.file,
+            BindingScope::inside(around.local),
+            View::Inside,
+            name,
+            &mut FxHashSet::default(),
+        )
     }
 
     /// What a bare name means by a file's glob imports, whichever scopes they stand in.
     pub fn look_up_in_globs(&self, file: FileId, name: &str) -> Option<Entity> {
-        self.search_globs(file, BindingScope::ALL_GLOBS, name, &mut FxHashSet::default())
+        self.search_globs(file, BindingScope::ALL_GLOBS, View::Inside, name, &mut FxHashSet::default())
     }
 
     /// A depth-first search through glob imports, which may form cycles. `visited` has the modules that it has entered.
@@ -66,13 +85,25 @@ impl NameSearch<'_, '_> {
             Entity::Definition(_) | Entity::Package(_) => name,
         };
 
-        match self.look_up(file, scope, name) {
+        let is_kept_inside = self.is_bound_only_inside(file, scope, name);
+        match if is_kept_inside { NameLookup::Unbound } else { self.look_up(file, scope, name) } {
             NameLookup::Resolved(member) => return Some(member),
             // A named import hides what glob imports bring in.
             NameLookup::External(_) => return self.resolver.layout_member(parent, name),
             NameLookup::Unbound => {}
         }
-        self.search_globs(file, scope, name, visited).or_else(|| self.resolver.layout_member(parent, name))
+        self.search_globs(file, scope, View::Outside, name, visited)
+            .or_else(|| self.resolver.layout_member(parent, name))
+    }
+
+    /// Whether all that binds a name in a scope is an import that the scope does not pass on.
+    fn is_bound_only_inside(&self, file: FileId, scope: BindingScope, name: &str) -> bool {
+        let Some(binding) = self.scopes.table(file).get(scope, name) else { return false };
+        binding.definition().is_none() && binding.import().is_some_and(|import| !self.passes_on(file, import))
+    }
+
+    pub(super) fn passes_on(&self, file: FileId, import: ImportId) -> bool {
+        self.resolver.passes_on(file, &self.scopes.index.outline(file).imports[import.index()])
     }
 
     /// What the first of a scope's glob imports to have this name brings in under it.
@@ -80,10 +111,12 @@ impl NameSearch<'_, '_> {
         &self,
         file: FileId,
         scope: BindingScope,
+        view: View,
         name: &str,
         visited: &mut FxHashSet<Entity>,
     ) -> Option<Entity> {
-        let all_globs = self.scopes.table(file).globs(scope);
+        let table = self.scopes.table(file);
+        let all_globs = table.globs(scope);
         if all_globs.is_empty() {
             return None;
         }
@@ -99,6 +132,10 @@ impl NameSearch<'_, '_> {
         for &glob in candidates.as_deref().unwrap_or(all_globs) {
             if visited.len() == MOST_GLOBBED_MODULES {
                 return None;
+            }
+            let is_hidden = table.hides(&self.scopes.index.outline(file).imports[glob.index()], name);
+            if is_hidden || (view == View::Outside && !self.passes_on(file, glob)) {
+                continue;
             }
             let Some(module) = self.import_target(file, glob).item else { continue };
             if mentioning.as_ref().is_some_and(|mentioning| self.surely_lacks(module, name, mentioning)) {

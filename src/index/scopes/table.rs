@@ -5,7 +5,7 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::base::id::{Id, LocalId, id_type, with_ids};
 use crate::index::resolve::DEFAULT_EXPORT;
@@ -68,6 +68,8 @@ pub(super) struct BindingTable {
     bindings: FxHashMap<u64, Binding>,
     /// The imports of all that a module exports, such as `use module::*`, by the scope that they stand in.
     globs: FxHashMap<BindingScope, Vec<ImportId>>,
+    /// The names that glob imports leave out, as Dart's `hide` does. Each is a hash of a statement's line and a name.
+    hidden: FxHashSet<u64>,
 }
 
 impl BindingTable {
@@ -92,6 +94,7 @@ impl BindingTable {
         for (id, import) in with_ids(&outline.imports) {
             table.add_import(outline, id, import);
         }
+        table.hidden.extend(outline.facts("hidden").map(|name| FxBuildHasher.hash_one((name.line, name.text))));
         table
     }
 
@@ -102,6 +105,11 @@ impl BindingTable {
     /// A scope's glob imports, in the order in which they are written.
     pub fn globs(&self, scope: BindingScope) -> &[ImportId] {
         self.globs.get(&scope).map(Vec::as_slice).unwrap_or_default()
+    }
+
+    /// Whether a glob import leaves out a name.
+    pub fn hides(&self, glob: &Import, name: &str) -> bool {
+        !self.hidden.is_empty() && self.hidden.contains(&FxBuildHasher.hash_one((glob.statement.start, name)))
     }
 
     /// Each scope that has glob imports, with them.

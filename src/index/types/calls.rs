@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use super::Inference;
 use super::members::Question;
+use super::tables::last_name;
 use super::value::{FunctionType, Substitution, Type, TypeKey, Types};
 use crate::base::id::{DefinitionId, FileId, SymbolId};
 use crate::syntax::{Kind, Symbol, SymbolList, Usage};
@@ -19,10 +20,13 @@ impl<'a> Inference<'a, '_> {
             let result = match (alternative, meaning.definition()) {
                 (Type::Super(_), _) => alternative.clone(),
                 (Type::Function(_), Some(id)) if usage == Usage::New => Type::of_definition(id),
-                (Type::Tree(id, _), Some(named)) if is_named && *id == named => {
+                (Type::Tree(id, _), Some(named)) if is_named && *id == named && !self.is_singleton(named) => {
                     self.construct(file, alternative, arguments)
                 }
                 (Type::Foreign(..), _) if usage == Usage::New => alternative.clone(),
+                (Type::Foreign(name, _), None) if self.is_constructed(file, callee, name) => {
+                    if alternative.is_closed() { Type::open_foreign(name) } else { alternative.clone() }
+                }
                 _ => match self.as_function(alternative) {
                     Some(function) => self.result_of(file, &function, arguments),
                     None => self.result_of_unknown_function(file, alternative, is_named, arguments),
@@ -31,6 +35,13 @@ impl<'a> Inference<'a, '_> {
             results.push(result);
         }
         Type::either(results)
+    }
+
+    /// Whether a call of a type from outside the tree makes one, in a language that needs no `new`.
+    fn is_constructed(&self, file: FileId, callee: SymbolId, type_name: &str) -> bool {
+        let is_called_by_name =
+            self.usage_of_callee(file, callee).is_call() && last_name(self.index.outline(file), callee) == type_name;
+        is_called_by_name && self.is_spelt_as_type(type_name)
     }
 
     /// How the name of a callee is used. It is not called if it stands for a variable that has it as its type.

@@ -98,6 +98,11 @@ impl<'a> Inference<'a, '_> {
         self.is_marked(id, self.rules.types.mixin_marker.as_deref())
     }
 
+    /// Whether a type is one object, as Scala's `object` is.
+    pub(super) fn is_singleton(&self, id: DefinitionId) -> bool {
+        self.is_marked(id, self.rules.types.singleton_marker.as_deref()) && self.index.definition(id).kind.is_type()
+    }
+
     fn is_marked(&self, id: DefinitionId, marker: Option<&str>) -> bool {
         marker
             .is_some_and(|marker| self.index.outline(id.file).str(self.index.definition(id).signature).contains(marker))

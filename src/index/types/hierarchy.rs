@@ -302,7 +302,8 @@ impl<'a> Inference<'a, '_> {
             return false;
         };
         let has_name_of_type = holder != id && self.index.definition_name(holder) == name && self.rules.implicit_self;
-        has_name_of_type || self.rules.types.constructors.iter().any(|constructor| constructor == name)
+        let is_factory = self.rules.types.call_method.as_deref() == Some(name) && self.is_singleton(holder);
+        has_name_of_type || is_factory || self.rules.types.constructors.iter().any(|constructor| constructor == name)
     }
 
     /// Whether a type, or an extension, names another among its supertypes.
@@ -320,9 +321,13 @@ impl<'a> Inference<'a, '_> {
             || self.types_above(member).iter().any(|above| above.definition() == Some(ancestor))
     }
 
-    /// Whether a definition is a member of a type that has one from outside the tree, with this name, as an ancestor.
+    /// Whether a definition is a member of the type from outside the tree that has this name, or of one of its heirs.
     pub(in crate::index) fn is_member_below_foreign(&mut self, member: DefinitionId, name: &str) -> bool {
-        self.types_above(member).iter().any(|above| matches!(above, Type::Foreign(own, _) if *own == name))
+        let mut types = self.types_above(member);
+        if !self.rules.types.is_static {
+            types.extend(self.holder(member));
+        }
+        types.iter().any(|above| matches!(above, Type::Foreign(own, _) if *own == name))
     }
 
     /// Whether a definition is a member of a type in the tree that has this name, or of one of its heirs.

@@ -34,7 +34,7 @@ impl<'a> Inference<'a, '_> {
         }
         if let Type::Module(module) = parent.value {
             let member = self.member_of_module(file, module, parent.edge_kind, question);
-            return member.unwrap_or(Meaning::new(Referent::Unresolved, Type::Unknown));
+            return member.unwrap_or_else(|| self.missing_member_of_module(question));
         }
         // A keyword argument of a function names a parameter.
         if question.usage == Usage::Label && matches!(parent.value, Type::Function(_)) {
@@ -69,9 +69,22 @@ impl<'a> Inference<'a, '_> {
         member.with_edge(Some(EdgeKind::Name))
     }
 
+    /// What a module seems to lack may be a library's module below the same name, or a function from a macro.
+    fn missing_member_of_module(&self, question: Question<'a>) -> Meaning<'a> {
+        if self.is_spelt_as_type(question.name) {
+            return Meaning::new(Referent::Unresolved, Type::open_foreign(question.name));
+        }
+        if self.rules.types.flat_modules {
+            return Meaning::new(Referent::ForeignMember { owner: "", heir: None }, Type::Unknown);
+        }
+        Meaning::new(Referent::Unresolved, Type::Unknown)
+    }
+
     fn is_type_name(&self, file: FileId, symbol: SymbolId) -> bool {
         let outline = self.index.outline(file);
-        outline.symbol(symbol).usage().is_type() && outline.symbol_name(symbol).starts_with(char::is_uppercase)
+        let name = outline.symbol_name(symbol);
+        (outline.symbol(symbol).usage().is_type() && name.starts_with(char::is_uppercase))
+            || self.is_spelt_as_type(name)
     }
 
     fn member_of_module(
@@ -266,6 +279,10 @@ impl<'a> Inference<'a, '_> {
             found = self.added_definitions(owner, name);
         }
         found.retain(|&mut id| self.suits(id, question.usage));
+        // Of a class and its companion, a type means the class.
+        if question.usage.is_type() && found.len() > 1 {
+            found.retain(|&mut id| !self.is_singleton(id));
+        }
         found
     }
 

@@ -42,7 +42,7 @@ use crate::base::id::{DefinitionId, FileId, Id, SymbolId};
 use crate::index::FileSet;
 use crate::index::resolve::Entity;
 use crate::index::scopes::{NameSearch, Scopes};
-use crate::syntax::{Kind, Rules, Symbol, SymbolList, TypeHint};
+use crate::syntax::{Kind, Rules, Symbol, SymbolList, TypeHint, Usage};
 
 /// Inference recurses, so what depends on more answers than this, one inside another, is unknown.
 const MOST_NESTED_QUESTIONS: usize = 48;
@@ -168,6 +168,7 @@ impl<'a, 'tree> Inference<'a, 'tree> {
     fn work_out(&mut self, file: FileId, symbol: SymbolId, wanted: Wanted) -> Meaning<'a> {
         let outline = self.index.outline(file);
         let value = match outline.symbol(symbol) {
+            qualifier if qualifier.usage() == Usage::Qualifier => return self.qualifier(file, qualifier),
             Symbol::Name { name, usage, scope } => {
                 return self.bare_name(file, scope.get(), Question { name: outline.str(name), usage, wanted });
             }
@@ -202,6 +203,19 @@ impl<'a, 'tree> Inference<'a, 'tree> {
         Meaning::of_value(value)
     }
 
+    /// The start of a module's name leads on to that module, and refers to nothing itself.
+    fn qualifier(&mut self, file: FileId, symbol: Symbol) -> Meaning<'a> {
+        let name = self.index.outline(file).str(symbol.name().unwrap_or_default());
+        let question = Question { name, usage: Usage::Type, wanted: Wanted::Value };
+        let mut meaning = match symbol {
+            Symbol::Name { scope, .. } => self.bare_name(file, scope.get(), question),
+            Symbol::Member { of, .. } => self.member_of_symbol(file, of, question),
+            _ => Meaning::unknown(),
+        };
+        meaning.referents.clear();
+        meaning
+    }
+
     /// The type of `self` in a definition. In a class, it stands for whichever subclass the receiver has.
     fn this(&mut self, id: DefinitionId) -> Type<'a> {
         if self.index.definition(id).kind.is_type() {
@@ -234,12 +248,20 @@ impl<'a, 'tree> Inference<'a, 'tree> {
         if kind == Kind::Module {
             return Type::Module(Entity::Definition(id));
         }
+        if kind == Kind::Variable && self.rules.types.variables_as_types && self.is_given_members(id) {
+            return Type::of_definition(id);
+        }
         match self.hint(id).and_then(|hint| hint.value) {
             Some(value) => self.type_of(id.file, value),
             // An object with methods, such as `const api = { load() {} }`, is its own type.
             None if kind == Kind::Variable && self.has_inner_definitions(id) => Type::of_definition(id),
             None => Type::Unknown,
         }
+    }
+
+    /// Whether a definition's file names it as the owner of others, as Lua's `function cart.save()` does.
+    fn is_given_members(&self, id: DefinitionId) -> bool {
+        self.scopes.members.owns_any(id.file, self.index.definition_name(id))
     }
 
     fn has_inner_definitions(&self, id: DefinitionId) -> bool {

@@ -29,7 +29,11 @@ impl<'a> Inference<'a, '_> {
         for local in outline.lineage(scope) {
             let around = DefinitionId { file, local };
             match self.name_in_definition(around, scope == Some(local), question) {
-                Some(meaning) if meaning.is_guess() && self.is_member_scope(around) => {
+                Some(meaning)
+                    if meaning.is_guess()
+                        && self.is_member_scope(around)
+                        && !self.search.is_imported_in(around, question.name) =>
+                {
                     inherited.get_or_insert(meaning);
                 }
                 Some(meaning) => return meaning,
@@ -61,7 +65,7 @@ impl<'a> Inference<'a, '_> {
                 Type::Foreign(question.name, Types::default()),
             );
         }
-        if question.usage.is_type() {
+        if question.usage.is_type() || self.is_spelt_as_type(question.name) {
             if let Some(entity) = self.search.resolver.only_type(question.name)
                 && let Some(meaning) = self.entity(file, entity, None, question)
             {
@@ -70,6 +74,11 @@ impl<'a> Inference<'a, '_> {
             return Meaning::new(Referent::Unresolved, Type::open_foreign(question.name));
         }
         inherited.unwrap_or(Meaning::new(Referent::Unresolved, Type::Unknown))
+    }
+
+    /// Whether the language's custom says that a name is a type's, and so not a function's or a constant's.
+    pub(super) fn is_spelt_as_type(&self, name: &str) -> bool {
+        self.rules.types.capitalised_types && is_in_pascal_case(name)
     }
 
     pub(super) fn rooted_name(&mut self, file: FileId, question: Question<'a>) -> Meaning<'a> {
@@ -94,11 +103,17 @@ impl<'a> Inference<'a, '_> {
     ) -> Option<Meaning<'a>> {
         let definition = self.index.definition(id);
         let is_type = definition.kind.is_type() || definition.kind == Kind::Extension;
-        if self.rules.implicit_self
-            && self.is_member_scope(id)
-            && let Some(member) = self.implicit_member(id, question)
-        {
-            return Some(member);
+        if self.rules.implicit_self && self.is_member_scope(id) {
+            let member = self.implicit_member(id, question);
+            // What the type imports goes before what a supertype from outside the tree may have.
+            if member.as_ref().is_none_or(Meaning::is_guess)
+                && let Some(imported) = self.name_imported_in(id, question)
+            {
+                return Some(imported);
+            }
+            if member.is_some() {
+                return member;
+            }
         }
         let sees_members = is_innermost && self.rules.types.class_scope;
         if is_type && !sees_members {
@@ -114,6 +129,19 @@ impl<'a> Inference<'a, '_> {
                 let entity = self.search.look_up_in_globs_of(id, question.name)?;
                 self.entity(id.file, entity, self.edge_through_package(), question)
             }
+        }
+    }
+
+    /// What a name means by the imports in the body of a type or a module.
+    fn name_imported_in(&mut self, id: DefinitionId, question: Question<'a>) -> Option<Meaning<'a>> {
+        if !self.search.is_imported_in(id, question.name) {
+            let entity = self.search.look_up_in_globs_of(id, question.name)?;
+            return self.entity(id.file, entity, self.edge_through_package(), question);
+        }
+        match self.search.look_up_in(id.file, Some(id.local), question.name) {
+            NameLookup::Resolved(entity) => self.bound_entity(id.file, entity, question),
+            NameLookup::External(import) => Some(self.external(id.file, import, question)),
+            NameLookup::Unbound => None,
         }
     }
 
@@ -160,6 +188,10 @@ impl<'a> Inference<'a, '_> {
         }
         if let Some(entity) = self.search.resolver.visible_without_import(file, question.name) {
             return self.entity(file, entity, Some(EdgeKind::Name), question);
+        }
+        let importing = self.search.resolver.file_with_imports(file);
+        if importing != file {
+            return self.name_in_file(importing, question);
         }
         let entity = self.search.look_up_in_globs(file, question.name)?;
         self.entity(file, entity, self.edge_through_package(), question)
@@ -231,6 +263,9 @@ impl<'a> Inference<'a, '_> {
         if namesakes.len() > 1 && namesakes.iter().any(is_type) && !namesakes.iter().all(is_type) {
             namesakes.retain(|id| is_type(id) == (usage == Usage::Type));
         }
+        if usage.is_type() {
+            namesakes.retain(|id| !self.is_singleton(*id));
+        }
         if namesakes.is_empty() {
             namesakes.push(id);
         }
@@ -244,7 +279,27 @@ impl<'a> Inference<'a, '_> {
         if wanted == Wanted::Value {
             meaning.value = self.type_of_namesakes(definitions);
         }
+        if self.rules.types.variables_as_aliases {
+            for &id in definitions {
+                self.add_aliased(id, &mut meaning);
+            }
+        }
         meaning
+    }
+
+    /// If a definition is another name for something, adds what that refers to. A function of the tree goes first, since
+    /// it is what a reader needs.
+    fn add_aliased(&mut self, alias: DefinitionId, meaning: &mut Meaning<'a>) {
+        let Some(value) = self.index.outline(alias.file).aliased_symbol(alias.local) else { return };
+        for &referent in &self.meaning(alias.file, value).referents {
+            match referent {
+                _ if meaning.referents.contains(&referent) => {}
+                Referent::Definition(id) if self.index.definition(id).kind == Kind::Function => {
+                    meaning.referents.insert(0, referent);
+                }
+                _ => meaning.referents.push(referent),
+            }
+        }
     }
 
     /// Functions are overloads, of which a call chooses one. After a property, they are its setters.
@@ -278,7 +333,7 @@ impl<'a> Inference<'a, '_> {
         }
         // A module of the tree may pass on what is from outside it, or have a name in some way that is not known.
         if module.is_some() {
-            let is_type = name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase);
+            let is_type = is_in_pascal_case(name);
             let value = if is_type { self.foreign_name(name, Type::open_foreign(name)) } else { Type::Unknown };
             return Meaning::new(Referent::Unresolved, value);
         }
@@ -289,4 +344,8 @@ impl<'a> Inference<'a, '_> {
         let value = if is_closed { Type::Foreign(name, Types::default()) } else { Type::open_foreign(name) };
         Meaning::new(Referent::ForeignImport(outline.str(import.module)), self.foreign_name(name, value))
     }
+}
+
+fn is_in_pascal_case(name: &str) -> bool {
+    name.starts_with(char::is_uppercase) && name.contains(char::is_lowercase)
 }

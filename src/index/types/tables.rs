@@ -27,6 +27,8 @@ pub(super) enum TableKey<'k> {
     Inside { parent: Option<LocalId>, name: &'k str },
     /// A member that is written outside its type.
     Added { owner: &'k str, name: &'k str },
+    /// Every member that is written outside its type, where that type is a variable.
+    Owned { owner: &'k str },
     /// A method of a type that any file can make a supertype of another.
     TraitMethod { name: &'k str },
     /// A method that extends some type, in a language where that may be any type.
@@ -53,9 +55,17 @@ impl<'a> MemberTables<'a> {
     }
 
     pub(super) fn in_file(&self, file: FileId, key: TableKey<'_>) -> DefinitionIds {
-        let table = self.by_file.get_or_make(file, || table_of_file(self.index.outline(file)));
-        let found = table.get(&FxBuildHasher.hash_one(key)).into_iter().flatten();
+        let found = self.table(file).get(&FxBuildHasher.hash_one(key)).into_iter().flatten();
         found.map(|&local| DefinitionId { file, local }).collect()
+    }
+
+    /// Whether a file adds any member to a variable with this name.
+    pub(super) fn owns_any(&self, file: FileId, owner: &str) -> bool {
+        self.table(file).contains_key(&FxBuildHasher.hash_one(TableKey::Owned { owner }))
+    }
+
+    fn table(&self, file: FileId) -> &Table<LocalId> {
+        self.by_file.get_or_make(file, || table_of_file(self.index.outline(file)))
     }
 
     /// The definitions under a key that is not [`TableKey::Inside`], in the files that `is_searched` accepts.
@@ -71,7 +81,7 @@ impl<'a> MemberTables<'a> {
             TableKey::Implementation { supertype, owner } => (supertype, Evidence::Mention, owner),
             TableKey::Extension { name } => (name, Evidence::Declaration, name),
             TableKey::Part { name } => (name, Evidence::Declaration, name),
-            TableKey::Inside { .. } => return DefinitionIds::new(),
+            TableKey::Inside { .. } | TableKey::Owned { .. } => return DefinitionIds::new(),
         };
         let mut files = names.files_with(self.index, name, evidence);
         files.retain(|&file| is_searched(file));
@@ -82,6 +92,7 @@ impl<'a> MemberTables<'a> {
 
 fn table_of_file(outline: &Outline) -> Table<LocalId> {
     let mut table = Table::default();
+    let has_variables_as_types = outline.language().is_some_and(|language| language.rules().types.variables_as_types);
     for (id, definition) in outline.definitions_with_ids() {
         // A header may have a hundred thousand macros, and none is a member.
         if matches!(definition.kind, Kind::Macro | Kind::Section) {
@@ -89,6 +100,10 @@ fn table_of_file(outline: &Outline) -> Table<LocalId> {
         }
         if definition.kind != Kind::Extension && definition.owner.is_empty() {
             let key = TableKey::Inside { parent: definition.parent, name: outline.str(definition.name) };
+            table.entry(FxBuildHasher.hash_one(key)).or_default().push(id);
+        }
+        if has_variables_as_types && !definition.owner.is_empty() {
+            let key = TableKey::Owned { owner: outline.str(definition.owner) };
             table.entry(FxBuildHasher.hash_one(key)).or_default().push(id);
         }
         for key in keys_in_tree(outline, id) {

@@ -163,7 +163,12 @@ impl<'a, 'tree> Judge<'a, 'tree> {
             Referent::UnknownMember | Referent::Unresolved if rules.types.explicit_paths => {
                 place.symbol.usage() == Usage::Label || place.symbol.is_bare() && !is_member
             }
-            Referent::Unresolved => !is_member || !place.symbol.is_bare() || rules.implicit_self,
+            Referent::Unresolved if !place.symbol.is_bare() => true,
+            Referent::Unresolved => {
+                let resolver = self.scopes.search_from(place.file).map(|search| search.resolver);
+                (!is_member || rules.implicit_self)
+                    && resolver.is_none_or(|resolver| resolver.may_be_visible(place.file, target))
+            }
             // Without static types, a module is a value like any other.
             Referent::UnknownMember => is_member || !rules.types.is_static,
             Referent::ForeignImport(module) => {
@@ -177,7 +182,12 @@ impl<'a, 'tree> Judge<'a, 'tree> {
                     None => inference.is_member_below_foreign(target, owner),
                 };
                 let may_have_other_receiver = rules.types.lambda_receivers && place.symbol.is_bare();
+                let outline = self.index.outline(target.file);
+                let may_come_from_macro = rules.types.flat_modules
+                    && owner.is_empty()
+                    && outline.is_in_function(self.index.definition(target));
                 may_override
+                    || may_come_from_macro
                     || may_have_other_receiver
                     || inference.is_member_below_namesake(target, owner)
                     || inference.extends_foreign_type(target)

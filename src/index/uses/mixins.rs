@@ -56,7 +56,7 @@ pub(super) fn mixed_in(
 /// overrides another's.
 fn evidence_of_heirs(index: &TreeIndex, file: FileId) -> Option<Evidence> {
     match index.file(file).language()?.resolver {
-        "c" | "go" | "rust" | "shell" => None,
+        "c" | "elixir" | "go" | "lua" | "rust" | "shell" => None,
         // These name a trait or a module in the body of the class.
         "php" | "ruby" => Some(Evidence::Mention),
         _ => Some(Evidence::Supertype),

@@ -12,6 +12,7 @@ use crate::index::resolve::{DEFAULT_EXPORT, Entity, ImplicitName};
 use crate::index::scopes::{ImportId, Scopes};
 use crate::index::types::Inference;
 use crate::index::words::Evidence;
+use crate::syntax::Outline;
 
 pub(super) struct Spellings<'a> {
     /// For each name, the positions of the targets that it may mean.
@@ -101,6 +102,9 @@ impl<'a> Spellings<'a> {
                 }
             }
         }
+        if outline.language().is_some_and(|language| language.rules().types.variables_as_aliases) {
+            self.add_variables_as_aliases(index.outline(file));
+        }
         for clause in outline.facts("renamed") {
             let Some((own, exported)) = clause.text.split_once(" as ") else { continue };
             for position in self.targets_by_name.get(own.trim()).cloned().unwrap_or_default() {
@@ -125,6 +129,16 @@ impl<'a> Spellings<'a> {
             };
             for position in positions.cloned().unwrap_or_default() {
                 self.add(name, position);
+            }
+        }
+    }
+
+    /// Adds the names of the variables that may hold a target, as `local save_cart = cart.save` does.
+    fn add_variables_as_aliases(&mut self, outline: &'a Outline) {
+        for (id, variable) in outline.definitions_with_ids() {
+            let Some(value) = outline.aliased_symbol(id) else { continue };
+            for position in self.targets_by_name.get(outline.symbol_name(value)).cloned().unwrap_or_default() {
+                self.add(outline.str(variable.name), position);
             }
         }
     }
@@ -166,6 +180,7 @@ pub(super) fn short_name(index: &TreeIndex, id: DefinitionId) -> Option<&str> {
 pub(super) fn module_name(path: &str) -> &str {
     match name_of(path).split('.').next().unwrap_or_default() {
         "index" | "__init__" | "mod" => name_of(folder_of(path)),
+        "init" if path.ends_with(".lua") => name_of(folder_of(path)),
         stem => stem,
     }
 }

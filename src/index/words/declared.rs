@@ -13,12 +13,17 @@ use crate::syntax::Language;
 
 /// The name after one of these is a type's or a module's. It may be qualified, as in Ruby's `class Shop::Cart`.
 #[rustfmt::skip]
-const TYPE_KEYWORDS: [&[u8]; 17] = [
+const TYPE_KEYWORDS: [&[u8]; 20] = [
     b"class", b"interface", b"enum", b"record", b"struct", b"trait", b"object",
     b"protocol", b"extension", b"actor", b"typealias", b"type", b"union", b"module", b"mod", b"macro_rules", b"delegate",
+    b"mixin", b"defmodule", b"defprotocol",
 ];
 /// A name after one of these, and before the parameters or the value, may be a function's or a variable's.
-const OTHER_KEYWORDS: [&[u8]; 9] = [b"fun", b"func", b"function", b"fn", b"def", b"val", b"var", b"let", b"const"];
+#[rustfmt::skip]
+const OTHER_KEYWORDS: [&[u8]; 17] = [
+    b"fun", b"func", b"function", b"fn", b"def", b"val", b"var", b"let", b"const", b"given", b"typedef",
+    b"defp", b"defmacro", b"defmacrop", b"defguard", b"defguardp", b"defdelegate",
+];
 /// The name of a definition is within this many bytes of its keyword.
 const MOST_BYTES_TO_NAME: usize = 300;
 /// A longer list in brackets is taken for parameters without looking at what follows it.
@@ -74,6 +79,8 @@ pub(super) fn for_each_declared_name(
             before_brackets(text, is_go_method, &mut visit);
             in_go_groups(text, &mut visit);
         }
+        "dart" => after_dart_types(text, &mut visit),
+        "lua" => assigned_names(text, &mut visit),
         "ruby" => assigned_constants(text, &mut visit),
         other => {
             for declaration in schemas::declarations(other, text) {
@@ -155,7 +162,8 @@ fn line_before(before: &[u8]) -> &[u8] {
 /// Documentation is full of such phrases as "this class is", so the lines that are plainly comments are passed over.
 fn is_in_comment_line(before: &[u8]) -> bool {
     let line = line_before(before).trim_ascii_start();
-    (line.starts_with(b"* ") || line.starts_with(b"//") || line.starts_with(b"# ")) && !line.ends_with(b"*/ ")
+    (line.starts_with(b"* ") || line.starts_with(b"//") || line.starts_with(b"# ") || line.starts_with(b"--"))
+        && !line.ends_with(b"*/ ")
 }
 
 /// Visits each name that is followed by a bracket, if `is_function` takes it for a function's.
@@ -257,6 +265,28 @@ fn assigned_constants(text: &[u8], visit: &mut impl FnMut(Range<usize>, Evidence
     for_each_identifier(text, |name| {
         let is_assigned = || matches!(text[name.end..].trim_ascii_start(), [b'=' | b'|' | b',', ..]);
         if text[name.start].is_ascii_uppercase() && is_assigned() {
+            visit(name, Evidence::Declaration);
+        }
+    });
+}
+
+/// Dart writes no keyword before a function or a field, but only its type, `get`, `set` or a modifier.
+fn after_dart_types(text: &[u8], visit: &mut impl FnMut(Range<usize>, Evidence)) {
+    for_each_identifier(text, |name| {
+        let before = &text[..name.start];
+        let after = text[name.end..].trim_ascii_start();
+        let may_be_declared = matches!(after, [b'(' | b'<' | b'=' | b';' | b'{', ..]) || before.ends_with(b"get ");
+        if may_be_declared && follows_return_type(before) && !is_in_comment_line(before) {
+            visit(name, Evidence::Declaration);
+        }
+    });
+}
+
+/// Lua defines a variable, a member or a function by assigning to it.
+fn assigned_names(text: &[u8], visit: &mut impl FnMut(Range<usize>, Evidence)) {
+    for_each_identifier(text, |name| {
+        let after = text[name.end..].trim_ascii_start();
+        if after.starts_with(b"=") && !after.starts_with(b"==") {
             visit(name, Evidence::Declaration);
         }
     });

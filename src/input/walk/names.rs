@@ -50,9 +50,9 @@ pub(super) fn folder_skip(contents: &FolderContents<'_>) -> Option<SkipReason> {
 
 fn folder_name_skip(name: &str) -> Option<SkipReason> {
     match name {
-        "node_modules" | "bower_components" | "site-packages" => Some(SkipReason::Dependencies),
+        "node_modules" | "bower_components" | "site-packages" | "lua_modules" => Some(SkipReason::Dependencies),
         ".hg" | ".svn" | ".bzr" | ".jj" => Some(SkipReason::VersionControl),
-        "__pycache__" => Some(SkipReason::Cache),
+        "__pycache__" | ".dart_tool" | ".elixir_ls" | ".bloop" | ".metals" => Some(SkipReason::Cache),
         _ => None,
     }
 }

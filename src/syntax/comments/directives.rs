@@ -91,9 +91,9 @@ fn is_shebang_or_encoding(comment: &Comment, text: &Text) -> bool {
     source.starts_with("#!") || contains_any(source, &["coding:", "coding=", "-*-"])
 }
 
-/// A longer row of slashes or stars starts like a doc comment, but is only decoration.
+/// A longer row of slashes, stars or dashes starts like a doc comment, but is only decoration.
 fn has_doc_marker(source: &str, rules: &CommentRules) -> bool {
-    starts_with_any(source, &rules.docs) && !starts_with_any(source, &["////", "/***"])
+    starts_with_any(source, &rules.docs) && !starts_with_any(source, &["////", "/***", "----"])
 }
 
 fn has_universal_directive(body: &str) -> bool {

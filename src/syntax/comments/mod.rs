@@ -17,8 +17,8 @@ use std::fmt;
 
 use rkyv::{Archive, Deserialize, Serialize};
 
-pub(super) use self::text::comment_body;
 use self::text::is_block;
+pub(super) use self::text::{comment_body, opens_block_comment};
 use super::{Language, Outline};
 use crate::base::span::{ByteSpan, LineSpan};
 use crate::base::text::{Margins, Text};

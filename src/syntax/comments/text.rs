@@ -15,6 +15,9 @@ pub(crate) fn comment_body(source: &str) -> &str {
     if let Some(markup) = source.strip_prefix("<!--") {
         return markup.strip_suffix("-->").unwrap_or(markup);
     }
+    if let Some(block) = source.strip_prefix("--[[") {
+        return block.strip_suffix("]]").map_or(block, |inside| inside.trim_end_matches('-'));
+    }
     if let Some(line) = source.strip_prefix("//").or_else(|| source.strip_prefix("--")) {
         return line;
     }
@@ -26,9 +29,14 @@ pub(super) fn is_markup(comment: &Comment, text: &Text) -> bool {
     text.slice(comment.bytes).starts_with("<!--")
 }
 
-/// Whether the comment is written as `/* … */`.
 pub(super) fn is_block(comment: &Comment, text: &Text) -> bool {
-    text.slice(comment.bytes).starts_with("/*") || is_markup(comment, text)
+    opens_block_comment(text.slice(comment.bytes).as_bytes()) || is_markup(comment, text)
+}
+
+/// Whether a comment ends at a mark of its own and not with its line, as `/* … */`, Lua's `--[[ … ]]` and Elixir's
+/// `@doc "…"` do.
+pub(crate) fn opens_block_comment(source: &[u8]) -> bool {
+    matches!(source, [b'/', b'*', ..] | [b'-', b'-', b'[', b'[' | b'=', ..] | [b'@', ..])
 }
 
 /// The number of spaces and tabs that a line starts with.

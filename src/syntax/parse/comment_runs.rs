@@ -11,6 +11,7 @@ use std::ops::Range;
 
 use crate::base::span::LineSpan;
 use crate::base::text::Text;
+use crate::syntax::comments::opens_block_comment;
 
 /// Joins each line comment to the one above it. Both must have the same indent, which matters to Python's parser.
 pub(super) fn join(masked: &mut Cow<'_, [u8]>, text: &Text, marker: &str) {
@@ -31,16 +32,21 @@ fn indent_of_comment(line: &[u8], marker: &str) -> Option<usize> {
     let unindented = line.trim_ascii_start();
     let comment = unindented.trim_ascii_end();
     // In C, a backslash at the end makes the next line part of the comment.
-    if !comment.starts_with(marker.as_bytes()) || comment.ends_with(b"\\") {
+    if !is_line_comment(comment, marker) || comment.ends_with(b"\\") {
         return None;
     }
     Some(line.len() - unindented.len())
 }
 
+/// In Lua, a block comment starts with the marker too.
+fn is_line_comment(source: &[u8], marker: &str) -> bool {
+    source.starts_with(marker.as_bytes()) && !opens_block_comment(source)
+}
+
 /// The bytes of each comment that a comment node stands for.
 pub(super) fn split<'a>(masked: &'a [u8], text: &'a str, node: Range<usize>, marker: &'a str) -> JoinedComments<'a> {
     let text = text.as_bytes();
-    let is_line_comment = text.get(node.clone()).is_some_and(|source| source.starts_with(marker.as_bytes()));
+    let is_line_comment = text.get(node.clone()).is_some_and(|source| is_line_comment(source, marker));
     JoinedComments { masked, text, marker: marker.as_bytes(), is_line_comment, remaining: Some(node) }
 }
 

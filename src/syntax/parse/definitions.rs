@@ -4,6 +4,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::clauses::{self, ClauseKey};
 use super::grammar::NodeRole;
 use super::node::SourceNode;
 use super::scopes::WalkScope;
@@ -14,13 +15,15 @@ use crate::syntax::rules::{AccessRule, DefinitionRule};
 use crate::syntax::{Definition, Kind, Outline};
 
 /// What starts a comment after the bracket that closes a definition, in any of the languages.
-const COMMENT_MARKERS: [&str; 3] = ["//", "/*", "#"];
+const COMMENT_MARKERS: [&str; 4] = ["//", "/*", "#", "--"];
 
 /// What the walk remembers about definitions, besides what is in the outline.
 #[derive(Default)]
 pub(super) struct DefinitionState<'a> {
     /// One for each of the outline's definitions.
     pub sources: Vec<DefinitionSource>,
+    /// For each function that may go on in another clause, what that clause must have in common with it.
+    pub clause_keys: FxHashMap<LocalId, ClauseKey<'a>>,
     /// Whether a definition is visible, where a statement apart from it says so, as `export { a }` does.
     named_access: FxHashMap<ScopedName<'a>, bool>,
 }
@@ -65,9 +68,9 @@ pub(super) fn record<'a>(
     }
 
     let body = node.find(&rule.body);
-    let body_bytes = body.map(SourceNode::bytes).unwrap_or_default();
+    let body_bytes = body.map(|body| own_bytes(walk, body)).unwrap_or_default();
     let whole = whole_bytes(walk, node, body_bytes)?;
-    let source = DefinitionSource { whole, name: first_name.bytes(), body: body_bytes };
+    let source = DefinitionSource { whole, name: name_bytes(rule, first_name), body: body_bytes };
 
     let mut shared = unnamed_definition(walk, rule, node, source);
     shared.docstring = docstring_bytes(walk, rule, body);
@@ -75,21 +78,54 @@ pub(super) fn record<'a>(
     if names.len() == 1 {
         shared.body = body_bytes;
     }
+    let depth = node.ancestors.len();
+    let clause_key = ClauseKey::of(rule, node, walk.text_of(first_name));
+    if let Some(function) = clause_key.as_ref().and_then(|key| clauses::continued_by(walk, key)) {
+        clauses::record(walk, function, &shared, source, depth);
+        walk.references.open_definition_scope(depth, function, &walk.outline);
+        return Some(scope_inside(function, rule, outer));
+    }
+    if rule.is_qualified {
+        let qualifiers = walk.text.slice(ByteSpan::new(first_name.bytes().start, source.name.start));
+        shared.owner = walk.outline.add_string(qualifiers.trim_end_matches('.'));
+    }
+
     let mut last_id = None;
     for name in names {
-        let name = name.bytes();
+        let name = name_bytes(rule, name);
         walk.definitions.sources.push(DefinitionSource { name, ..source });
         let definition = Definition { name_byte: name.start, name_line: walk.text.line_of(name.start), ..shared };
         last_id = Some(walk.outline.add_definition(definition));
     }
     let id = last_id?;
-    walk.references.open_definition_scope(node.ancestors.len(), id, &walk.outline);
+    walk.references.open_definition_scope(depth, id, &walk.outline);
     walk.references.note_definition(id, rule, node);
-    Some(WalkScope {
-        definition: last_id,
+    if let Some(key) = clause_key {
+        walk.definitions.clause_keys.insert(id, key);
+    }
+    Some(scope_inside(id, rule, outer))
+}
+
+fn scope_inside(definition: LocalId, rule: &DefinitionRule, outer: WalkScope) -> WalkScope {
+    WalkScope {
+        definition: Some(definition),
         is_local: outer.is_local || matches!(rule.kind, Kind::Function | Kind::Macro),
         hides_members: rule.hides_members,
-    })
+    }
+}
+
+/// The bytes of a name, which some rules say are not just those of its node.
+fn name_bytes(rule: &DefinitionRule, name: SourceNode<'_, '_>) -> ByteSpan {
+    let mut bytes = name.bytes();
+    if rule.is_qualified
+        && let Some(last_dot) = name.text().rfind('.')
+    {
+        bytes.start += last_dot as u32 + 1;
+    }
+    if rule.has_sigil {
+        bytes.start = name.file_text.floor_char_boundary(name.node.start_byte().saturating_sub(1)) as u32;
+    }
+    bytes
 }
 
 /// Inside a function a variable is local, and what looks like a prototype is mostly a variable that is being
@@ -97,6 +133,23 @@ pub(super) fn record<'a>(
 fn is_ignored_in_functions(rule: &DefinitionRule) -> bool {
     let is_prototype = rule.kind == Kind::Function && rule.body.is_none();
     rule.kind == Kind::Variable || is_prototype
+}
+
+/// The bytes of a node. Where braces are optional, the parser lets a block run on to the next line of code, so the space
+/// and the comments at its end are left out. They belong to what comes next.
+fn own_bytes(walk: &TreeWalk<'_>, node: SourceNode<'_, '_>) -> ByteSpan {
+    if !walk.grammar.rules.has_optional_braces() {
+        return node.bytes();
+    }
+    let start = node.node.start_byte();
+    let mut code = node.text().trim_end();
+    for last in node.node.descendants().rev() {
+        if walk.grammar.role_of(last) != NodeRole::Comment || last.end_byte() < start + code.len() {
+            break;
+        }
+        code = code.get(..last.start_byte() - start).unwrap_or(code).trim_end();
+    }
+    ByteSpan::from(start..start + code.len())
 }
 
 /// The bytes of a definition with its wrappers and its body, and without any space at the end.
@@ -111,7 +164,7 @@ fn whole_bytes(walk: &TreeWalk<'_>, node: SourceNode<'_, '_>, body: ByteSpan) ->
 /// The bytes of a node and of the wrappers that hold no other definition, such as the `export const` of a variable.
 fn with_wrappers(walk: &TreeWalk<'_>, node: SourceNode<'_, '_>) -> ByteSpan {
     let previous_definition = walk.definitions.sources.last();
-    let mut bytes = node.bytes();
+    let mut bytes = own_bytes(walk, node);
     for &ancestor in node.ancestors.iter().rev() {
         if walk.grammar.role_of(ancestor) != NodeRole::Wrapper {
             break;
@@ -166,7 +219,12 @@ fn unnamed_definition(
 /// The lines of a definition, with the comments and decorations just above it.
 fn lines_with_trivia(walk: &mut TreeWalk<'_>, bytes: ByteSpan) -> LineSpan {
     let mut lines = walk.text.lines_of(bytes);
-    lines.start = walk.trivia.take_leading_lines(lines.start);
+    let with_trivia = walk.trivia.take_leading_lines(lines.start);
+    // What stands above a line that also has the parent's name belongs to the parent.
+    let parent = walk.scopes.current().definition;
+    if parent.is_none_or(|parent| walk.outline.definition(parent).name_line != lines.start) {
+        lines.start = with_trivia;
+    }
     // Binary searches by line need the definitions to be in the order of their first lines.
     if let Some(previous) = walk.outline.definitions.last() {
         lines.start = lines.start.max(previous.lines.start);
@@ -199,12 +257,19 @@ fn docstring_bytes(walk: &TreeWalk<'_>, rule: &DefinitionRule, body: Option<Sour
 /// Whether the last line of a definition does nothing but close it.
 fn has_footer(walk: &TreeWalk<'_>, lines: LineSpan, source: DefinitionSource) -> bool {
     let rules = walk.grammar.rules;
-    if lines.len() <= 1 || rules.indented_blocks {
+    if lines.len() <= 1 || (rules.indented_blocks && !rules.has_optional_braces()) {
+        return false;
+    }
+    // Where a block needs no closing line, one that stands deeper than the header closes something inside it.
+    let first_line = walk.text.line_of(source.whole.start);
+    if rules.indented_blocks && walk.text.indent(lines.end - 1).len() > walk.text.indent(first_line).len() {
         return false;
     }
     let code = without_comment(walk.text.line(lines.end - 1).trim_ascii());
-    if rules.end_keyword.as_deref() == Some(code) {
-        return true;
+    if let Some(after_keyword) = rules.end_keyword.as_deref().and_then(|keyword| code.strip_prefix(keyword)) {
+        // Lua closes a callback with `end)`, and Scala may name what ends, as in `end Cart`.
+        let names_what_ends = rules.indented_blocks && after_keyword.starts_with(' ');
+        return names_what_ends || !after_keyword.contains(char::is_alphanumeric);
     }
     if !code.starts_with(['}', ')']) {
         return false;

@@ -119,7 +119,7 @@ impl<'tree> Node<'tree> {
     }
 
     /// The node and all below it, in the order of the text.
-    pub fn descendants(self) -> impl Iterator<Item = Self> {
+    pub fn descendants(self) -> impl DoubleEndedIterator<Item = Self> {
         (0..self.0.len()).map(move |start| Node(&self.0[start..start + self.0[start].size as usize]))
     }
 }

@@ -8,7 +8,9 @@ use super::kinds::{KindSet, ParserNames, UnknownName};
 use super::masks::Masks;
 use super::references::NameKind;
 use crate::syntax::language::Parser;
-use crate::syntax::rules::{AccessRule, DefinitionRule, DirectiveRule, EmbeddedRule, FactRule, ImportRule, Rules};
+use crate::syntax::rules::{
+    AccessRule, AttributeRule, DefinitionRule, DirectiveRule, EmbeddedRule, FactRule, ImportRule, Rules,
+};
 use crate::syntax::type_rules::{ExpressionRule, Form, PatternRule, UnparsedRule, VariableRule};
 use crate::syntax::{LANGUAGES, Language};
 
@@ -47,6 +49,7 @@ impl NodeRole {
 /// A rule that the walk tries on a node.
 #[derive(Clone, Copy)]
 pub(super) enum NodeRule {
+    Attribute(&'static AttributeRule),
     Fact(&'static FactRule),
     Directive(&'static DirectiveRule),
     Access(&'static AccessRule),
@@ -60,6 +63,7 @@ pub(super) enum NodeRule {
 impl NodeRule {
     fn kinds(self) -> &'static KindSet {
         match self {
+            Self::Attribute(rule) => &rule.node,
             Self::Fact(rule) => &rule.node,
             Self::Directive(rule) => &rule.node,
             Self::Access(rule) => &rule.node,
@@ -233,6 +237,7 @@ fn assign_type_rules(
 /// Imports and definitions come late, because the first of them that fits a node ends the search for its rules.
 fn rules_in_order(rules: &'static Rules) -> Vec<NodeRule> {
     let mut ordered = Vec::new();
+    ordered.extend(rules.attributes.iter().map(NodeRule::Attribute));
     ordered.extend(rules.facts.iter().map(NodeRule::Fact));
     ordered.extend(rules.directives.iter().map(NodeRule::Directive));
     ordered.extend(rules.access.iter().map(NodeRule::Access));

@@ -4,7 +4,7 @@
 //! and each item on the way down adds to or overrides what the items above it have said.
 
 use super::flat_tree::Node;
-use super::grammar::NodeRole;
+use super::grammar::{Grammar, NodeRole};
 use super::node::SourceNode;
 use super::walk::TreeWalk;
 use crate::base::span::{ByteSpan, LineSpan};
@@ -49,7 +49,11 @@ struct ImportedName<'a> {
 pub(super) fn record(walk: &mut TreeWalk<'_>, rule: &'static ImportRule, statement: SourceNode<'_, '_>) {
     let rules = walk.grammar.rules;
     let mut leaves = Vec::new();
-    flatten(rules, rule, statement, ImportParts::default(), &mut leaves);
+    if rule.is_flat {
+        flatten_paths(walk.grammar, rule, statement, &mut leaves);
+    } else {
+        flatten(rules, rule, statement, ImportParts::default(), &mut leaves);
+    }
 
     let whole = with_wrappers(walk, statement);
     let start = whole.node.start_byte();
@@ -102,12 +106,38 @@ fn flatten<'a, 'tree>(
         return;
     }
     for item in items {
-        match rules.import_items.iter().find(|rule| rule.node.contains(item.node) && item.meets(&rule.when)) {
+        match rule_for_item(rules, item) {
             Some(item_rule) => flatten(rules, item_rule, item, parts.clone(), leaves),
             // An item that no rule fits is a name.
             None => leaves.push(ImportLeaf { parts: ImportParts { name: item.text(), ..parts.clone() }, node: item }),
         }
     }
+}
+
+/// Adds the leaves of a statement whose paths have no nodes of their own.
+fn flatten_paths<'a, 'tree>(
+    grammar: &Grammar,
+    rule: &'static ImportRule,
+    statement: SourceNode<'a, 'tree>,
+    leaves: &mut Vec<ImportLeaf<'a, 'tree>>,
+) {
+    let rules = grammar.rules;
+    let children: Vec<_> = statement.node.children().map(|child| statement.descendant(child)).collect();
+    for path in children.split(|child| child.text() == ",") {
+        let mut parts = ImportParts::default();
+        parts.apply(rule, statement, rules);
+        for name in path.iter().filter(|child| grammar.role_of(child.node) == NodeRole::Identifier) {
+            parts.append_to_module(name.text(), rules);
+        }
+        match path.iter().find_map(|&item| Some((item, rule_for_item(rules, item)?))) {
+            Some((item, item_rule)) => flatten(rules, item_rule, item, parts, leaves),
+            None => leaves.push(ImportLeaf { parts, node: statement }),
+        }
+    }
+}
+
+fn rule_for_item(rules: &'static Rules, item: SourceNode<'_, '_>) -> Option<&'static ImportRule> {
+    rules.import_items.iter().find(|rule| rule.node.contains(item.node) && item.meets(&rule.when))
 }
 
 impl<'a> ImportParts<'a> {
@@ -117,7 +147,8 @@ impl<'a> ImportParts<'a> {
             self.append_to_module(module.text(), rules);
         }
         if let Some(name) = node.find(&rule.name) {
-            self.name = name.text();
+            // The colon of Elixir's `only: [total: 1]` is part of the name's node.
+            self.name = name.text().trim_end().trim_end_matches(':');
         } else if let Some(implied_name) = &rule.implied_name {
             self.name = implied_name;
         }
@@ -222,7 +253,7 @@ fn with_wrappers<'a, 'tree>(walk: &TreeWalk<'_>, statement: SourceNode<'a, 'tree
 fn has_lines_to_itself(text: &Text, bytes: ByteSpan) -> bool {
     let Margins { before, after } = text.around(bytes);
     let after = after.trim_start_matches([';', ' ', '\t']);
-    let ends_line = after.is_empty() || after.starts_with(['\n', '#', '/']);
+    let ends_line = after.is_empty() || after.starts_with(['\n', '#', '/']) || after.starts_with("--");
     before.trim_ascii_end().is_empty() && ends_line
 }
 

@@ -8,6 +8,7 @@ mod arena;
 mod block_cuts;
 mod blocks;
 mod calls;
+mod clauses;
 mod comment_runs;
 mod component;
 mod damage;

@@ -6,7 +6,7 @@ use super::definitions::DefinitionSource;
 use crate::base::id::{Id, LocalId, with_ids};
 use crate::base::span::{ByteSpan, LineSpan, StringSpan};
 use crate::base::text::Text;
-use crate::syntax::{Kind, Outline, cut_costs};
+use crate::syntax::{Clause, Kind, Outline, cut_costs};
 
 /// A variable's value is part of its signature if it is on one line and has at most this many bytes.
 const LONGEST_VALUE: u32 = 48;
@@ -43,7 +43,7 @@ pub(super) fn add_signatures(outline: &mut Outline, text: &Text, sources: &[Defi
         definition.header = header_lines(text, kind, source, signature_bytes);
 
         if kind != Kind::Variable && !source.body.is_empty() {
-            keep_header_with_body(outline, id);
+            keep_header_with_body(outline, outline.definition(id).as_clause(id));
         }
     }
 }
@@ -54,7 +54,7 @@ fn write_signature(signature: &mut String, code: CodeText<'_>, kind: Kind, sourc
     let end = signature_end(code.text, kind, source);
     let kept_end = kept_end(code.text, kind, ByteSpan::new(start, end));
     let written = code.write_on_one_line(signature, ByteSpan::new(start, kept_end));
-    signature.truncate(signature.trim_end_matches([':', ';', '{', '\\', ' ']).len());
+    signature.truncate(signature.trim_end_matches([':', ';', ',', '{', '\\', ' ']).len());
 
     // A header's constants are mostly set in columns, and those spaces would be a third of their signatures.
     if kind == Kind::Macro && !signature.contains(['"', '\'']) {
@@ -159,10 +159,9 @@ fn header_lines(text: &Text, kind: Kind, source: DefinitionSource, signature: By
 }
 
 /// Makes a cut costly anywhere from a definition's first comment to the first line of its body.
-pub(in crate::syntax) fn keep_header_with_body(outline: &mut Outline, id: LocalId) {
-    let definition = outline.definition(id);
-    let lines = definition.lines;
-    let body_start = definition.header.end.min(lines.end);
+pub(in crate::syntax) fn keep_header_with_body(outline: &mut Outline, clause: Clause) {
+    let lines = clause.lines;
+    let body_start = clause.header.end.min(lines.end);
     if let Some(cuts) = outline.cut_costs.get_mut(LineSpan::new(lines.start + 1, body_start).range()) {
         cuts.fill(cut_costs::INSIDE_HEADER);
     }

@@ -6,6 +6,7 @@ use std::ops::Range;
 use super::directives;
 use super::walk::TreeWalk;
 use crate::base::span::{ByteSpan, LineSpan};
+use crate::syntax::comments::opens_block_comment;
 
 /// The trivia so far. Each list is in the order of the text.
 #[derive(Default)]
@@ -74,7 +75,12 @@ fn holds_masked_code(walk: &TreeWalk<'_>, comment: ByteSpan) -> bool {
     if !is_masked {
         return false;
     }
-    let terminator = if source.starts_with("/*") { "*/" } else { "\n" };
+    let terminator = match source.as_bytes() {
+        [b'/', b'*', ..] => "*/",
+        // Only the lines inside a block comment of another kind can have been joined.
+        other if opens_block_comment(other) => return false,
+        _ => "\n",
+    };
     source.split_once(terminator).is_some_and(|(_, after)| !after.is_empty())
 }
 

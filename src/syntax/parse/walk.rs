@@ -12,10 +12,10 @@ use super::flat_tree::{FlatTree, Node};
 use super::grammar::{Grammar, NodeKind, NodeRole, NodeRule};
 use super::node::SourceNode;
 use super::parser::{PastLimit, parse, parse_part};
-use super::references::{NameKind, References, words_after, words_in};
+use super::references::{NameKind, References, words_after, words_in, words_in_template};
 use super::scopes::{ScopeStack, WalkScope};
 use super::trivia::Trivia;
-use super::{comment_runs, decorations, definitions, directives, imports, signatures, trivia};
+use super::{clauses, comment_runs, decorations, definitions, directives, imports, signatures, trivia};
 use crate::base::text::Text;
 use crate::syntax::rules::{EmbeddedRule, FactRule};
 use crate::syntax::type_rules::UnparsedRule;
@@ -79,6 +79,7 @@ pub(super) fn finish(walk: TreeWalk<'_>, language: &Language) -> Outline {
     let TreeWalk { grammar, text, mut outline, .. } = walk;
     outline.decorations = decorations::own_lines(text, walk.trivia.decorations, grammar.line_comment);
     signatures::add_signatures(&mut outline, text, &walk.definitions.sources, &walk.trivia.outermost);
+    clauses::add_to_definitions(&mut outline);
     definitions::apply_named_access(&mut outline, &walk.definitions);
     walk.references.finish(&mut outline);
     comments::classify(&mut outline, language, text, &walk.trivia.comments);
@@ -289,6 +290,13 @@ impl<'a> TreeWalk<'a> {
     fn apply_rules(&mut self, source: SourceNode<'_, 'a>, rules: &[NodeRule]) -> Result<Children, PastLimit> {
         for rule in rules {
             match *rule {
+                NodeRule::Attribute(rule) if !source.meets(&rule.when) => {}
+                NodeRule::Attribute(rule) if rule.is_comment => {
+                    self.references.note_comment(source.node.end_byte());
+                    trivia::record_comment(self, source.node.byte_range());
+                    return Ok(Children::Skip);
+                }
+                NodeRule::Attribute(_) => trivia::record_decoration(self, source.node.byte_range()),
                 NodeRule::Fact(rule) => self.record_facts(rule, source),
                 NodeRule::Directive(rule) => directives::record_statement(self, rule, source),
                 NodeRule::Access(rule) => definitions::record_access(self, rule, source),
@@ -298,7 +306,7 @@ impl<'a> TreeWalk<'a> {
                     let is_inside_import = source.node.start_byte() < self.import_end;
                     if !is_inside_import && source.meets(&rule.when) {
                         imports::record(self, rule, source);
-                        self.import_end = source.node.end_byte();
+                        self.import_end = source.find(&rule.ends_with).unwrap_or(source).node.end_byte();
                         break;
                     }
                 }
@@ -331,11 +339,13 @@ impl<'a> TreeWalk<'a> {
     }
 
     fn record_words(&mut self, rule: &UnparsedRule, source: SourceNode<'_, '_>) {
-        if !source.meets(&rule.when) {
+        if source.node.start_byte() < self.import_end || !source.meets(&rule.when) {
             return;
         }
         let kind = if rule.is_type { NameKind::Type } else { NameKind::Ordinary };
-        let words = if rule.after.is_empty() {
+        let words = if rule.is_template {
+            words_in_template(self.text, source.node.byte_range())
+        } else if rule.after.is_empty() {
             words_in(self.text, source.node.byte_range())
         } else {
             words_after(self.text, source.node.byte_range(), &rule.after)

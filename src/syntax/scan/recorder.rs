@@ -193,7 +193,8 @@ impl<'a> Recorder<'a> {
         let is_new_header = self.outline.definitions.last().is_none_or(|previous| previous.header != header);
         let id = self.outline.add_definition(definition);
         if is_new_header && !scanned.body.is_empty() {
-            keep_header_with_body(&mut self.outline, id);
+            let whole = self.outline.definition(id).as_clause(id);
+            keep_header_with_body(&mut self.outline, whole);
         }
     }
 }

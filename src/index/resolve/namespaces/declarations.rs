@@ -5,9 +5,9 @@ use std::cmp::Reverse;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::NamespaceDialect;
 use super::swift_targets::swift_targets;
 use super::tree::NodeKey;
+use super::{NamespaceDialect, is_scala};
 use crate::base::id::{FileId, Id, LocalId, id_type};
 use crate::index::FileSet;
 use crate::index::parallel::PerFile;
@@ -103,9 +103,11 @@ impl<'a> Declarations<'a> {
         let outline = self.index.outline(file);
         let mut declared = FileDeclarations::default();
         let default_package = self.default_package(file).map(|name| declared.add_child(None, name.to_owned().into()));
-        let mut packages = Vec::new();
+        let is_scala = is_scala(self.index, file);
+        let mut packages: Vec<PackageStatement> = Vec::new();
         for fact in outline.facts("package") {
-            packages.push(PackageStatement { line: fact.line, node: declared.add_path(None, fact.text) });
+            let around = if is_scala { packages.last().and_then(|outer| outer.node) } else { None };
+            packages.push(PackageStatement { line: fact.line, node: declared.add_path(around, fact.text) });
         }
 
         let mut holders: Vec<MemberHolder> = Vec::with_capacity(outline.definitions.len());
@@ -116,6 +118,8 @@ impl<'a> Declarations<'a> {
                 None => MemberHolder::Node(package_at(&packages, definition.name_line).unwrap_or(default_package)),
             };
             holders.push(match holder {
+                // The methods of Scala's `extension` are members of what holds it, and are imported from there.
+                _ if is_scala && definition.kind == Kind::Extension => holder,
                 MemberHolder::Node(parent) => self.add_definition(&mut declared, outline, parent, local),
                 MemberHolder::Hidden => MemberHolder::Hidden,
             });

@@ -1,4 +1,4 @@
-//! Resolves the languages whose files all add to one tree of names: Java, Kotlin, C#, PHP, Ruby and Swift.
+//! Resolves the languages whose files all add to one tree of names: Java, Kotlin, Scala, C#, PHP, Ruby and Swift.
 //!
 //! Where a file lies does not matter, only what it declares. A file with `package shop.cart;` and `class Cart` adds the
 //! path `shop`, `cart`, `Cart` to the tree, and `import shop.cart.Cart` follows that path down from the root. With no
@@ -7,23 +7,26 @@
 //! The languages differ in these ways:
 //!
 //! - In C#, the namespaces around an open one are open too, and so are those of the project's `global using` lines.
+//! - Each of a Scala file's `package` lines is inside the one before, and an import may start at any name in scope.
 //! - A Swift file declares no package. Its module is the target whose folder holds it.
 //! - Ruby and PHP also load files by their paths, with `require`.
 
 mod declarations;
 mod extension_methods;
 mod global_usings;
+mod relative_imports;
 mod requires;
 mod swift_targets;
 mod tree;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::declarations::Declarations;
 use self::extension_methods::ExtensionMethods;
 use self::global_usings::GlobalUsings;
+use self::relative_imports::modules_of_imports;
 use self::requires::RequireSearch;
 use self::tree::{NameTree, NodeKey, TreeNode};
 use super::entity::NAME_SEPARATORS;
@@ -31,6 +34,7 @@ use super::nearest::nearest_definition;
 use super::{Entity, Reach, Resolver, Route};
 use crate::base::id::{DefinitionId, FileId};
 use crate::base::paths::name_of;
+use crate::base::span::StringSpan;
 use crate::index::FileSet;
 use crate::index::parallel::PerFile;
 use crate::syntax::{Import, Kind, Outline};
@@ -41,7 +45,7 @@ const MOST_CANDIDATE_DEFINITIONS: usize = 256;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum NamespaceDialect {
     CSharp,
-    /// Java and Kotlin.
+    /// Java, Kotlin and Scala.
     Jvm,
     Php,
     Ruby,
@@ -60,6 +64,8 @@ pub(super) struct NamespaceResolver<'a> {
     requires: RequireSearch<'a>,
     /// For each Ruby file, the files that it itself requires.
     required_files: PerFile<FxHashSet<FileId>>,
+    /// For each Scala file, the modules of its imports.
+    relative_imports: PerFile<FxHashMap<StringSpan, Entity>>,
 }
 
 impl<'a> NamespaceResolver<'a> {
@@ -75,6 +81,7 @@ impl<'a> NamespaceResolver<'a> {
             tree,
             requires: RequireSearch::new(index, dialect),
             required_files: PerFile::new(index.file_count()),
+            relative_imports: PerFile::new(index.file_count()),
         }
     }
 
@@ -115,7 +122,7 @@ impl<'a> NamespaceResolver<'a> {
     fn is_visible_member(&self, file: FileId, member: &TreeNode) -> bool {
         let Some(first) = member.first_definition() else {
             // The member is a namespace. Java and Kotlin cannot name one relative to the package around it.
-            return self.dialect != NamespaceDialect::Jvm;
+            return self.dialect != NamespaceDialect::Jvm || is_scala(self.index, file);
         };
         if self.dialect == NamespaceDialect::Ruby {
             // A call of a method looks like any variable, so it counts only if the method's file is required.
@@ -171,12 +178,23 @@ impl Resolver for NamespaceResolver<'_> {
             let required = self.requires.find(file, import)?;
             return Some(Route::direct(Entity::File(required)));
         }
+        if is_scala(self.index, file) {
+            let modules = self
+                .relative_imports
+                .get_or_make(file, || modules_of_imports(&self.tree, outline, self.open_nodes(file)));
+            return modules.get(&import.module).copied().map(Route::direct);
+        }
         let qualified_name = imported_namespace(outline, import);
         Some(Route::through(self.start_of_import(file, qualified_name).as_package(), qualified_name))
     }
 
     fn layout_member(&self, parent: Entity, name: &str) -> Option<Entity> {
         Some(self.tree.child(self.tree.key_of(parent)?, name)?.entity())
+    }
+
+    /// What a Scala object imports is no member of it, but what it exports is.
+    fn passes_on(&self, file: FileId, import: &Import) -> bool {
+        !is_scala(self.index, file) || self.index.outline(file).str(import.form) == "export"
     }
 
     fn visible_without_import(&self, file: FileId, name: &str) -> Option<Entity> {
@@ -211,6 +229,10 @@ impl Resolver for NamespaceResolver<'_> {
     fn imports_packages(&self) -> bool {
         true
     }
+}
+
+fn is_scala(index: &FileSet, file: FileId) -> bool {
+    index.file(file).language().is_some_and(|language| language.id == "scala")
 }
 
 /// The qualified name of an import's module, without the `global::` with which C# may name the root.

@@ -14,7 +14,7 @@ use self::imports::ImportIndex;
 use self::tags::MissingTags;
 use crate::base::id::LocalId;
 use crate::base::span::LineSpan;
-use crate::syntax::{Definition, Kind, Outline};
+use crate::syntax::{Clause, Kind, Outline};
 
 /// A decoration of more tokens than this holds data, such as a component's template. It is marked as a gap instead.
 const LARGEST_DECORATION: u32 = 500;
@@ -96,19 +96,19 @@ impl ContextIndex {
         spans: &'a [LineSpan],
     ) -> impl Iterator<Item = Vec<Repeat>> {
         let mut groups = Vec::new();
-        let scopes = open_scopes(outline, spans);
+        let clauses = open_clauses(outline, spans);
+        let scopes: Vec<LocalId> = clauses.iter().map(|clause| clause.definition).collect();
         let mut decorations = Vec::new();
         // The names in repeated lines need their imports too, so those lines are gathered with the spans.
         let mut shown = spans.to_vec();
-        for &id in &scopes {
-            let definition = outline.definition(id);
-            let frame = missing_frame(outline, definition, spans);
+        for clause in &clauses {
+            let frame = missing_frame(outline, clause, spans);
             if !frame.is_empty() {
                 groups.push(frame);
             }
-            let missing = missing_decorations(outline, definition, spans);
-            if definition.kind != Kind::Variable {
-                shown.push(definition.header);
+            let missing = missing_decorations(outline, clause, spans);
+            if outline.definition(clause.definition).kind != Kind::Variable {
+                shown.push(clause.header);
                 shown.extend(missing.iter().map(|decoration| decoration.lines));
             }
             decorations.extend(missing);
@@ -130,32 +130,32 @@ fn is_owned(lines: LineSpan, spans: &[LineSpan]) -> bool {
     lines.first_overlap(spans).is_some()
 }
 
-/// The definitions that a span starts or ends inside, innermost first. One whose header comes after all the spans is
-/// not open yet, since they hold only the comments above it.
-fn open_scopes(outline: &Outline, spans: &[LineSpan]) -> Vec<LocalId> {
+/// The definitions, or their clauses, that a span starts or ends inside, innermost first. One whose header comes after
+/// all the spans is not open yet, since they hold only the comments above it.
+fn open_clauses(outline: &Outline, spans: &[LineSpan]) -> Vec<Clause> {
     let end = spans.last().map_or(0, |last| last.end);
     let mut seen = FxHashSet::default();
-    let mut scopes = Vec::new();
-    for span in spans {
-        for id in outline.enclosing(span.start).chain(outline.enclosing(span.end - 1)) {
-            let definition = outline.definition(id);
-            if definition.header.start < end && !outline.is_markup(definition) && seen.insert(id) {
-                scopes.push(id);
+    let mut clauses = Vec::new();
+    for line in spans.iter().flat_map(|span| [span.start, span.end - 1]) {
+        for clause in outline.enclosing(line).filter_map(|id| outline.clause_at(id, line)) {
+            let is_markup = outline.is_markup(outline.definition(clause.definition));
+            if clause.header.start < end && !is_markup && seen.insert((clause.definition, clause.header)) {
+                clauses.push(clause);
             }
         }
     }
-    scopes
+    clauses
 }
 
-/// Those of a definition's header and footer that the spans lack.
-fn missing_frame(outline: &Outline, definition: &Definition, spans: &[LineSpan]) -> Vec<Repeat> {
+/// Those of a clause's header and footer that the spans lack.
+fn missing_frame(outline: &Outline, clause: &Clause, spans: &[LineSpan]) -> Vec<Repeat> {
     let mut frame = Vec::new();
-    if !is_owned(definition.header, spans) {
-        frame.push(Repeat { lines: definition.header, kind: RepeatKind::Header });
+    if !is_owned(clause.header, spans) {
+        frame.push(Repeat { lines: clause.header, kind: RepeatKind::Header });
     }
-    let end = definition.lines.end;
+    let end = clause.lines.end;
     if !is_owned(LineSpan::line(end - 1), spans) {
-        if definition.has_footer {
+        if clause.has_footer {
             frame.push(Repeat { lines: LineSpan::line(end - 1), kind: RepeatKind::Footer });
         } else if outline.language().is_some() {
             frame.push(Repeat { lines: LineSpan::new(end, end), kind: RepeatKind::Footer });
@@ -164,11 +164,11 @@ fn missing_frame(outline: &Outline, definition: &Definition, spans: &[LineSpan])
     frame
 }
 
-/// The decorations of a definition that the spans lack, nearest to its header first.
-fn missing_decorations(outline: &Outline, definition: &Definition, spans: &[LineSpan]) -> Vec<Repeat> {
-    let header = definition.header;
+/// The decorations of a clause that the spans lack, nearest to its header first.
+fn missing_decorations(outline: &Outline, clause: &Clause, spans: &[LineSpan]) -> Vec<Repeat> {
+    let header = clause.header;
     let mut missing = Vec::new();
-    for &lines in outline.decorations(LineSpan::new(definition.lines.start, header.start)).iter().rev() {
+    for &lines in outline.decorations(LineSpan::new(clause.lines.start, header.start)).iter().rev() {
         if !is_owned(lines, spans) && outline.tokens(lines) <= LARGEST_DECORATION {
             missing.push(Repeat { lines, kind: RepeatKind::Decoration { header } });
         }

@@ -7,11 +7,11 @@ use rustc_hash::FxHashSet;
 
 use super::docs::first_line_of_string;
 use crate::base::id::LocalId;
-use crate::base::span::LineSpan;
+use crate::base::span::{ByteSpan, LineSpan};
 use crate::base::text::Text;
 use crate::pack::select::TextEdit;
 use crate::pack::select::regions::has_members;
-use crate::syntax::{CommentMarks, Definition, Import, Kind, Outline, RegionKind, Rules};
+use crate::syntax::{Clause, CommentMarks, Definition, Import, Kind, Outline, RegionKind, Rules};
 
 /// A value on one line of up to this many bytes says more than it costs, so it is not folded.
 const LONGEST_KEPT_VALUE: u32 = 60;
@@ -31,6 +31,7 @@ pub(crate) fn fold_body(outline: &Outline, text: &Text, id: LocalId, doc_line: D
     let rules = outline.language()?.rules();
     let replacement = match definition.kind {
         Kind::Variable => folded_value(outline, text, id, rules)?,
+        Kind::Function if !outline.clauses(id).is_empty() => folded_clauses(text, outline.clauses(id), rules),
         Kind::Function | Kind::Macro => {
             let mark = mark_like(rules, text.slice(definition.body)).unwrap_or(&rules.fold);
             let kept = kept_statements(outline, text, id, rules, doc_line);
@@ -63,9 +64,29 @@ fn folded_block(outline: &Outline, text: &Text, id: LocalId) -> Option<String> {
     Some(if closing.is_empty() { format!("\n{opening} …\n") } else { format!("{opening} …{closing}") })
 }
 
-/// The grammar's mark that starts with the same character as this code, as `[/* … */]` does for a list.
+/// The first of the grammar's marks that opens as this code does, as `[/* … */]` does for a list.
 fn mark_like<'a>(rules: &'a Rules, code: &str) -> Option<&'a String> {
-    rules.folds.iter().find(|mark| mark.bytes().next() == code.bytes().next())
+    rules.folds.iter().find(|mark| opening_of(mark) == opening_of(code))
+}
+
+/// The first word of some code, with a colon that follows it, or else the first character.
+fn opening_of(code: &str) -> &str {
+    let word_length = code.bytes().take_while(|&byte| byte.is_ascii_alphanumeric() || byte == b'_').count();
+    let has_colon = code[word_length..].starts_with(':');
+    &code[..code.ceil_char_boundary((word_length + usize::from(has_colon)).max(1))]
+}
+
+/// What stands for all from a function's first body to its last: a mark for each body, and the headers between them.
+fn folded_clauses(text: &Text, clauses: &[Clause], rules: &Rules) -> String {
+    let mut folded = String::new();
+    for clause in clauses.iter().filter(|clause| !clause.body.is_empty()) {
+        if !folded.is_empty() {
+            let header_start = text.bytes_of(clause.header).start;
+            folded.extend(["\n", text.slice(ByteSpan::new(header_start, clause.body.start))]);
+        }
+        folded.push_str(mark_like(rules, text.slice(clause.body)).unwrap_or(&rules.fold));
+    }
+    folded
 }
 
 /// What stands for a variable's value. A short value stays, and so does one that holds imports, definitions or a
@@ -90,25 +111,25 @@ fn folded_function(text: &Text, function: &Definition, mark: &str, kept: &[Strin
     if kept.is_empty() {
         return Some(mark.to_owned());
     }
-    match mark.strip_prefix('{') {
-        Some(rest_of_mark) => folded_in_braces(text, function, rest_of_mark.trim_start(), kept),
-        None => folded_by_indentation(text, function, mark, kept),
+    match opening_of(mark) {
+        "{" | "do" => folded_in_block(text, function, mark, kept),
+        _ => folded_by_indentation(text, function, mark, kept),
     }
 }
 
-/// The body starts at its opening brace, so each statement needs a line break before it. `rest_of_mark` is the mark
-/// without that brace, such as `/* … */ }`.
-fn folded_in_braces(text: &Text, function: &Definition, rest_of_mark: &str, kept: &[String]) -> Option<String> {
+/// The body starts at its opening brace or its `do`, so each statement needs a line break before it.
+fn folded_in_block(text: &Text, function: &Definition, mark: &str, kept: &[String]) -> Option<String> {
     let first_body_line = function.header.end;
     if first_body_line >= function.lines.end {
         return None;
     }
     let indent = text.indent(first_body_line);
-    let mut folded = String::from("{");
+    let (opening, rest_of_mark) = mark.split_at(opening_of(mark).len());
+    let mut folded = String::from(opening);
     for statement in kept {
         folded.extend(["\n", indent, statement]);
     }
-    folded.extend(["\n", indent, rest_of_mark]);
+    folded.extend(["\n", indent, rest_of_mark.trim_start()]);
     Some(folded)
 }
 

@@ -68,10 +68,33 @@ fn first_line_of_comment(comment: &str) -> Option<String> {
         let words = first.trim_start_matches(['/', '*', '!', ' ']).replace("*/", "").replace("/*", "/ *");
         return Some(format!("{opening} {} … */", words.trim_end()));
     }
-    if comment.starts_with(['#', '/']) {
+    if let Some(inside) = comment.strip_prefix("--[[") {
+        let first = inside.lines().find(|line| has_words(line))?;
+        return Some(format!("--[[ {} … ]]", first.trim_end_matches(']').trim_matches([' ', '\t', '-'])));
+    }
+    if comment.starts_with('@') {
+        return first_line_of_heredoc(comment);
+    }
+    if comment.starts_with(['#', '/', '-']) && !comment.starts_with("--[=") {
         return Some(format!("{first} …"));
     }
     None
+}
+
+/// An attribute such as Elixir's `@doc`, with only the first line of words between its quotes, which need lines of their
+/// own.
+fn first_line_of_heredoc(attribute: &str) -> Option<String> {
+    let (opening, rest) = attribute.split_once('\n')?;
+    let (inside, closing) = rest.rsplit_once('\n')?;
+    if !TRIPLE_QUOTES.contains(&closing.trim()) {
+        return None;
+    }
+    let mut lines = inside.lines().filter(|line| has_words(line));
+    let first = lines.next()?;
+    lines.next()?;
+    // An interpolation may go on in the next line.
+    let words = first.split("#{").next()?;
+    Some(format!("{opening}\n{} …\n{closing}", words.trim_end()))
 }
 
 /// A line that is only a tag, such as `/// <summary>`, has no words.

@@ -136,6 +136,7 @@ fn is_import(shape: &str) -> bool {
         "from" => rest.contains(" import "),
         "use" | "using" => shape.ends_with(';') && !rest.starts_with('('),
         "require" | "require_relative" | "require_once" => rest.starts_with('"'),
+        "alias" => rest.starts_with(char::is_uppercase) && rest.contains('.'),
         _ => shape.starts_with("#include"),
     }
 }
@@ -193,8 +194,12 @@ fn of_keyword_statement(shape: &str) -> Option<StatementForm> {
     if is_keyword(keyword, TYPE_WORDS) && shape.contains('{') {
         return Some(StatementForm::Ambiguous);
     }
-    if is_keyword(keyword, LONE_WORDS) && matches!(rest, "" | ";") {
+    if is_keyword(keyword, LONE_WORDS) && matches!(rest, "" | ";" | ")") {
         return Some(StatementForm::Ambiguous);
+    }
+    // Lua's functions have no braces.
+    if starts_with_any(shape, &["function ", "local function "]) && shape.ends_with(')') {
+        return Some(StatementForm::BlockOpener);
     }
     if is_keyword(keyword, BLOCK_WORDS) || shape.ends_with(" do") || shape.contains(" do |") {
         return Some(if shape.ends_with([';', '}']) { StatementForm::Code } else { StatementForm::BlockOpener });
@@ -223,7 +228,7 @@ fn of_assignment(shape: &str, assignment: &Assignment<'_>) -> StatementForm {
     }
     let is_declaration = shape::starts_with_two_words(assignment.target);
     let is_terminated = shape.ends_with(';');
-    if is_declaration && (is_terminated || is_keyword(leading_name(shape), "let var val const")) {
+    if is_declaration && (is_terminated || is_keyword(leading_name(shape), "let var val const local")) {
         return StatementForm::Code;
     }
     let computes = shape::has_arithmetic(shape);

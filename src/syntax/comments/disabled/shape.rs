@@ -8,11 +8,11 @@ use crate::syntax::comments::text::{
 };
 
 /// Words that start a function or a class, in any of the languages.
-const DEFINITION_WORDS: &str = "def fn func function fun class impl pub public private protected internal override \
-    async";
+const DEFINITION_WORDS: &str = "def defp defmacro fn func function fun class impl pub public private protected \
+    internal override async";
 /// Words that start a block, which may have no braces.
 pub(super) const BLOCK_WORDS: &str = "if elif elsif else unless for foreach while until switch match case when guard \
-    try except finally with begin rescue do def class module";
+    try except finally with begin rescue do def defp defmacro class module";
 /// Functions that check a condition, besides those with "assert" in their names.
 const CHECKS: &str =
     "expect require requires check ensure ensures assume invariant precondition postcondition verify DCHECK BUG_ON";
@@ -136,7 +136,7 @@ pub(super) fn starts_definition(shape: &str) -> bool {
     if starts_with_any(shape, &["@", "#[", "["]) {
         return assignment(shape).is_none();
     }
-    if is_keyword(first, DEFINITION_WORDS) {
+    if is_keyword(first, DEFINITION_WORDS) || shape.starts_with("local function ") {
         return true;
     }
     // In the C family a function starts with its result's type, where a statement with a block has a keyword.

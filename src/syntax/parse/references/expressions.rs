@@ -11,7 +11,7 @@ use crate::syntax::Symbol;
 use crate::syntax::parse::flat_tree::Node;
 use crate::syntax::parse::node::SourceNode;
 use crate::syntax::parse::selector::Selector;
-use crate::syntax::symbol::Usage;
+use crate::syntax::symbol::{OptionalId, Usage};
 use crate::syntax::type_rules::{ExpressionRule, Form, Step, Steps, Take};
 
 /// Reading recurses, so what is nested deeper than this is unknown. A chain of calls is read from its start, link by link,
@@ -95,6 +95,7 @@ impl<'a> SymbolReader<'a> {
                 Some(written) => written,
                 None => self.read_subject(rule, node),
             },
+            Form::Import => self.read_import(rule, node),
             Form::Call => self.read_call(rule, node),
             Form::Function => self.read_function(rule, node),
             Form::TypeParameter | Form::This => self.read_part_of_definition(rule, node),
@@ -139,6 +140,12 @@ impl<'a> SymbolReader<'a> {
         };
         let arguments = self.table.add_list(arguments);
         self.table.add(Symbol::Call { callee, arguments })
+    }
+
+    fn read_import(&mut self, rule: &'static ExpressionRule, node: SourceNode<'a, 'a>) -> SymbolId {
+        let Some(alias) = node.find(&rule.of) else { return unknown() };
+        let name = self.table.add_string(alias.text());
+        self.table.add(Symbol::Name { name, usage: Usage::Value, scope: OptionalId::new(None) })
     }
 
     fn read_expected_argument(&mut self, call: Node<'a>, byte: usize) -> SymbolId {

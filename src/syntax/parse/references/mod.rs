@@ -22,7 +22,7 @@ use self::names::Names;
 pub(super) use self::names::{NameKind, Respelling};
 use self::scopes::LexicalScopes;
 use self::symbols::SymbolReader;
-pub(super) use self::unparsed::{words_after, words_in};
+pub(super) use self::unparsed::{words_after, words_in, words_in_template};
 use self::variables::Variables;
 use super::grammar::Grammar;
 use crate::syntax::Outline;

@@ -240,7 +240,8 @@ impl<'a> References<'a> {
         let before = &self.text.as_bytes()[..bytes.start];
         let after = &self.text.as_bytes()[bytes.end..];
         if kind == NameKind::Type {
-            return Usage::Type;
+            let is_qualifier = rules.flat_modules && matches!(after, [b'.', b'A'..=b'Z', ..]);
+            return if is_qualifier { Usage::Qualifier } else { Usage::Type };
         }
         for &(ref suffix, usage) in &rules.suffixes.0 {
             if after.first() == suffix.as_bytes().first() && after.starts_with(suffix.as_bytes()) {
@@ -305,7 +306,8 @@ impl<'a> References<'a> {
         let separators = self.grammar.rules.separators.iter().filter(|separator| ends_with(before, separator));
         let length = separators.map(String::len).max()?;
         let is_range_or_spread = before.ends_with(b"..");
-        if is_range_or_spread { None } else { Some(before.len() - length..before.len()) }
+        let is_tag = before.ends_with(b"<.") || before.ends_with(b"</.");
+        if is_range_or_spread || is_tag { None } else { Some(before.len() - length..before.len()) }
     }
 }
 

@@ -49,6 +49,37 @@ pub(in crate::syntax::parse) fn words_after(text: &str, part: Range<usize>, mark
     words
 }
 
+/// The bytes of the names in a template that can only be code: a call such as `price(item)`, a tag such as `<.button>`,
+/// and each name of a path that starts with a module, such as `Shop.Cart.total`.
+pub(in crate::syntax::parse) fn words_in_template(text: &str, template: Range<usize>) -> Vec<Range<usize>> {
+    let bytes = &text.as_bytes()[..template.end];
+    let mut words = Vec::new();
+    let mut module_end = None;
+    let mut start = template.start;
+    while start < bytes.len() {
+        let mut end = start + bytes[start..].iter().take_while(|&&byte| is_in_word(byte)).count();
+        if start == end {
+            start += 1;
+            continue;
+        }
+        if matches!(bytes[end..], [b'?' | b'!', b'(' | b'/', ..]) {
+            end += 1;
+        }
+        let before = &bytes[..start];
+        let is_module =
+            bytes[start].is_ascii_uppercase() && matches!(bytes[end..], [b'.', next, ..] if is_in_word(next));
+        let follows_module = module_end.is_some_and(|module_end| module_end + 1 == start);
+        let is_tag_or_capture = before.ends_with(b"<.") || before.ends_with(b"</.") || before.ends_with(b"{&");
+        let is_call = bytes.get(end) == Some(&b'(') || before.ends_with(b"|> ");
+        if is_module || follows_module || is_tag_or_capture || is_call {
+            words.push(start..end);
+        }
+        module_end = if is_module { Some(end) } else { None };
+        start = end;
+    }
+    words
+}
+
 fn is_in_word(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || byte == b'_' || !byte.is_ascii()
 }

@@ -257,6 +257,14 @@ impl<'a> References<'a> {
         for binding in std::mem::take(&mut self.variables.bindings) {
             // A name that is imported is no identifier of the code.
             let Some(id) = self.names.starting_at(binding.name_byte as usize) else { continue };
+            if binding.kind == VariableKind::Defined {
+                let word = self.names.all[id.index()].word;
+                let mut scopes = self.scopes.outwards(binding.scope);
+                if let Some(scope) = scopes.find(|&scope| declarations.locals.contains_key(&(scope, word))) {
+                    declarations.locals.remove(&(scope, word));
+                }
+                continue;
+            }
             if let Some(&definition) = defined.get(&id) {
                 declarations.definitions.entry(definition).or_default().push(binding);
                 continue;
@@ -270,7 +278,7 @@ impl<'a> References<'a> {
                 }
                 VariableKind::Ignored => declarations.is_declaration[id.index()] = true,
                 VariableKind::Bare => name.receiver = Receiver::None,
-                VariableKind::Used | VariableKind::Receiver => {}
+                VariableKind::Used | VariableKind::Receiver | VariableKind::Defined => {}
                 VariableKind::Field => {
                     // A member's name has no sigil, though its declaration does.
                     let mut field = *name;
