@@ -1,12 +1,17 @@
-"""Counts how many of the functions and types that Universal Ctags finds are among codebale's definitions."""
+"""Counts how many of the functions and types that a reference finds are among codebale's definitions.
+
+The reference is Universal Ctags, or for Dart, Elixir, Lua and Scala a parser of that language.
+"""
 
 import collections
 import re
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import harness
+import own_parsers
 
 GOAL = 0.99
 KINDS = {
@@ -50,6 +55,13 @@ def is_found(tag: dict[str, Any], definitions: list[dict[str, Any]]) -> bool:
     )
 
 
+def reference_tags(tree: Path, outlines: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    yield from filter(is_definition, harness.records(CTAGS + LANGUAGES, [Path(path) for path in outlines]))
+    for language in own_parsers.LANGUAGES:
+        paths = [Path(path) for path, outline in outlines.items() if outline["language"] == language]
+        yield from own_parsers.tags(language, tree, paths)
+
+
 def main() -> None:
     args = harness.parser(__doc__).parse_args()
     lowest = 1.0
@@ -57,12 +69,11 @@ def main() -> None:
         paths = [tree / file["path"] for file in harness.graph(args.target, tree)["files"]]
         outlines = {file["path"]: file for file in harness.outlines(args.target, paths) if file["language"]}
         found: dict[str, list[bool]] = collections.defaultdict(list)
-        for tag in harness.records(CTAGS + LANGUAGES, [Path(path) for path in outlines]):
-            if is_definition(tag):
-                outline = outlines[tag["path"]]
-                found[outline["language"]].append(is_found(tag, outline["definitions"]))
-                if args.verbose and not found[outline["language"]][-1]:
-                    print(f"  {tag['path']}:{tag['line']} {tag['kind']} {tag['name']} {str(tag.get('pattern'))[:100]}")
+        for tag in reference_tags(tree, outlines):
+            outline = outlines[tag["path"]]
+            found[outline["language"]].append(is_found(tag, outline["definitions"]))
+            if args.verbose and not found[outline["language"]][-1]:
+                print(f"  {tag['path']}:{tag['line']} {tag['kind']} {tag['name']} {str(tag.get('pattern'))[:100]}")
         for language, results in sorted(found.items()):
             print(f"{tree} {language}: {sum(results)} of {len(results)}, {sum(results) / len(results):.2%}")
             lowest = min(lowest, sum(results) / len(results))

@@ -104,11 +104,11 @@ proptest! {
         lines in prop::collection::vec(r#"(x|é|已完成|DONE|TODO|if |type:|Modified by |\.\.\.|[-=(){}\[\]'"\\:;,.#$+ 1]){0,12}"#, 300),
     ) {
         let tree = Tree::new("");
-        for (path, marker, code) in [("a.py", "#", "keep()"), ("a.rs", "//", "fn keep() {}")] {
+        for (path, marker, code) in [("a.py", "#", "keep()"), ("a.rs", "//", "fn keep() {}"), ("a.lua", "--", "keep()"), ("a.ex", "#", "keep()")] {
             let run = |lines: &[String]| lines.iter().map(|line| format!("{marker} {line}\n")).collect::<String>();
             tree.write(path, lines.chunks(3).map(|lines| format!("{}{code}\n", run(lines))).collect::<String>());
         }
         let pack = tree.stdout(&["pack", "--stdout"]);
-        prop_assert_eq!(pack.lines().filter(|line| matches!(*line, "keep()" | "fn keep() {}")).count(), 200);
+        prop_assert_eq!(pack.lines().filter(|line| matches!(*line, "keep()" | "fn keep() {}")).count(), 400);
     }
 }

@@ -1,4 +1,4 @@
-//! The edges of Java, Kotlin, C#, PHP, Ruby and Swift.
+//! The edges of Java, Kotlin, Scala, C#, PHP, Ruby and Swift.
 
 use super::check_edges;
 
@@ -229,4 +229,35 @@ fn a_name_that_many_files_define_links_to_none() {
         check_edges(&once, &format!("main.{extension} ~> a.{extension}"));
         check_edges(&(once + &file("b", definition)), "");
     }
+}
+
+#[test]
+fn scala_chains_its_packages_and_imports_from_any_name_in_scope() {
+    check_edges(
+        "//- Base.java
+package shop;
+public class Base {}
+//- Cart.scala
+package shop.models
+class Cart
+//- Order.scala
+package shop {
+  package orders {
+    class Order
+  }
+}
+//- Store.scala
+package shop
+package store
+import models.Cart, _root_.shop.orders
+import orders._
+class Store(cart: Cart, order: Order) extends Base
+//- Stranger.scala
+package shop.other
+class Stranger extends Base
+",
+        "Store.scala ~> Base.java
+         Store.scala -> Cart.scala
+         Store.scala -> Order.scala",
+    );
 }

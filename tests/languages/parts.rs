@@ -57,6 +57,46 @@ fn ruby_closes_the_class_that_it_repeats() {
     check("a.rb", text, "def g", &["class A", "  def g", "    2", "  end", "end"]);
 }
 
+#[test]
+fn dart_repeats_each_import_that_may_have_a_name() {
+    let text = "import 'a.dart';\nimport 'b.dart' as b;\nimport 'c.dart' show c;\n\nf() => b.f();\n\ng() => c();\n";
+    check("a.dart", text, "g()", &["import 'a.dart';", "import 'c.dart' show c;", "g() => c();"]);
+}
+
+#[test]
+fn scala_closes_an_indented_block_only_if_the_file_does() {
+    let text = "class A:\n  def f = 1\n\n  def g = 2\n\n  def h = 3\n\n  def i = List(\n    4\n  )\n";
+    check("a.scala", text, "def g", &["class A:", "  def g = 2"]);
+    check("a.scala", &format!("{text}end A\n"), "def g", &["class A:", "  def g = 2", "end A"]);
+}
+
+#[test]
+fn lua_repeats_the_requires_that_are_used() {
+    let text =
+        "local a = require('a')\nlocal b = require('b').b -- Why.\n\nfunction f() a() end\n\nfunction g() b() end\n";
+    check("a.lua", text, "function g", &["local b = require('b').b -- Why.", "function g() b() end"]);
+}
+
+#[test]
+fn elixir_repeats_its_module_and_the_aliases_that_are_used() {
+    let text = "defmodule A do\n  alias B.C\n  alias B.D\n\n  def f, do: C.f()\n\n  def g(1), do: D.E.g()\n  def g(2), do: 2\nend\n";
+    let expected = ["defmodule A do", "  alias B.D", "  def g(1), do: D.E.g()", "  def g(2), do: 2", "end"];
+    check("a.ex", text, "def g", &expected);
+}
+
+#[test]
+fn a_part_of_an_elixir_function_repeats_the_header_of_its_own_clause() {
+    let steps = "    step(\"one two three four five\")\n".repeat(60);
+    let text = format!("defmodule A do\n  def f(1) do\n{steps}  end\n\n  def f(2) do\n{steps}    last()\n  end\nend\n");
+    let parts =
+        packed("a.ex", &text, &Request { limits: Limits { tokens: 500, ..Limits::default() }, ..Request::default() });
+    for part in &parts {
+        assert_eq!(Probe::parse(Language::of("a.ex", part).unwrap(), part).unwrap().errors(), 0, "{part}");
+    }
+    let last = parts.iter().find(|part| part.contains("last()")).unwrap();
+    assert!(last.contains("def f(2) do") && !last.contains("def f(1) do"), "{last}");
+}
+
 /// The code that `read` shows for a target in a file.
 fn read(path: &str, text: &str, target: &str) -> String {
     let tree = Tree::new("");

@@ -45,6 +45,12 @@ const KOTLIN_FUNCTIONS: Functions =
     Functions { public: "fun NAME(count: Int) {\nBODY}", private: "private fun NAME(count: Int) {\nBODY}" };
 const RUBY_METHODS: Functions =
     Functions { public: "def NAME(value)\nBODYend", private: "private def NAME(value)\nBODYend" };
+const DART_FUNCTIONS: Functions =
+    Functions { public: "void NAME(int value) {\nBODY}", private: "void NAME(int value) {\nBODY}" };
+const SCALA_METHODS: Functions = Functions {
+    public: "def NAME(count: Int): Unit = {\nBODY}",
+    private: "private def NAME(count: Int): Unit = {\nBODY}",
+};
 const SWIFT_FUNCTIONS: Functions =
     Functions { public: "func NAME(count: Int) {\nBODY}", private: "private func NAME(count: Int) {\nBODY}" };
 
@@ -64,7 +70,7 @@ const TYPESCRIPT: Dialect = Dialect {
     branch: BRANCH,
 };
 
-pub static DIALECTS: [Dialect; 13] = [
+pub static DIALECTS: [Dialect; 17] = [
     Dialect {
         extension: "sh",
         start: "#!/bin/bash\nset -e\nsource ./file0.sh",
@@ -106,6 +112,28 @@ pub static DIALECTS: [Dialect; 13] = [
         classes: Some(Classes { class: "[Serializable]\npublic class NAME\n{\nBODY}", methods: JAVA_METHODS }),
         call: CALL,
         branch: BRANCH,
+    },
+    Dialect {
+        extension: "dart",
+        start: "import 'dart:io';\nimport 'file0.dart';",
+        comment: "///",
+        functions: Some(DART_FUNCTIONS),
+        classes: Some(Classes { class: "@immutable\nclass NAME {\nBODY}", methods: DART_FUNCTIONS }),
+        call: CALL,
+        branch: BRANCH,
+    },
+    Dialect {
+        extension: "ex",
+        start: "alias Pkg.Shared\nimport Enum",
+        comment: "#",
+        functions: None,
+        // A module is no tool, and a function's name cannot start with a capital.
+        classes: Some(Classes {
+            class: "defmodule Pkg.Shelf do\nBODYend",
+            methods: Functions { public: "def fNAME(value) do\nBODYend", private: "defp NAME(value) do\nBODYend" },
+        }),
+        call: "value = fNAME(\"TEXT\")",
+        branch: "if value do\nBODYend",
     },
     Dialect {
         extension: "go",
@@ -150,6 +178,18 @@ pub static DIALECTS: [Dialect; 13] = [
         branch: BRANCH,
     },
     Dialect {
+        extension: "lua",
+        start: "local first = require(\"file0\")",
+        comment: "--",
+        functions: Some(Functions {
+            public: "function NAME(value)\nBODYend",
+            private: "local function NAME(value)\nBODYend",
+        }),
+        classes: None,
+        call: CALL_WITHOUT_SEMICOLON,
+        branch: "if value then\nBODYend",
+    },
+    Dialect {
         extension: "php",
         start: "<?php\ndeclare(strict_types=1);\n\nnamespace Pkg;\n\nrequire 'file0.php';",
         comment: "//",
@@ -172,6 +212,15 @@ pub static DIALECTS: [Dialect; 13] = [
         classes: Some(Classes { class: "class NAME\nBODYend", methods: RUBY_METHODS }),
         call: "value = NAME('TEXT')",
         branch: "if value\nBODYend",
+    },
+    Dialect {
+        extension: "scala",
+        start: "package pkg\n\nimport scala.math.max",
+        comment: "//",
+        functions: Some(SCALA_METHODS),
+        classes: Some(Classes { class: "class NAME {\nBODY}", methods: SCALA_METHODS }),
+        call: CALL_WITHOUT_SEMICOLON,
+        branch: BRANCH,
     },
     Dialect {
         extension: "swift",

@@ -22,7 +22,31 @@ struct Project {
     most_parsed: u64,
 }
 
-const PROJECTS: [Project; 10] = [
+const PROJECTS: [Project; 14] = [
+    Project {
+        fixture: "//- a.dart\nimport 'f1.dart';\nimport 'index.dart';\nString target() => helper();\n\
+                  //- index.dart\nexport 'f2.dart';\nexport 'b.dart';\n//- b.dart\nString helper() => 'found it';\n",
+        filler: ("f#.dart", "import 'f20.dart';\nint other#() => #;\n"),
+        most_parsed: 3,
+    },
+    Project {
+        fixture: "//- a.ex\ndefmodule Shop.A do\n  alias Shop.B\n  def target, do: B.helper()\nend\n\
+                  //- b.ex\ndefmodule Shop.B do\n  def helper, do: \"found it\"\nend\n",
+        filler: ("f#.ex", "defmodule Shop.F# do\n  def helper, do: Shop.B.helper()\nend\n"),
+        most_parsed: 2,
+    },
+    Project {
+        fixture: "//- a.lua\nlocal b = require('b')\nfunction target() return b.helper() end\n\
+                  //- b.lua\nlocal M = {}\nlocal function helper() return 'found it' end\nM.helper = helper\nreturn M\n",
+        filler: ("f#.lua", "local M = {}\nfunction M.helper() end\nreturn M\n"),
+        most_parsed: 2,
+    },
+    Project {
+        fixture: "//- a.scala\npackage shop\nimport parts._\ndef target = helper\n\
+                  //- b.scala\npackage shop\npackage object parts {\n  def helper = \"found it\"\n}\n",
+        filler: ("f#.scala", "package shop\nimport parts._\ndef other# = helper\n"),
+        most_parsed: 2,
+    },
     Project {
         fixture: "//- shop/a.py\nfrom shop import helper\ndef target():\n    return helper()\n\
                   //- shop/__init__.py\nfrom .f1 import *\nfrom .f2 import *\nfrom .b import *\n\

@@ -49,7 +49,7 @@ fn functions_that_fit(text: &str, limits: Limits) -> Vec<Function> {
     let mut functions = Vec::new();
     for (first, line) in lines.iter().enumerate() {
         let comment = line.trim_start();
-        if !["/// About", "// About", "# About"].iter().any(|start| comment.starts_with(start)) {
+        if !["/// About", "// About", "# About", "-- About"].iter().any(|start| comment.starts_with(start)) {
             continue;
         }
         let indent = &line[..line.len() - comment.len()];

@@ -103,6 +103,16 @@ fn the_other_languages_have_risky_calls_too() {
         ("a.c", "void f() {\n  system(\"ls\");!!\n  puts(\"system(x)\");\n}\n"),
         ("a.cpp", "void f() {\n  std::system(\"ls\");!!\n}\n"),
         ("a.cs", "class A { void F() {\n  Process.Start(\"ls\");!!\n  new StreamWriter(\"a\");!!\n} }\n"),
+        (
+            "a.dart",
+            "import 'dart:io' as io;\nf() {\n  io.Process.run('ls', []);!!\n  file.writeAsString('a');!!\n  run();\n}\n",
+        ),
+        ("a.ex", "alias System, as: S\nS.cmd(\"ls\", [])!!\npath |> File.write!(\"a\")!!\nFile.read!(\"a\")\n"),
+        ("a.lua", "os.execute 'ls'!!\nio.open(path, 'w')!!\nio.open(path, 'r')\ndb:execute(sql)!!\n"),
+        (
+            "a.scala",
+            "def f = {\n  new ProcessBuilder(\"ls\")!!\n  val code = \"ls\".!  !!\n  os.write(a, b)!!\n  os.read(a)\n}\n",
+        ),
         ("a.go", "package a\nimport run \"os/exec\"\nfunc f() {\n  run.Command(\"ls\")!!\n}\n"),
         (
             "A.java",

@@ -1,8 +1,11 @@
 //! Imports, through `codebale graph` and the chunks' lists of what they use.
 
+mod dart;
+mod elixir;
 mod globs;
 mod includes;
 mod javascript_settings;
+mod lua;
 mod python;
 mod rust;
 

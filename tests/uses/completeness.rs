@@ -23,7 +23,7 @@ struct Dialect {
     callers: [&'static str; 3],
 }
 
-const DIALECTS: [Dialect; 5] = [
+const DIALECTS: [Dialect; 8] = [
     Dialect {
         path: "a.py",
         start: "",
@@ -74,6 +74,45 @@ const DIALECTS: [Dialect; 5] = [
             "class F$N { void f() {\n  $E.save(); } }\n",
             "class F$N { void f() {\n  var x = $E; x.save(); } }\n",
             "class F$N { void f() {\n  List.of($E).forEach(x -> x.save()); } }\n",
+        ],
+    },
+    Dialect {
+        path: "a.dart",
+        start: "",
+        class: "class $T {\n  $T.make();\n  void save() {}\n",
+        conversion: "  $T to$T() => other;\n",
+        class_end: "}\n",
+        values: ["$T()", "$T.make()", "unknown()"],
+        callers: [
+            "f$N() {\n  $E.save(); }\n",
+            "f$N() {\n  final x = $E; x.save(); }\n",
+            "f$N() {\n  [$E].forEach((x) => x.save()); }\n",
+        ],
+    },
+    Dialect {
+        path: "a.lua",
+        start: "",
+        class: "$T = {}\nfunction $T.make() return setmetatable({}, $T) end\nfunction $T:save() end\n",
+        conversion: "function $O.to$T() return $T.make() end\n",
+        class_end: "",
+        values: ["$T:new()", "$T.make()", "unknown()"],
+        callers: [
+            "function f$N()\n  $E:save() end\n",
+            "function f$N()\n  local x = $E; x:save() end\n",
+            "function f$N()\n  for _, x in ipairs({ $E }) do x:save() end end\n",
+        ],
+    },
+    Dialect {
+        path: "a.scala",
+        start: "",
+        class: "object $T { def make: $T = ??? }\nclass $T {\n  def save(): Unit = ()\n",
+        conversion: "  def to$T(): $T = ???\n",
+        class_end: "}\n",
+        values: ["$T()", "$T.make", "unknown()"],
+        callers: [
+            "def f$N = {\n  $E.save() }\n",
+            "def f$N = {\n  val x = $E; x.save() }\n",
+            "def f$N = {\n  List($E).map(_.save()) }\n",
         ],
     },
     Dialect {
