@@ -58,7 +58,7 @@ def check_imports(tree: Path, components: list[str], edges: set[tuple[str, str]]
 
 def name_of(component: str) -> str:
     path = Path(component)
-    stem = path.name.partition(".")[0]
+    stem = re.sub(r"\.(client|server|global)$", "", path.stem)
     words = re.findall(r"[^\W_]+", path.parent.name if stem == "index" else stem)
     return "".join(word[0].upper() + word[1:] for word in words)
 

@@ -15,6 +15,7 @@ fn a_component_is_named_after_its_file() {
     let names = [
         ("a/price-tag.vue", "PriceTag"),
         ("a/PriceTag.client.vue", "PriceTag"),
+        ("a/price-tag.demo.vue", "PriceTagDemo"),
         ("cart/index.vue", "Cart"),
         ("routes/+page.svelte", "Page"),
         ("pages/[...slug].astro", "Slug"),

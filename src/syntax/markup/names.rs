@@ -6,6 +6,8 @@ use crate::syntax::Language;
 
 /// The name of a component whose path has no letters.
 const UNNAMED: &str = "Component";
+/// Before a file's extension, these tell a build how to load the component, and are no part of its name.
+const MODES: [&str; 5] = ["ce", "client", "global", "island", "server"];
 
 /// `PriceTag` for `price-tag`, `price_tag` and `priceTag`.
 pub(crate) fn pascal_case(name: &str) -> String {
@@ -34,7 +36,9 @@ pub(crate) fn directive_name(registered: &str) -> String {
 /// `PriceTag` for `price-tag.vue`, `PriceTag.client.vue` and `PriceTag/index.vue`, and `Page` for `+page.svelte`.
 pub(crate) fn component_name(path: &str) -> String {
     let without_extension = name_of(path).rsplit_once('.').map_or("", |(start, _)| start);
-    let stem = without_extension.split('.').map(pascal_case).find(|stem| !stem.is_empty()).unwrap_or_default();
+    let mut parts = without_extension.split('.');
+    let first = parts.next().into_iter();
+    let stem: String = first.chain(parts.filter(|part| !MODES.contains(part))).map(pascal_case).collect();
     let folder = pascal_case(name_of(folder_of(path)));
     match stem.as_str() {
         "" => UNNAMED.to_owned(),
