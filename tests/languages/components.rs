@@ -316,3 +316,38 @@ fn a_focus_shows_the_element_around_a_use() {
     assert!(shown.contains("    <li>\n      <PriceTag :amount=\"total7()\""), "{shown}");
     assert!(!shown.contains("total20"), "{shown}");
 }
+
+#[test]
+fn the_outline_of_a_large_component_lists_its_blocks_and_its_props_once() {
+    let props = "<script>\nlet {\n  a,\n  b,\n  c,\n  d,\n  e,\n} = $props()\n</script>\n";
+    let tree = Tree::new("");
+    tree.write("Big.svelte", format!("{props}{}", "<p>The total is {a} and {b}.</p>\n".repeat(500)));
+    let outline = tree.stdout(&["read", "Big.svelte", "--budget", "500"]);
+    let listed: Vec<&str> = outline.lines().skip(1).take(3).collect();
+    assert_eq!(listed, ["1-509 <Big a b c d e>", " 2-8 let { a, b, c, d, e, } = $props()", " 10-509 template"]);
+
+    let chunks = tree.stdout(&["pack", "--stdout", "--max-tokens", "2000"]);
+    assert!(chunks.contains("`<Big a b c d e>`") && !chunks.contains("`let {"), "{chunks}");
+}
+
+#[test]
+fn a_change_to_a_template_is_one_to_its_component() {
+    let tree = Tree::new(
+        "//- Tag.svelte\n<script>\nlet a\n</script>\n<b>{a}</b>\n//- Page.svelte\n<script>\nimport Tag from './Tag.svelte'\n</script>\n<Tag />\n",
+    );
+    tree.git(&["init", "-q"]);
+    tree.git(&["add", "."]);
+    tree.git(&["commit", "-qm", "Start"]);
+    tree.write("Tag.svelte", tree.read("Tag.svelte").replace("b>", "i>"));
+    let pack = tree.stdout(&["pack", "--stdout", "--diff"]);
+    assert!(pack.contains("Tag (changed): 2 uses outside the patch"), "{pack}");
+}
+
+#[test]
+fn the_gate_finds_a_risky_call_in_a_script_and_in_a_handler() {
+    let tree = Tree::new(
+        "//- A.vue\n<template><p @click=\"execSync('a')\" /></template>\n<script>\nexecSync('b')\n</script>\n",
+    );
+    let run = tree.run(&["pack", "--stdout", "--deny", "risky-calls"]);
+    assert!(run.stderr.contains("A.vue:1") && run.stderr.contains("A.vue:3"), "{}", run.stderr);
+}

@@ -4,6 +4,7 @@ use crate::base::id::DefinitionId;
 use crate::base::span::LineSpan;
 use crate::index::{Links, TreeIndex};
 use crate::pack::select::Excerpt;
+use crate::syntax::Kind;
 
 /// A definition that a piece uses.
 pub(super) struct UsedDefinition {
@@ -33,6 +34,7 @@ pub(super) fn used_definitions(
                 continue;
             }
             let Some(id) = links.definition_of(file, symbol) else { continue };
+            let id = component_if_prop(index, id);
             let is_held = id.file == file && holds_line(spans, index.definition(id).name_line);
             if !is_held {
                 used.push(id);
@@ -41,6 +43,19 @@ pub(super) fn used_definitions(
     }
     used.sort_unstable();
     used.chunk_by(|a, b| a == b).map(|same| UsedDefinition { id: same[0], count: same.len() as u32 }).collect()
+}
+
+/// A component's signature names all its props, and is shorter than the statement that declares them.
+fn component_if_prop(index: &TreeIndex, id: DefinitionId) -> DefinitionId {
+    let definition = index.definition(id);
+    match index.outline(id.file).component {
+        Some(component)
+            if definition.kind == Kind::Variable && component.signature_lines.overlaps(definition.lines) =>
+        {
+            DefinitionId { file: id.file, local: component.definition }
+        }
+        _ => id,
+    }
 }
 
 /// If a fold hides the end of these lines, the signature of their definition, which is all that is shown of it.

@@ -44,8 +44,10 @@ enum OutlineLabels {
 /// that is smaller than they are.
 pub(crate) fn file_outline(file: &IndexedFile, lines: LineSpan, budget: usize, encoding: Encoding) -> Option<String> {
     let outline = file.outline();
-    let all: Vec<&Definition> =
+    let mut all: Vec<&Definition> =
         outline.definitions.iter().filter(|definition| is_worth_listing(outline, definition, lines)).collect();
+    // The names of one statement, such as `let { a, b } = props`, have one signature.
+    all.dedup_by_key(|definition| (definition.lines, outline.str(definition.signature)));
     if all.iter().all(|definition| definition.lines == lines) {
         return None;
     }

@@ -3,10 +3,12 @@
 use super::{Candidate, Extent};
 use crate::base::id::{FileId, Id, LocalId};
 use crate::base::span::LineSpan;
-use crate::syntax::{Kind, Outline};
+use crate::syntax::{Kind, Outline, RegionKind};
 
 /// The ends of a statement outside any definition are looked for this many lines above and below.
 const STATEMENT_SEARCH_LINES: u32 = 40;
+/// The element around another is shown with it if it has at most this many lines.
+const LONGEST_OUTER_ELEMENT: u32 = 20;
 /// In `Outline::cut_costs`, this cost marks a line that starts a top-level statement.
 const TOP_LEVEL_CUT: u8 = 1;
 
@@ -69,6 +71,10 @@ fn element_around(outline: &Outline, lines: LineSpan) -> LineSpan {
         }
         let is_end = |&line: &u32| outline.cut_costs.get(line as usize).is_none_or(|&cut| cut <= cost);
         let Some(end) = (lines.end..=start + STATEMENT_SEARCH_LINES).find(is_end) else { break };
+        let is_in_script = outline.region_at(start).is_some_and(|region| region.kind == RegionKind::Script);
+        if inner_cost != u8::MAX && !is_in_script && end - start > LONGEST_OUTER_ELEMENT {
+            break;
+        }
         element = LineSpan::new(start, end);
         inner_cost = cost;
     }

@@ -5,9 +5,9 @@
 //! serve both, and `parse/blocks.rs` only has to lead each position back to the file.
 //!
 //! The `scanner` reads what the four dialects share, and `vue`, `pug`, `svelte`, `astro` and `page` read the rest. It
-//! never fails: what it cannot read is text. tree-sitter's grammars for these dialects would leave every expression as
-//! text too, and one error in them can cost a file its script. A tokenizer of standard HTML takes the `>` in
-//! `on:click={() => save()}` for the end of the tag.
+//! never fails: what it cannot read is text. tree-sitter's grammars for these dialects would be four more parsers, and
+//! they leave every expression as text, so all but the reading of tags would still be needed. A tokenizer of standard
+//! HTML takes the `>` in `on:click={() => save()}` for the end of the tag.
 
 mod astro;
 mod code;

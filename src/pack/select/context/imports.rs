@@ -149,7 +149,9 @@ impl MissingImports<'_> {
     /// One statement with its attributes, such as `#[cfg(unix)]`, and without the lines that hold only an unused name.
     fn repeats_of(&self, statement: &ImportStatement, mut needed_lines: Vec<LineSpan>) -> Vec<Repeat> {
         let start = statement.lines.start;
-        let outdent_as = if statement.is_top_level { Some(start) } else { None };
+        // A script may be indented under its tag, which is repeated too.
+        let outdent_as =
+            if statement.is_top_level && self.outline.region_at(start).is_none() { Some(start) } else { None };
         let mut kept = self.outline.decorations(LineSpan::new(start, start)).to_vec();
         kept.retain(|&lines| !is_owned(lines, self.spans));
         needed_lines.extend(&statement.essential_lines);
