@@ -43,11 +43,6 @@ impl<'a> Marks<'a> {
         Some(self.find(|mark| mark.brace_depth < 0)?.start)
     }
 
-    /// Whether the code closes each bracket, comment and template that it opens, and no other.
-    pub fn is_balanced(mut self) -> bool {
-        self.all(|mark| mark.depth >= 0) && self.depth == 0 && self.position <= self.bytes.len()
-    }
-
     /// The position after the next `ending`. If there is none, it is past the end of the code.
     fn after(&self, ending: &str, from: usize) -> usize {
         match memchr::memmem::find(&self.bytes[from..], ending.as_bytes()) {
@@ -136,6 +131,12 @@ impl Iterator for Marks<'_> {
         self.expects_operand = b"([{,;:=!&|?+-*%<>~^".contains(&byte) || self.bytes[..=start].ends_with(b"return");
         Some(Mark { byte, start, end: end.min(self.bytes.len()), depth, brace_depth, expects_operand })
     }
+}
+
+/// Whether the code closes each bracket, comment and template that it opens, and no other.
+pub(super) fn is_balanced(text: &str, code: Range<usize>) -> bool {
+    let mut marks = Marks::new(text, code);
+    marks.all(|mark| mark.depth >= 0) && marks.depth == 0 && marks.position <= marks.bytes.len()
 }
 
 /// The bytes of each of some keywords that stands in the code by itself, outside any brackets.

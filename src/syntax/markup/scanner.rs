@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::code::{Marks, trimmed};
+use super::code::{Marks, is_balanced, trimmed};
 use super::tag::Tag;
 use super::{
     Block, Dialect, Document, LineStarter, Link, MarkupName, MarkupNameKind, Program, astro, page, svelte, vue,
@@ -421,7 +421,7 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn is_balanced(&self, code: Range<usize>) -> bool {
-        Marks::new(self.text, code).is_balanced()
+        is_balanced(self.text, code)
     }
 
     pub fn copy(&mut self, code: Range<usize>) {
