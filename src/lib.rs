@@ -47,7 +47,7 @@ mod cli;
 
 pub use crate::api::{Index, Pack, audit, manifest};
 pub use crate::base::error::{Error, GitFeature, Limit, Output, Result};
-pub use crate::base::tokens::{Encoding, Model};
+pub use crate::base::tokens::{Encoding, Model, Tokenizer};
 pub use crate::base::warning::Warning;
 #[cfg(feature = "cli")]
 #[doc(hidden)]

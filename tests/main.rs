@@ -14,5 +14,7 @@ mod search;
 mod select;
 mod store;
 mod support;
+#[cfg(feature = "tokenizers")]
+mod tokenizer_files;
 mod tokens;
 mod uses;

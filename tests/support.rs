@@ -123,5 +123,6 @@ pub fn reference_count(encoding: codebale::Encoding, text: &str) -> usize {
     match encoding {
         codebale::Encoding::O200k => tiktoken_rs::o200k_base_singleton().count_ordinary(text),
         codebale::Encoding::Cl100k => tiktoken_rs::cl100k_base_singleton().count_ordinary(text),
+        codebale::Encoding::File(_) => panic!("tiktoken reads no tokenizer.json"),
     }
 }

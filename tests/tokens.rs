@@ -79,7 +79,7 @@ fn a_model_picks_its_encoding_however_its_provider_spells_it() {
         Encoding::Cl100k,
         None,
     );
-    for unknown in ["llama", "ft:", "", "openai:", "ollama:llama3:8b"] {
+    for unknown in ["phi3", "ft:", "", "openai:", "ollama:phi3:mini", "ollama"] {
         assert!(unknown.parse::<Model>().is_err(), "{unknown}");
     }
 }
@@ -98,5 +98,22 @@ fn only_a_claude_models_version_decides_its_safety_factor() {
          us.anthropic.claude-opus-4-20250514-v9:0 anthropic.claude-v2:1 anthropic/claude-3.7-sonnet",
         Encoding::O200k,
         Some(1.4),
+    );
+}
+
+#[test]
+fn other_families_are_estimated_however_they_are_spelled() {
+    let check = |names, factor| check_models(names, Encoding::O200k, Some(factor));
+    check(
+        "llama3 llama3.1:8b ollama:llama3:8b ollama/llama4:scout meta-llama/Meta-Llama-3.1-8B-Instruct llama-v3p1-8b
+         us.meta.llama3-1-70b-instruct-v1:0 hf.co/someone/Llama-3.2-1B-GGUF:Q4_K_M",
+        1.1,
+    );
+    check("qwen qwen2.5-coder:7b Qwen/Qwen3-Coder-30B-A3B-Instruct qwq:32b codeqwen", 1.3);
+    check("mistral mistral-nemo:12b mixtral:8x7b codestral-latest mistralai/Devstral-Small-2507", 1.6);
+    check(
+        "llama llama2:13b codellama:34b CodeLlama-34b-hf open_llama_3b deepseek-r1:14b deepseek-ai/DeepSeek-V3
+         DeepSeek-R1-Distill-Qwen-7B gemini-2.5-pro models/gemini-2.5-flash google/gemma-3-27b-it",
+        1.9,
     );
 }

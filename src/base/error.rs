@@ -43,7 +43,7 @@ pub enum Error {
     #[error("{causes}")]
     NoFiles { causes: String, keepable: Option<String>, warnings: Vec<Warning> },
 
-    #[error("unknown model `{0}`; name a GPT, o-series or Claude model")]
+    #[error("unknown model `{0}`; name a GPT, o-series, Claude, Gemini, Qwen, Llama, DeepSeek or Mistral model")]
     UnknownModel(String),
     #[error("unknown encoding `{0}`; use o200k_base or cl100k_base")]
     UnknownEncoding(String),

@@ -21,7 +21,7 @@ const MOST_NAMED_OF_MANY: usize = 2;
 /// Whoever sets a token limit of this size most likely wants to fill a model's window.
 const LARGE_WINDOW_TOKENS: usize = 50_000;
 
-/// A pack's size in the tokens of a model whose tokenizer is not public.
+/// A pack's size in the tokens of a model whose tokenizer was not used.
 struct ModelEstimate<'a> {
     model: &'a str,
     safety_factor: f64,
@@ -101,7 +101,7 @@ fn print_size(manifest: &Manifest) {
 fn print_estimate(manifest: &Manifest) {
     let Some(ModelEstimate { model, safety_factor, tokens }) = model_estimate(manifest) else { return };
     let message = format!(
-        "{} tokens for {model}. This is an estimate: its tokenizer is not public, \
+        "{} tokens for {model}. This is an estimate: its own tokenizer was not used, \
          so the limits were divided by a safety factor of {safety_factor}",
         number(tokens)
     );

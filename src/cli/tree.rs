@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use super::flag_values::{encodings, one_of, parse_model, parse_skip_reason};
 use super::terminal;
 use crate::base::error::Error;
-use crate::base::tokens::{Encoding, Model};
+use crate::base::tokens::{Encoding, Model, Tokenizer};
 use crate::index::cache::default_cache_dir;
 use crate::index::{Expected, Options, TreeIndex};
 use crate::input::source::{Reading, encoding_for};
@@ -50,9 +50,12 @@ pub struct Args {
     /// What to count tokens with [default: o200k_base]
     #[arg(long, value_name = "NAME", value_parser = one_of::<Encoding>(encodings()), help_heading = "Counting")]
     pub encoding: Option<Encoding>,
-    /// Count for this model. Counts for Claude are estimates, with a safety factor
+    /// Count for this model. Counts for all but OpenAI's are estimates, with a safety factor
     #[arg(long, value_name = "NAME", value_parser = parse_model, help_heading = "Counting")]
     pub model: Option<Model>,
+    /// Count exactly with a model's own tokenizer.json, in Hugging Face's format
+    #[arg(long, value_name = "FILE", conflicts_with = "encoding", help_heading = "Counting")]
+    pub tokenizer: Option<PathBuf>,
     /// Also apply this profile's settings
     #[arg(long, value_name = "NAME", help_heading = "Settings")]
     pub profile: Option<String>,
@@ -86,6 +89,11 @@ impl Args {
         }
     }
 
+    /// The model to estimate for. With its tokenizer at hand, there is nothing to estimate.
+    pub fn model(&self) -> Option<Model> {
+        if self.tokenizer.is_some() { None } else { self.model.clone() }
+    }
+
     fn with_paths_from_stdin(&self, mut paths: Vec<PathBuf>) -> Result<Vec<PathBuf>> {
         if self.stdin {
             let mut list = Vec::new();
@@ -99,6 +107,9 @@ impl Args {
     /// Chooses the encoding, which `--model` and `--encoding` both name. The library checks a request's model against
     /// the index, but `search`, `graph` and `audit --mcp` make no such request, so a contradiction is refused here.
     fn counting_encoding(&self) -> Result<Encoding, Error> {
+        if let Some(file) = &self.tokenizer {
+            return Ok(Encoding::File(Tokenizer::open(file)?));
+        }
         match (&self.model, self.encoding) {
             (Some(model), Some(given)) if model.encoding != given => Err(Error::WrongEncoding {
                 model: model.name.clone(),

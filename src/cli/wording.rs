@@ -27,7 +27,7 @@ pub fn error(error: &Error) -> String {
             format!("{error}; --keep takes {}", SkipReason::KEEPABLE.map(|reason| reason.to_string()).join(", "))
         }
         Error::NoFiles { causes, keepable, warnings } => no_files(causes, keepable.as_deref(), warnings),
-        Error::UnknownModel(_) => format!("{error}, or choose with --encoding"),
+        Error::UnknownModel(_) => format!("{error}, or choose with --encoding or --tokenizer"),
         Error::LimitTooSmall { limit, given, smallest } => {
             let flag = limit_flag(*limit);
             format!("{flag} {given} leaves no room for a chunk's frame; the smallest that works is {smallest}")

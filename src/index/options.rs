@@ -45,7 +45,7 @@ impl Options {
 
     /// A file's outline can be used again only under options that have the same key.
     pub(crate) fn parsing_key(&self) -> String {
-        format!("{} {:?}", self.encoding, self.reading)
+        format!("{:?} {:?}", self.encoding, self.reading)
     }
 
     /// The cache's folder, if it may be used. Without redaction a signature can hold a secret, which must not be stored.

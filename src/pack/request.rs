@@ -155,7 +155,7 @@ impl Request {
     }
 
     /// Converts a number of the model's tokens, in which a request is stated, to the tokens that codebale counts. The
-    /// two differ for a model whose own tokenizer is not public.
+    /// two differ for a model whose tokens are estimated.
     pub(crate) fn counted(&self, tokens: usize) -> usize {
         let counted = match &self.model {
             Some(model) => model.scale(tokens),

@@ -16,6 +16,8 @@ pub enum Fault {
     Miscounted { tokens: usize, stated: usize },
     #[error("has {count} {unit}, over the limit of {limit}")]
     OverLimit { count: usize, unit: &'static str, limit: usize },
+    #[error("names a tokenizer that cannot be used, so no chunk was recounted: {cause}")]
+    NoTokenizer { cause: String },
     #[error("is outdated: {path} has changed")]
     Outdated { path: String },
     #[error("is outdated: {path} is gone")]

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::manifest_layout::OneEntryPerLine;
 use crate::base::error::{Error, Output, Result};
 use crate::base::files::GENERATOR;
+use crate::base::tokens::Encoding;
 use crate::input::walk::own::{self, MANIFEST};
 use crate::pack::RenderedPack;
 use crate::pack::manifest::{Manifest, VERSION};
@@ -30,7 +31,12 @@ pub(super) fn to_json(pack: &RenderedPack<'_>, folder: &Path) -> Result<Vec<u8>>
     let mut manifest = pack.manifest().clone();
     // The clone of a remote repository is deleted after the run, so there is no root to point to.
     if manifest.remote.is_none() {
-        manifest.root = way_to_root(&real_folder, pack.index.root());
+        manifest.root = way_to(&real_folder, pack.index.root());
+    }
+    if let Encoding::File(tokenizer) = manifest.encoding {
+        let file = std::path::absolute(tokenizer.path()).map_err(Error::at(tokenizer.path()))?;
+        let real_file = dunce::canonicalize(&file).unwrap_or(file);
+        manifest.encoding = Encoding::File(tokenizer.at(Path::new(&way_to(&real_folder, &real_file))));
     }
     let mut serializer = serde_json::Serializer::with_formatter(Vec::new(), OneEntryPerLine::default());
     manifest.serialize(&mut serializer).expect("a manifest is valid JSON");
@@ -38,8 +44,8 @@ pub(super) fn to_json(pack: &RenderedPack<'_>, folder: &Path) -> Result<Vec<u8>>
 }
 
 /// The path is relative where it can be, so that a pack still finds its sources after the project has moved.
-fn way_to_root(folder: &Path, root: &Path) -> String {
-    let way = pathdiff::diff_paths(root, folder).unwrap_or_else(|| root.to_owned());
+fn way_to(folder: &Path, target: &Path) -> String {
+    let way = pathdiff::diff_paths(target, folder).unwrap_or_else(|| target.to_owned());
     way.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 

@@ -8,6 +8,7 @@ use super::lock::FolderLock;
 use super::source_tree::SourceTree;
 use super::{chunk_file, feed, manifest_file, verify};
 use crate::base::error::{Error, Result};
+use crate::base::tokens::Encoding;
 use crate::input::walk::own::PENDING;
 use crate::pack::manifest::{ChunkEntry, Manifest};
 
@@ -25,10 +26,14 @@ impl Stored {
         if folder.join(PENDING).exists() {
             return Err(Error::UnfinishedPack(folder));
         }
-        let Some(manifest) = manifest_file::read::<Manifest>(&folder)? else {
+        let Some(mut manifest) = manifest_file::read::<Manifest>(&folder)? else {
             return Err(Error::NoPack(folder));
         };
         manifest_file::check_paths(&folder, &manifest)?;
+        // The manifest has the way to a tokenizer from its own folder.
+        if let Encoding::File(tokenizer) = manifest.encoding {
+            manifest.encoding = Encoding::File(tokenizer.at(&folder.join(tokenizer.path())));
+        }
         Ok(Self { folder, manifest })
     }
 

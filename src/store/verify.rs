@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::fault::{Fault, FileFault};
 use super::source_tree::{SourceHashes, SourceTree};
 use super::{INDEX_PAGE, chunk_file};
+use crate::base::tokens::Encoding;
 use crate::input::source::read_path;
 use crate::input::walk::own::MANIFEST;
 use crate::pack::manifest::{ChunkEntry, Manifest};
@@ -15,10 +16,16 @@ use crate::pack::manifest::{ChunkEntry, Manifest};
 pub(super) fn faults_of_pack(folder: &Path, manifest: &Manifest) -> Vec<FileFault> {
     let sources = SourceTree::new(folder, manifest);
     let hashes = sources.current_hashes(&manifest.chunks);
+    let tokenizer_fault = fault_of_tokenizer(manifest);
+    let counter = if tokenizer_fault.is_none() { Some(manifest.encoding) } else { None };
+    let chunks = manifest.chunks.par_iter();
     let mut faults: Vec<FileFault> =
-        manifest.chunks.par_iter().flat_map_iter(|chunk| faults_of_chunk(folder, manifest, chunk, &hashes)).collect();
-    if let Some(fault) = fault_of_index_page(folder, manifest) {
+        chunks.flat_map_iter(|chunk| faults_of_chunk(folder, manifest, counter, chunk, &hashes)).collect();
+    if let Some(fault) = fault_of_index_page(folder, manifest, counter) {
         faults.push(FileFault::new(INDEX_PAGE, fault));
+    }
+    if let Some(fault) = tokenizer_fault {
+        faults.push(FileFault::new(MANIFEST, fault));
     }
     if let Some(budget) = manifest.budget
         && let Some(fault) = over_limit(manifest.tokens(), "tokens in all", budget)
@@ -33,14 +40,22 @@ pub(super) fn faults_of_pack(folder: &Path, manifest: &Manifest) -> Vec<FileFaul
     faults
 }
 
+fn fault_of_tokenizer(manifest: &Manifest) -> Option<Fault> {
+    let Encoding::File(tokenizer) = manifest.encoding else { return None };
+    let error = tokenizer.load().err()?;
+    Some(Fault::NoTokenizer { cause: error.to_string() })
+}
+
+/// `counter` is the manifest's encoding, unless that cannot be used.
 fn faults_of_chunk(
     folder: &Path,
     manifest: &Manifest,
+    counter: Option<Encoding>,
     chunk: &ChunkEntry,
     hashes: &SourceHashes<'_>,
 ) -> Vec<FileFault> {
     let mut faults = Vec::new();
-    if let Some(fault) = fault_of_text(folder, manifest, chunk) {
+    if let Some(fault) = fault_of_text(folder, manifest, counter, chunk) {
         faults.push(fault);
     }
     if let Some(fault) = over_limit(chunk.tools, "tools", manifest.limits.tools) {
@@ -51,12 +66,12 @@ fn faults_of_chunk(
 }
 
 /// Reads a chunk and counts its tokens again.
-fn fault_of_text(folder: &Path, manifest: &Manifest, chunk: &ChunkEntry) -> Option<Fault> {
+fn fault_of_text(folder: &Path, manifest: &Manifest, counter: Option<Encoding>, chunk: &ChunkEntry) -> Option<Fault> {
     let text = match chunk_file::read(folder, manifest, chunk) {
         Ok(text) => text,
         Err(fault) => return Some(fault),
     };
-    let tokens = manifest.encoding.count(&text);
+    let tokens = counter?.count(&text);
     if tokens != chunk.tokens {
         return Some(Fault::Miscounted { tokens, stated: chunk.tokens });
     }
@@ -64,11 +79,11 @@ fn fault_of_text(folder: &Path, manifest: &Manifest, chunk: &ChunkEntry) -> Opti
 }
 
 /// The index page, `index.md`, may be sent to a model too, so it has the same limit as a chunk.
-fn fault_of_index_page(folder: &Path, manifest: &Manifest) -> Option<Fault> {
+fn fault_of_index_page(folder: &Path, manifest: &Manifest, counter: Option<Encoding>) -> Option<Fault> {
     let Ok(bytes) = read_path(&folder.join(INDEX_PAGE)) else {
         return Some(Fault::Missing);
     };
-    let tokens = manifest.encoding.count(&String::from_utf8_lossy(&bytes));
+    let tokens = counter?.count(&String::from_utf8_lossy(&bytes));
     over_limit(tokens, "tokens", manifest.limits.tokens)
 }
 

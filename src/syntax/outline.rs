@@ -230,7 +230,7 @@ impl Outline {
     }
 
     /// The number of tokens in these lines. It is exact where `tokens::starts_fresh` holds at both ends, and otherwise
-    /// within a token or two.
+    /// within a token or two. With a tokenizer from a file, it is exact only for all the lines.
     pub fn tokens(&self, lines: LineSpan) -> u32 {
         self.tokens_before[lines.end as usize] - self.tokens_before[lines.start as usize]
     }
@@ -337,6 +337,7 @@ pub(crate) struct FactValue<'a> {
 ///
 /// The text is tokenised once, as a whole. The tokenizer first splits it into pre-tokens, such as words and runs of
 /// white space, and counts each. The tokens of one that spans lines are shared out among them by their lengths.
+/// For a tokenizer from a file, only the total is known, and it is shared out in the same proportions.
 fn tokens_before_lines(text: &Text, encoding: Encoding) -> Vec<u32> {
     let line_starts = text.line_starts();
     let mut tokens_before = Vec::with_capacity(line_starts.len());
@@ -353,5 +354,11 @@ fn tokens_before_lines(text: &Text, encoding: Encoding) -> Vec<u32> {
         }
         total += tokens;
     });
+    if !encoding.is_additive() {
+        let own_total = encoding.count(text) as u64;
+        for tokens in &mut tokens_before {
+            *tokens = (u64::from(*tokens) * own_total).div_ceil(u64::from(total.max(1))) as u32;
+        }
+    }
     tokens_before
 }

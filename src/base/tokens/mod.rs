@@ -3,12 +3,16 @@
 //! A *pre-token* is a word, a number or a run of punctuation or spaces, and no token spans two of them. `pre_tokens`
 //! splits a text into pre-tokens, `bpe` counts the tokens of each, and `memo` remembers the counts of short ones. The
 //! build script writes the tables that they read.
+//!
+//! Any other tokenizer comes from a `tokenizer_file`. Nothing is known of how it splits a text, so its counts never add up.
 
 mod bpe;
+mod hugging_face;
 mod memo;
 mod model;
 mod pre_tokens;
 mod table_format;
+mod tokenizer_file;
 
 use std::cell::RefCell;
 use std::fmt;
@@ -21,20 +25,22 @@ use self::bpe::Vocabulary;
 use self::memo::CountMemo;
 pub use self::model::Model;
 use self::pre_tokens::PreTokenizer;
+pub use self::tokenizer_file::Tokenizer;
 use crate::base::error::Error;
+use crate::base::text::printable;
 
 /// The ends of up to this many pre-tokens are found before any of them is counted.
 const PRE_TOKENS_IN_BATCH: usize = 32;
 
-struct Tokenizer {
+struct Tables {
     pre_tokenizer: PreTokenizer,
     vocabulary: Vocabulary,
 }
 
-/// The tokenizer whose tables the build script wrote under this name.
-macro_rules! include_tokenizer {
+/// The tables that the build script wrote under this name.
+macro_rules! include_tables {
     ($name:literal) => {
-        Tokenizer {
+        Tables {
             pre_tokenizer: PreTokenizer {
                 automaton: include_bytes!(concat!(env!("OUT_DIR"), "/", $name, ".automaton")),
             },
@@ -46,8 +52,7 @@ macro_rules! include_tokenizer {
     };
 }
 
-/// In the order of the variants of [`Encoding`].
-static TOKENIZERS: [Tokenizer; 2] = [include_tokenizer!("o200k_base"), include_tokenizer!("cl100k_base")];
+static TABLES: [Tables; 2] = [include_tables!("o200k_base"), include_tables!("cl100k_base")];
 
 thread_local! {
     /// In the same order. Each thread has its own, so that counting takes no lock.
@@ -64,26 +69,40 @@ pub enum Encoding {
     /// GPT-4 and GPT-3.5.
     #[serde(rename = "cl100k_base")]
     Cl100k,
+    /// Any model whose tokenizer is in a file.
+    #[serde(untagged)]
+    File(Tokenizer),
 }
 
 impl Encoding {
-    /// The number of tokens in `text`. Special tokens such as `<|endoftext|>` are ordinary text.
+    /// The number of tokens in `text`, with none added at its ends. To the built-in encodings, a special token such as
+    /// `<|endoftext|>` is ordinary text.
     pub fn count(self, text: &str) -> usize {
+        if let Self::File(tokenizer) = self {
+            return tokenizer.count(text);
+        }
         let mut total = 0;
         self.for_each_pre_token(text, |_, tokens| total += tokens as usize);
         total
     }
 
-    /// Calls `visit` with the bytes and the token count of each pre-token. `visit` must not count tokens itself.
+    /// Whether [`starts_fresh`] and [`counts_add_up`] hold for it. If not, a text must be counted whole.
+    pub(crate) fn is_additive(self) -> bool {
+        !matches!(self, Self::File(_))
+    }
+
+    /// Calls `visit` with the bytes and the token count of each pre-token. `visit` must not count tokens itself. A
+    /// tokenizer from a file does not show its pre-tokens, so those of o200k stand in for them.
     pub(crate) fn for_each_pre_token(self, text: &str, mut visit: impl FnMut(Range<usize>, u32)) {
-        let tokenizer = &TOKENIZERS[self as usize];
+        let position = usize::from(self == Self::Cl100k);
+        let tables = &TABLES[position];
         MEMOS.with_borrow_mut(|memos| {
-            let memo = &mut memos[self as usize];
+            let memo = &mut memos[position];
             let mut start = 0;
             let mut ends = [0; PRE_TOKENS_IN_BATCH];
             while start < text.len() {
-                for &end in tokenizer.pre_tokenizer.next_ends(text, start, &mut ends) {
-                    visit(start..end, memo.count_tokens(&tokenizer.vocabulary, text.as_bytes(), start..end));
+                for &end in tables.pre_tokenizer.next_ends(text, start, &mut ends) {
+                    visit(start..end, memo.count_tokens(&tables.vocabulary, text.as_bytes(), start..end));
                     start = end;
                 }
             }
@@ -93,10 +112,11 @@ impl Encoding {
 
 impl fmt::Display for Encoding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::O200k => "o200k_base",
-            Self::Cl100k => "cl100k_base",
-        })
+        match self {
+            Self::O200k => f.write_str("o200k_base"),
+            Self::Cl100k => f.write_str("cl100k_base"),
+            Self::File(tokenizer) => f.write_str(&printable(&tokenizer.path().to_string_lossy())),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Tells from a model's name which encoding to count its tokens with, and how large a margin that count needs.
 //!
-//! An *encoding* is one of OpenAI's public tokenizers, o200k or cl100k. A Claude model's tokens are estimated, as the
+//! An *encoding* is one of OpenAI's public tokenizers, o200k or cl100k. Any other maker's tokens are estimated, as the
 //! count in o200k times a safety factor.
 
 use std::str::FromStr;
@@ -21,6 +21,32 @@ const CLAUDE_NAMES: [&str; 4] = ["claude", "opus", "sonnet", "haiku"];
 /// A longer number in a model's name is a date.
 const MOST_DIGITS_IN_VERSION: usize = 2;
 
+/// For a family whose tokenizer has not been measured: the largest factor that any has.
+const CAUTIOUS_FACTOR: f64 = CLAUDE_FACTOR;
+/// These three were measured with the makers' own vocabularies, and each covers 95% of the chunks of real projects.
+const LLAMA_3_FACTOR: f64 = 1.1;
+const QWEN_FACTOR: f64 = 1.3;
+/// A name does not tell which of Mistral's two vocabularies a model has, so this is for the smaller.
+const MISTRAL_FACTOR: f64 = 1.6;
+
+/// A name that holds one of these words has its factor. Llama's depends on its version.
+const FAMILIES: [(&str, f64); 14] = [
+    ("qwen", QWEN_FACTOR),
+    ("qwq", QWEN_FACTOR),
+    ("qvq", QWEN_FACTOR),
+    ("mistral", MISTRAL_FACTOR),
+    ("mixtral", MISTRAL_FACTOR),
+    ("ministral", MISTRAL_FACTOR),
+    ("codestral", MISTRAL_FACTOR),
+    ("devstral", MISTRAL_FACTOR),
+    ("magistral", MISTRAL_FACTOR),
+    ("mathstral", MISTRAL_FACTOR),
+    ("pixtral", MISTRAL_FACTOR),
+    ("deepseek", CAUTIOUS_FACTOR),
+    ("gemini", CAUTIOUS_FACTOR),
+    ("gemma", CAUTIOUS_FACTOR),
+];
+
 /// How the names of OpenAI's models start. Azure leaves the dot out of a version, as in `gpt-41` and `gpt-35`.
 const O200K_MODELS: [&str; 11] =
     ["gpt-5", "gpt-4o", "gpt-4.", "gpt-41", "gpt-45", "gpt-oss", "chatgpt-4o", "codex", "o1", "o3", "o4"];
@@ -33,7 +59,7 @@ pub struct Model {
     pub name: String,
     /// The encoding to count with.
     pub encoding: Encoding,
-    /// Where the model's own tokenizer is not public: how many of its tokens to assume for each one counted.
+    /// Where that is not the model's own tokenizer: how many of its tokens to assume for each one counted.
     pub safety_factor: Option<f64>,
 }
 
@@ -59,9 +85,8 @@ impl FromStr for Model {
             if let Some(encoding) = openai_encoding(field) {
                 return Ok(Self { name: given.to_owned(), encoding, safety_factor: None });
             }
-            if let Some(start) = CLAUDE_NAMES.iter().filter_map(|name| field.find(name)).min() {
-                let safety_factor = Some(claude_factor(&field[start..]));
-                return Ok(Self { name: given.to_owned(), encoding: Encoding::O200k, safety_factor });
+            if let Some(factor) = safety_factor(field) {
+                return Ok(Self { name: given.to_owned(), encoding: Encoding::O200k, safety_factor: Some(factor) });
             }
         }
         Err(Error::UnknownModel(given.to_owned()))
@@ -79,6 +104,33 @@ fn openai_encoding(field: &str) -> Option<Encoding> {
         Some(Encoding::Cl100k)
     } else {
         None
+    }
+}
+
+/// A model that was distilled from another has both names, and the tokenizer of either. It gets the larger factor.
+fn safety_factor(field: &str) -> Option<f64> {
+    let mut factors = Vec::new();
+    if let Some(start) = CLAUDE_NAMES.iter().filter_map(|name| field.find(name)).min() {
+        factors.push(claude_factor(&field[start..]));
+    }
+    // Ollama is a program that runs any model.
+    if let Some((_, after_name)) = field.replace("ollama", "").rsplit_once("llama") {
+        factors.push(llama_factor(after_name));
+    }
+    for (word, factor) in FAMILIES {
+        if field.contains(word) {
+            factors.push(factor);
+        }
+    }
+    factors.into_iter().reduce(f64::max)
+}
+
+/// Llama 2 and Code Llama have a far smaller vocabulary than later versions. A size such as `3b` or `34b` is no version.
+fn llama_factor(after_name: &str) -> f64 {
+    match after_name.trim_start_matches(['-', '_', ' ', 'v']).as_bytes() {
+        [b'3' | b'4', b'0'..=b'9' | b'b', ..] => CAUTIOUS_FACTOR,
+        [b'3' | b'4', ..] => LLAMA_3_FACTOR,
+        _ => CAUTIOUS_FACTOR,
     }
 }
 

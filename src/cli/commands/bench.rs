@@ -52,12 +52,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
     // A dump has no cache, so the pack gets none either.
     options.cache = None;
     // What is measured is a pack as it is saved to a folder, and such a pack has an index page.
-    let request = Request {
-        limits: args.limits.limits(),
-        model: args.tree.model.clone(),
-        with_index: true,
-        ..Request::default()
-    };
+    let request =
+        Request { limits: args.limits.limits(), model: args.tree.model(), with_index: true, ..Request::default() };
     let measurements = measure(options, &request)?;
     if args.json {
         terminal::print_json(&measurements)?;

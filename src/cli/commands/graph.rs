@@ -44,12 +44,8 @@ enum Grouping {
 
 pub fn run(args: Args) -> Result<ExitCode> {
     // The chunks must be those of a pack that is saved to a folder, and such a pack has an index page.
-    let request = Request {
-        limits: args.limits.limits(),
-        model: args.tree.model.clone(),
-        with_index: true,
-        ..Request::default()
-    };
+    let request =
+        Request { limits: args.limits.limits(), model: args.tree.model(), with_index: true, ..Request::default() };
     let index = tree::open_and_parse(args.tree.options_for_path(args.path.as_deref())?)?;
     let graph = index.retrying_if_files_change(|index| match args.by {
         Grouping::File => index.file_graph(),

@@ -30,7 +30,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<ExitCode> {
     let request = MapRequest {
         budget: args.budget,
-        model: args.tree.model.clone(),
+        model: args.tree.model(),
         query: args.query,
         focus: args.focus,
         ..MapRequest::default()

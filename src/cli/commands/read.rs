@@ -32,7 +32,7 @@ pub fn run(args: Args) -> Result<ExitCode> {
     let request = ReadRequest {
         budget: args.budget,
         line_numbers: args.line_numbers,
-        model: args.tree.model.clone(),
+        model: args.tree.model(),
         ..ReadRequest::default()
     };
     let mut options = args.tree.options_for_path(args.root.as_deref())?;

@@ -74,21 +74,22 @@ impl Location {
             "include" => settings.include = base.rebase_includes(&settings.include)?,
             "exclude" => settings.exclude = base.rebase_excludes(&settings.exclude)?,
             "detail" => settings.detail = base.rebase_detail_rules(&settings.detail)?,
-            "output" => settings.output = self.path_to_write(key, settings.output.as_deref())?,
-            "report" => settings.report = self.path_to_write(key, settings.report.as_deref())?,
+            "output" => settings.output = self.path_in_folder(key, settings.output.as_deref())?,
+            "report" => settings.report = self.path_in_folder(key, settings.report.as_deref())?,
+            "tokenizer" => settings.tokenizer = self.path_in_folder(key, settings.tokenizer.as_deref())?,
             "prompt-file" => settings.prompt_file = self.prompt_file(settings.prompt_file.as_deref())?,
             _ => {}
         }
         Ok(())
     }
 
-    fn path_to_write(&self, key: &str, path: Option<&Path>) -> Result<Option<PathBuf>> {
+    fn path_in_folder(&self, key: &str, path: Option<&Path>) -> Result<Option<PathBuf>> {
         let Some(path) = path else { return Ok(None) };
         if !self.is_trusted {
             ensure!(
                 self.stays_in_folder(path),
                 "`{key}` must be a relative path inside the tree, with no `..`, link or .git in it; \
-                 type --{key} to write elsewhere"
+                 type --{key} to name any other"
             );
             ensure!(key != "report" || path.to_string_lossy().ends_with(".html"), "`report` must end in .html");
         }

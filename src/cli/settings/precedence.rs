@@ -11,8 +11,8 @@ use super::negation::is_negated;
 /// `--exclude` would let in all that the file excludes.
 const CUMULATIVE_KEYS: [&str; 2] = ["exclude", "deny"];
 
-/// Either of these displaces the other. The parser knows of no conflict, since both may be typed if they agree.
-const TOKENIZER_KEYS: [&str; 2] = ["encoding", "model"];
+/// Any of these displaces the others. The parser lets `model` be typed beside either of them.
+const TOKENIZER_KEYS: [&str; 3] = ["encoding", "model", "tokenizer"];
 
 /// What a layer, which is the command line or a profile, does to those below it.
 #[derive(Default)]

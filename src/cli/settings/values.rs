@@ -30,8 +30,18 @@ use crate::input::walk::SkipReason;
 use crate::pack::request::{Comments, Format};
 
 /// The keys for every command that reads a tree and has the flag.
-pub const TREE_KEYS: [&str; 9] =
-    ["include", "exclude", "keep", "source-encoding", "no-cache", "encoding", "model", "max-tokens", "max-tools"];
+pub const TREE_KEYS: [&str; 10] = [
+    "include",
+    "exclude",
+    "keep",
+    "source-encoding",
+    "no-cache",
+    "encoding",
+    "model",
+    "tokenizer",
+    "max-tokens",
+    "max-tools",
+];
 
 /// The keys for `pack` alone.
 pub const PACK_KEYS: [&str; 20] = [
@@ -75,6 +85,7 @@ pub struct Settings {
     pub no_cache: bool,
     pub encoding: Option<Encoding>,
     pub model: Option<Model>,
+    pub tokenizer: Option<PathBuf>,
     pub max_tokens: Option<usize>,
     pub max_tools: Option<usize>,
 
@@ -122,6 +133,7 @@ impl Settings {
             "no-cache" => self.no_cache = entry.switch()?,
             "encoding" => self.encoding = Some(entry.choice(&flag_values::encodings())?),
             "model" => self.model = Some(entry.parse(flag_values::parse_model)?),
+            "tokenizer" => self.tokenizer = Some(entry.path()?),
             "max-tokens" => self.max_tokens = Some(entry.parse(parse_count)?),
             "max-tools" => self.max_tools = Some(entry.parse(parse_tool_limit)?),
 
@@ -201,6 +213,7 @@ impl Settings {
         tree.no_cache |= self.no_cache;
         fill(&mut tree.encoding, &self.encoding);
         fill(&mut tree.model, &self.model);
+        fill(&mut tree.tokenizer, &self.tokenizer);
     }
 
     fn merge_into_limits(&self, limits: &mut LimitArgs) {

@@ -39,7 +39,7 @@ impl CountedText {
 
     /// Adds a row that has this many tokens by itself.
     pub fn push_row(&mut self, row: &str, tokens: usize) {
-        if !counts_add_up(&self.text, row) {
+        if !self.encoding.is_additive() || !counts_add_up(&self.text, row) {
             return self.push(row);
         }
         self.counted_tokens = self.tokens();
@@ -51,7 +51,7 @@ impl CountedText {
     /// Adds lines as they are in a file, with the count that its outline has for them.
     pub fn push_lines(&mut self, file_text: &Text, outline: &Outline, lines: LineSpan) {
         let known = match between_fresh_starts(file_text, lines) {
-            Some(known) if self.text.ends_with('\n') => known,
+            Some(known) if self.encoding.is_additive() && self.text.ends_with('\n') => known,
             _ => return self.push(file_text.lines_at(lines)),
         };
         self.push(file_text.lines_at(LineSpan::new(lines.start, known.start)));

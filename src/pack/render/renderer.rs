@@ -103,12 +103,23 @@ impl Renderer {
         let spare = self.limits.tokens.saturating_sub(tokens_without_uses) as u32;
         let uses_writer =
             UsesWriter { index, plan, uses: &chunk.uses, notation: self.notation(), is_partial: self.is_partial };
-        let uses = uses_writer.longest_within(self.uses_cap.min(spare));
-
-        let text = [opening, uses.text, body.into_string()].concat();
-        let tokens = tokens_without_uses + uses.tokens as usize;
-        debug_assert_eq!(tokens, self.encoding.count(&text));
-        Ok(ChunkText { text, tokens, listed_uses: uses.listed })
+        let body = body.into_string();
+        let mut cap = self.uses_cap.min(spare);
+        loop {
+            let uses = uses_writer.longest_within(cap);
+            let text = [opening.as_str(), &uses.text, &body].concat();
+            if self.encoding.is_additive() {
+                let tokens = tokens_without_uses + uses.tokens as usize;
+                debug_assert_eq!(tokens, self.encoding.count(&text));
+                return Ok(ChunkText { text, tokens, listed_uses: uses.listed });
+            }
+            // The whole may take more than its parts did, and then the list gives way.
+            let tokens = self.encoding.count(&text);
+            if tokens <= self.limits.tokens || uses.listed == 0 || cap == 0 {
+                return Ok(ChunkText { text, tokens, listed_uses: uses.listed });
+            }
+            cap = cap.min(uses.tokens).saturating_sub((tokens - self.limits.tokens) as u32);
+        }
     }
 
     fn write_part(&self, out: &mut CountedText, plan: &ChunkPlan, part: &Part, position: usize, text: &Text) {
@@ -185,8 +196,8 @@ impl Prices for Renderer {
     }
 
     fn is_verbatim(&self) -> bool {
-        // JSON escapes the end of every line.
-        !self.line_numbers && self.format != Format::Json
+        // JSON escapes the end of every line. And unless counts add up, an outline has only estimates for its lines.
+        !self.line_numbers && self.format != Format::Json && self.encoding.is_additive()
     }
 
     fn row(&self, line: u32, text: &str) -> u32 {

@@ -74,7 +74,7 @@ fn audit_server(args: Args, options: &Options) -> Result<ExitCode> {
     let shared = audit_mcp::checks::McpLimits {
         max_tools: args.limits.limits().tools,
         encoding: options.encoding,
-        safety_factor: args.tree.model.and_then(|model| model.safety_factor),
+        safety_factor: args.tree.model().and_then(|model| model.safety_factor),
         ..Default::default()
     };
     audit_mcp::run(args.mcp, shared, args.json, args.check.is_some())
@@ -83,7 +83,8 @@ fn audit_server(args: Args, options: &Options) -> Result<ExitCode> {
 fn audit_tree(args: Args, mut options: Options) -> Result<ExitCode> {
     // Secrets are found by redacting them, so `--no-redact` must not apply.
     options.reading.keep_secrets = false;
-    let request = AuditRequest { limits: args.limits.limits(), model: args.tree.model, stale_after: args.stale_after };
+    let request =
+        AuditRequest { limits: args.limits.limits(), model: args.tree.model(), stale_after: args.stale_after };
     let report = tree::open_and_parse(options)?.retrying_if_files_change(|index| audit(index, &request))?;
     terminal::warn_all(&report.warnings);
     if args.json {

@@ -49,7 +49,7 @@ impl Args {
         let tools = self.max_tools.unwrap_or(Limits::default().tools);
         Request {
             limits: Limits { tokens: self.max_result_tokens, tools },
-            model: self.tree.model.clone(),
+            model: self.tree.model(),
             interface: Interface::McpTools,
             ..Request::default()
         }
@@ -72,7 +72,10 @@ pub fn run(typed: &Args, invocation: Invocation) -> Result<ExitCode> {
 /// The options that `codebale mcp ROOT` would have. The hook uses them, so that it sees the same files as the server.
 pub fn options_for_tree(root: &Path) -> Result<Options> {
     let mut invocation = Invocation::new(vec!["codebale".into(), "mcp".into(), root.into()])?;
-    current_args(&mut invocation)?.options()
+    let mut args = current_args(&mut invocation)?;
+    // The hook counts nothing with it, and a tokenizer takes long to load.
+    args.tree.tokenizer = None;
+    args.options()
 }
 
 /// The flags of an invocation of `mcp`, with the settings that `codebale.toml` holds now.

@@ -156,7 +156,7 @@ impl Args {
     pub fn request(&self) -> Result<Request> {
         let request = Request {
             limits: self.limits.limits(),
-            model: self.tree.model.clone(),
+            model: self.tree.model(),
             format: self.output.format.unwrap_or_default(),
             line_numbers: self.output.line_numbers,
             comments: self.amount.comments_to_keep(),

@@ -83,7 +83,7 @@ pub struct McpLimits {
     pub max_share: f64,
     /// The encoding to count tokens with.
     pub encoding: Encoding,
-    /// For a model with no public tokenizer, how many of its tokens to assume for each one counted.
+    /// For a model whose tokens are estimated, how many of its tokens to assume for each one counted.
     pub safety_factor: Option<f64>,
     /// The one release to check for, instead of all.
     pub claude_code: Option<ClaudeCodeRelease>,
