@@ -186,7 +186,7 @@ pub(super) fn render_all(index: &TreeIndex, plan: &ChunkPlan, renderer: &Rendere
 
 /// Which texts are kept depends on the order in which threads finish, but no output depends on that.
 fn keep_if_room(chunk: ChunkText, rendered_bytes: &AtomicUsize, room: usize) -> RenderedChunk {
-    let ChunkText { text, tokens, listed_uses } = chunk;
+    let ChunkText { text, tokens, listed_uses, .. } = chunk;
     let hash = fingerprint(text.as_bytes());
     let bytes_before = rendered_bytes.fetch_add(text.len(), Ordering::Relaxed);
     let text = if bytes_before < room { Some(text) } else { None };

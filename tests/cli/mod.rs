@@ -9,6 +9,7 @@ mod help;
 mod patterns;
 mod remote;
 mod report;
+mod report_in_browser;
 mod watch;
 
 use std::process::Child;

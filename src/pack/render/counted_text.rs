@@ -67,6 +67,10 @@ impl CountedText {
         self.counted_tokens + self.last_row_tokens.unwrap_or_else(|| self.encoding.count(rest))
     }
 
+    pub fn byte_count(&self) -> usize {
+        self.text.len()
+    }
+
     pub fn into_string(self) -> String {
         self.text
     }

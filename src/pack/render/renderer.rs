@@ -34,6 +34,8 @@ pub(crate) struct ChunkText {
     pub tokens: usize,
     /// How many of the chunk's uses there was room to list. They are the first ones.
     pub listed_uses: usize,
+    /// The byte at which each part starts, with its heading.
+    pub part_starts: Vec<usize>,
 }
 
 /// Renders the chunks of one selection in one format.
@@ -93,7 +95,9 @@ impl Renderer {
         let opening = self.notation().opening(&title);
 
         let mut body = CountedText::new(self.encoding);
+        let mut starts_in_body = Vec::with_capacity(chunk.parts.len());
         for (position, part) in chunk.parts.iter().enumerate() {
+            starts_in_body.push(body.byte_count());
             let text = index.text(&plan.excerpt(part.excerpt).file)?;
             self.write_part(&mut body, plan, part, position, &text);
         }
@@ -108,16 +112,15 @@ impl Renderer {
         loop {
             let uses = uses_writer.longest_within(cap);
             let text = [opening.as_str(), &uses.text, &body].concat();
-            if self.encoding.is_additive() {
-                let tokens = tokens_without_uses + uses.tokens as usize;
-                debug_assert_eq!(tokens, self.encoding.count(&text));
-                return Ok(ChunkText { text, tokens, listed_uses: uses.listed });
-            }
-            // The whole may take more than its parts did, and then the list gives way.
-            let tokens = self.encoding.count(&text);
+            let is_additive = self.encoding.is_additive();
+            let tokens =
+                if is_additive { tokens_without_uses + uses.tokens as usize } else { self.encoding.count(&text) };
+            debug_assert_eq!(tokens, self.encoding.count(&text));
             if tokens <= self.limits.tokens || uses.listed == 0 || cap == 0 {
-                return Ok(ChunkText { text, tokens, listed_uses: uses.listed });
+                let part_starts = starts_in_body.iter().map(|start| text.len() - body.len() + start).collect();
+                return Ok(ChunkText { text, tokens, listed_uses: uses.listed, part_starts });
             }
+            // Where counts do not add up, the whole may take more than its parts did. The list then gives way.
             cap = cap.min(uses.tokens).saturating_sub((tokens - self.limits.tokens) as u32);
         }
     }

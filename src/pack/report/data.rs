@@ -8,7 +8,7 @@ use super::omitted::Omitted;
 use crate::base::error::Result;
 use crate::base::id::Id;
 use crate::pack::RenderedPack;
-use crate::pack::layout::Part;
+use crate::pack::layout::{ChunkId, Part};
 use crate::pack::manifest::Manifest;
 
 /// `embedded_chunks` is the number of chunks whose text the page holds.
@@ -22,6 +22,7 @@ pub(super) fn report_data(pack: &RenderedPack<'_>, embedded_chunks: usize) -> Re
         "project": pack.index.name(),
         "manifest": without_own_output(pack.manifest()),
         "partTokens": tokens_of_all_parts(pack)?,
+        "partStarts": starts_of_all_parts(pack, embedded_chunks)?,
         "links": links(pack),
         "treeTokens": tree_tokens,
         "omitted": omitted,
@@ -44,6 +45,24 @@ fn tokens_of_all_parts(pack: &RenderedPack<'_>) -> Result<Vec<Vec<usize>>> {
     for chunk in &pack.plan.chunks {
         let by_part: Result<Vec<usize>> = chunk.parts.iter().map(|part| part_tokens(pack, part)).collect();
         by_chunk.push(by_part?);
+    }
+    Ok(by_chunk)
+}
+
+/// For each of the first chunks, where each of its parts starts. JavaScript measures a string in UTF-16's units.
+fn starts_of_all_parts(pack: &RenderedPack<'_>, chunk_count: usize) -> Result<Vec<Vec<usize>>> {
+    let mut by_chunk = Vec::with_capacity(chunk_count);
+    for id in ChunkId::all(chunk_count) {
+        let chunk = pack.renderer.render(pack.index, &pack.plan, id)?;
+        let mut starts = Vec::with_capacity(chunk.part_starts.len());
+        let mut previous_start = 0;
+        let mut units = 0;
+        for start in chunk.part_starts {
+            units += chunk.text[previous_start..start].encode_utf16().count();
+            starts.push(units);
+            previous_start = start;
+        }
+        by_chunk.push(starts);
     }
     Ok(by_chunk)
 }

@@ -17,9 +17,11 @@ use crate::pack::RenderedPack;
 const LAYOUT: &str = include_str!("page/layout.html");
 const STYLE: &str = include_str!("page/style.css");
 /// These are joined into one module, in this order.
-const SCRIPTS: [&str; 7] = [
+const SCRIPTS: [&str; 9] = [
     include_str!("page/base.js"),
+    include_str!("page/progress.js"),
     include_str!("page/reader.js"),
+    include_str!("page/search.js"),
     include_str!("page/treemap.js"),
     include_str!("page/fullness.js"),
     include_str!("page/graph.js"),

@@ -18,6 +18,12 @@ const darkMode = matchMedia("(prefers-color-scheme: dark)");
 const chunkFacts = ({ tokens, tools }) =>
   `${number(tokens)} of ${number(limits.tokens)} tokens, ${number(tools)} of ${number(limits.tools)} tools`;
 
+/** The strongest first. A link's weight is the number of definitions that one chunk uses from the other. */
+const links = data.links.map(([from, to, weight]) => ({ from: chunks[from - 1], to: chunks[to - 1], weight }));
+links.sort((a, b) => b.weight - a.weight);
+const chunksUsedBy = (chunk) => links.filter(({ from }) => from === chunk).map((link) => ({ ...link, other: link.to }));
+const chunksUsing = (chunk) => links.filter(({ to }) => to === chunk).map((link) => ({ ...link, other: link.from }));
+
 // The golden angle keeps the hues of neighbours far apart, however many there are.
 const chunkColour = (chunk, lightness = "var(--chunk-lightness)", chroma = "var(--chunk-chroma)") =>
   `oklch(${lightness} ${chroma} ${(110 + chunk.id * 137.508) % 360})`;

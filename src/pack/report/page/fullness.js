@@ -40,16 +40,9 @@ function chunkRow(chunk) {
   });
   const properties = { style: `--colour: ${chunkColour(chunk)}`, onclick: () => openChunk(chunk) };
   const swatch = element("span", { className: "swatch" });
-  return element("button", properties, swatch, element("span", {}, chunk.file), ...meters);
+  return element("button", properties, swatch, element("span", { className: "name" }, chunk.file), ...meters);
 }
 
 function setUpChunkList() {
-  const rows = chunks.map((chunk) => byId("chunks").appendChild(chunkRow(chunk)));
-  byId("chunk-filter").oninput = ({ target }) => {
-    const wanted = target.value.trim().toLowerCase();
-    const isMatch = (name) => name.toLowerCase().includes(wanted);
-    chunks.forEach((chunk, at) => {
-      rows[at].hidden = !isMatch(chunk.file) && !chunk.parts.some((part) => isMatch(part.path));
-    });
-  };
+  for (const chunk of chunks) byId("chunks").append(chunkRow(chunk));
 }

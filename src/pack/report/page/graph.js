@@ -3,10 +3,15 @@
 /** More would be a blur. The chunk that is pointed at still shows all of its own. */
 const MOST_LINKS_AT_REST = 200;
 const MOST_LABELS = 36;
+const MOST_NAMES_IN_TIP = 5;
+
+function namesInTip(others) {
+  const names = others.slice(0, MOST_NAMES_IN_TIP).map(({ other }) => other.file);
+  if (others.length > MOST_NAMES_IN_TIP) names.push(`and ${number(others.length - MOST_NAMES_IN_TIP)} more`);
+  return names.join(", ") || "no other chunk";
+}
 
 function setUpGraph() {
-  const links = data.links.map(([from, to, weight]) => ({ from: chunks[from - 1], to: chunks[to - 1], weight }));
-  links.sort((a, b) => b.weight - a.weight);
   const turn = (2 * Math.PI) / chunks.length;
   let circle;
   const place = (chunk, scale = 1) => [
@@ -18,7 +23,9 @@ function setUpGraph() {
     Object.assign(pen, { strokeStyle: colour, globalAlpha: alpha, lineWidth: 0.6 + 3.5 * strength });
     pen.beginPath();
     pen.moveTo(...place(from));
-    pen.bezierCurveTo(...place(from, 0.45), ...place(to, 0.45), ...place(to));
+    // The two directions bend differently, so that neither hides the other.
+    const bend = from.id < to.id ? 0.3 : 0.55;
+    pen.bezierCurveTo(...place(from, bend), ...place(to, bend), ...place(to));
     pen.stroke();
   };
   const draw = (pen, { width, height }, theme, pointed) => {
@@ -50,8 +57,8 @@ function setUpGraph() {
   const find = (x, y) => {
     if (Math.abs(Math.hypot(x - circle.x, y - circle.y) - circle.radius) > 30) return undefined;
     const chunk = chunks.at(Math.round(Math.atan2(x - circle.x, circle.y - y) / turn) % chunks.length);
-    const [uses, users] = ["from", "to"].map((end) => links.filter((link) => link[end] === chunk).length);
-    return { chunk, tip: `${chunk.file}\nUses ${counted(uses, "chunk")}, and is used by ${number(users)}` };
+    const tip = `${chunk.file}\nUses ${namesInTip(chunksUsedBy(chunk))}\nUsed by ${namesInTip(chunksUsing(chunk))}`;
+    return { chunk, tip };
   };
   chart(byId("graph"), draw, find);
 }

@@ -15,6 +15,8 @@ showComparison();
 showLeftOut();
 setUpReader();
 setUpChunkList();
+setUpProgress();
+setUpSearch();
 setUpTreemap();
 setUpFullness();
 setUpGraph();

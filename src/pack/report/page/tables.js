@@ -6,7 +6,7 @@ function showTotals() {
   const totals = [
     ["files", files.size],
     ["chunks", chunks.length],
-    [`tokens, ${manifest.encoding}`, tokens],
+    [`tokens, ${manifest.encoding.tokenizer ?? manifest.encoding}`, tokens],
     ["tools", sum(chunks, (chunk) => chunk.tools)],
   ];
   if (manifest.budget) totals.push(["budget", manifest.budget]);
@@ -50,7 +50,7 @@ function showComparison() {
 /** Says at the top of the page what the task asked for and did not get. */
 function showShortfalls() {
   for (const { what, shown, total, command } of manifest.shortfalls ?? []) {
-    addNotice(`${number(shown)} of ${number(total)} ${what} shown; the rest: ${command}`);
+    addNotice(element("b", {}, `${number(shown)} of ${number(total)} ${what}`), " shown. For all: ", commandText(command));
   }
 }
 
@@ -61,12 +61,16 @@ function showOmittedShare() {
   const tokens = sum(omissions, (omission) => omission.tokens);
   addNotice(
     `This pack leaves out ${number(tokens)} of the tree's ${number(data.treeTokens)} tokens. ` +
-      "The end of this page says where. To see any of it: codebale read FILE:A-B",
+      "The end of this page says where. To see any of it: ",
+    commandText("codebale read FILE:A-B"),
   );
 }
 
-function addNotice(text) {
-  byId("notices").append(element("p", {}, text));
+/** One click selects all of a command. */
+const commandText = (command) => element("code", {}, command);
+
+function addNotice(...children) {
+  byId("notices").append(element("p", {}, ...children));
   byId("notices").hidden = false;
 }
 
@@ -83,6 +87,8 @@ function showLeftOut() {
     reason,
     place: rule ? `${path}  (${rule})` : path,
   }));
+  const inDoubt = (manifest.in_doubt ?? []).map(({ path, lines }) => `${path}:${lines.map(lineRange).join(", ")}`);
+  if (inDoubt.length > 0) addList("Packed but not parsed, so definitions may be missed", inDoubt);
   if (!byId("left-out").hasChildNodes()) byId("left-out").append("Nothing.");
 }
 

@@ -88,11 +88,24 @@ function drawTile(pen, theme, { node, name, x, y, width, height }, pointed) {
   pen.fillStyle = node.chunk ? theme.ink : theme.faint;
   pen.fillText(node.chunk ? name : `${name}/`, x + 4, y + 9);
   // A number that is cut short would read as another.
+  const tokens = number(node.tokens);
+  if (!node.chunk && pen.measureText(`${name}/  ${tokens}`).width < width - 10) {
+    pen.fillText(tokens, x + width - 6 - pen.measureText(tokens).width, y + 9);
+  }
   if (node.chunk && height > 2 * TITLE_HEIGHT && pen.measureText(`chunk ${node.chunk.id}`).width < width - 8) {
     pen.globalAlpha *= 0.65;
     pen.fillText(`chunk ${node.chunk.id}`, x + 4, y + 23);
   }
   pen.restore();
+}
+
+/** A button for each folder in this one, the largest first, for those who have no mouse or whose tile is too small. */
+function folderButtons(folder, zoom) {
+  const inner = [...folder.folders.values()].sort((a, b) => b.tokens - a.tokens);
+  return inner.map((node) => {
+    const tokens = element("span", { className: "note" }, number(node.tokens));
+    return element("button", { onclick: () => zoom(node) }, `${node.name}/ `, tokens);
+  });
 }
 
 function setUpTreemap() {
@@ -118,7 +131,8 @@ function setUpTreemap() {
   const zoom = (folder) => {
     shown = folder;
     const steps = lineage(folder).map((step) => element("button", { onclick: () => zoom(step) }, step.name));
-    byId("trail").replaceChildren(...steps.flatMap((step) => ["/", step]).slice(1));
+    byId("trail").replaceChildren(...steps.flatMap((step) => ["/", step]).slice(1), counted(folder.tokens, "token"));
+    byId("folders").replaceChildren(...folderButtons(folder, zoom));
     redraw();
   };
   let top = folderTree();
