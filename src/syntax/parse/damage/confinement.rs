@@ -3,23 +3,23 @@
 use rustc_hash::FxHashMap;
 
 use super::errors::SyntaxError;
-use super::layout::Layout;
+use super::lines::{indent_of, starts_by_closing};
 use crate::base::id::LocalId;
 use crate::base::span::LineSpan;
 use crate::base::text::Text;
-use crate::syntax::{Kind, Outline};
+use crate::syntax::{Definition, Kind, Language, Outline};
 
 pub(super) struct Confinement<'a> {
+    language: &'a Language,
     text: &'a Text,
-    layout: &'a Layout<'a>,
     outline: &'a Outline,
-    /// For the lines that have been asked about, the last line of the statement that starts there.
-    last_lines: FxHashMap<u32, u32>,
+    /// The answers of `ends_well` so far.
+    known: FxHashMap<LocalId, bool>,
 }
 
 impl<'a> Confinement<'a> {
-    pub fn new(text: &'a Text, layout: &'a Layout<'a>, outline: &'a Outline) -> Self {
-        Self { text, layout, outline, last_lines: FxHashMap::default() }
+    pub fn new(language: &'a Language, text: &'a Text, outline: &'a Outline) -> Self {
+        Self { language, text, outline, known: FxHashMap::default() }
     }
 
     /// The lines of those errors that are not confined, in order and apart.
@@ -52,12 +52,39 @@ impl<'a> Confinement<'a> {
         }
     }
 
-    /// Whether a definition ends on the line where the layout says that it does.
+    /// Whether a definition ends where its indentation says that it does.
     pub fn ends_well(&mut self, id: LocalId) -> bool {
+        if let Some(&known) = self.known.get(&id) {
+            return known;
+        }
         let definition = self.outline.definition(id);
-        let last_line = self.last_lines.entry(definition.name_line).or_insert_with(|| {
-            self.text.line_of(self.layout.end_of_statement_at(definition.name_byte).saturating_sub(1))
-        });
-        *last_line + 1 == definition.lines.end
+        let indent = indent_of(self.text.line(definition.header.start));
+        let ends_well = !self.ends_late(definition, indent) && !self.ends_early(definition, indent);
+        self.known.insert(id, ends_well);
+        ends_well
+    }
+
+    /// Whether a line before its last already ends it.
+    fn ends_late(&self, definition: &Definition, indent: u32) -> bool {
+        for line in definition.header.end..definition.lines.end - 1 {
+            let written = self.text.line(line);
+            if indent_of(written) > indent || self.text.is_blank_line(line) {
+                continue;
+            }
+            if self.language.rules().indented_blocks || starts_by_closing(self.language, written) {
+                return true;
+            }
+        }
+        false
+    }
+
+    /// Whether its closing line is that of a block inside it, or the line below is still indented as its body is.
+    fn ends_early(&self, definition: &Definition, indent: u32) -> bool {
+        let last = self.text.line(definition.lines.end - 1);
+        if starts_by_closing(self.language, last) {
+            return indent_of(last) > indent;
+        }
+        let below = (definition.lines.end..self.text.line_count()).find(|&line| !self.text.is_blank_line(line));
+        below.is_some_and(|line| indent_of(self.text.line(line)) > indent)
     }
 }

@@ -67,20 +67,6 @@ impl<'a> Layout<'a> {
         text
     }
 
-    /// The byte at which a statement ends, if it starts on the line that holds this one.
-    pub fn end_of_statement_at(&self, byte: u32) -> u32 {
-        let line = self.line_at(byte);
-        if line == self.lines.len() {
-            return byte;
-        }
-        self.bytes_of(self.first_statement(line..self.lines.len()).lines).end
-    }
-
-    /// The line of code that holds this byte, or else the next.
-    fn line_at(&self, byte: u32) -> usize {
-        self.lines.partition_point(|line| line.bytes.end <= byte)
-    }
-
     /// The statement that starts some lines. They must not be empty, or end inside a block that they open.
     pub fn first_statement(&self, lines: Range<usize>) -> Statement {
         let mut statement = Statement { lines: lines.clone(), bodies: Vec::new(), frame: Vec::new() };

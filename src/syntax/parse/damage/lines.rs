@@ -65,7 +65,7 @@ impl Code {
             if self.goes_on_after(newline) {
                 continue;
             }
-            let written = &text.as_bytes()[start..newline];
+            let written = text.get(start..newline).unwrap_or_default();
             let indented = self.bytes[start..newline].trim_ascii_end();
             let code = indented.trim_ascii_start();
             if written.trim_ascii_start().is_empty() {
@@ -123,23 +123,29 @@ fn is_long_token(language: &Language, text: &Text, token: ByteSpan, errors: &[By
     let lines = text.lines_of(token);
     let lines_at_end = LineSpan::new(lines.end - 1, text.line_count().min(lines.end + 1));
     let ends_in_error = text.bytes_of(lines_at_end).first_overlap(errors).is_some();
-    let first_indent = indent_of(text.line(lines.start).as_bytes());
+    let first_indent = indent_of(text.line(lines.start));
     for line in lines.start + 1..lines.end {
         let written = text.line(line);
-        if text.is_blank_line(line) || indent_of(written.as_bytes()) >= first_indent {
+        if text.is_blank_line(line) || indent_of(written) >= first_indent {
             continue;
         }
-        let code = written.trim_ascii();
-        if ends_in_error || code.starts_with('}') || language.rules().end_keyword.as_deref() == Some(code) {
+        if ends_in_error || starts_by_closing(language, written) {
             return false;
         }
     }
     true
 }
 
-fn indent_of(line: &[u8]) -> u32 {
+/// Whether a line starts with a closing brace, or is the word that closes a block.
+pub(super) fn starts_by_closing(language: &Language, line: &str) -> bool {
+    let code = line.trim_ascii();
+    code.starts_with('}') || language.rules().end_keyword.as_deref() == Some(code)
+}
+
+/// In columns.
+pub(super) fn indent_of(line: &str) -> u32 {
     let mut columns = 0;
-    for byte in line {
+    for byte in line.bytes() {
         match byte {
             b' ' => columns += 1,
             b'\t' => columns += TAB_WIDTH - columns % TAB_WIDTH,

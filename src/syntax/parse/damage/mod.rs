@@ -35,20 +35,20 @@ use crate::syntax::{Kind, Language, Outline};
 
 /// The best parse of a text whose first parse has errors. `masked` is the text as the parser saw it.
 pub(super) fn contain(language: &Language, text: &Text, masked: &[u8], first: Parsed) -> Parsed {
-    let code = Code::new(language, text, masked, &first);
-    let layout = Layout::new(language, text, &code);
-    let suspects = suspects(language, text, &layout, &first);
+    let suspects = suspects(language, text, &first);
     if suspects.is_empty() {
         return with_damage(first, text, Vec::new(), Vec::new());
     }
 
+    let code = Code::new(language, text, masked, &first);
+    let layout = Layout::new(language, text, &code);
     let repairs = repair::repair(language, masked, &layout, &first, &suspects);
     let mut best = first;
     let mut blanked = Vec::new();
     let mut unread = Vec::new();
     if !repairs.blanked.is_empty()
         && let Ok(second) = Parsed::new(language, text, &repairs.masked)
-        && is_better(text, &layout, &second, &best, &repairs)
+        && is_better(language, text, &second, &best, &repairs)
     {
         best = second;
         blanked = repairs.blanked;
@@ -59,7 +59,7 @@ pub(super) fn contain(language: &Language, text: &Text, masked: &[u8], first: Pa
     let mut errors: Vec<SyntaxError> =
         unread.into_iter().map(|bytes| SyntaxError { bytes, is_made_up: false }).collect();
     errors.extend(best.errors.iter().filter(|error| error.bytes.first_overlap(&explained).is_none()));
-    let in_doubt = Confinement::new(text, &layout, &best.outline).lines_in_doubt(&errors);
+    let in_doubt = Confinement::new(language, text, &best.outline).lines_in_doubt(&errors);
     with_damage(best, text, blanked, in_doubt)
 }
 
@@ -67,8 +67,8 @@ pub(super) fn contain(language: &Language, text: &Text, masked: &[u8], first: Pa
 ///
 /// Any error may be, since a parser that has met one also resolves later ambiguities differently. But where there are
 /// macros, errors inside functions are so common that those files would all be parsed twice.
-fn suspects(language: &Language, text: &Text, layout: &Layout<'_>, parsed: &Parsed) -> Vec<ByteSpan> {
-    let mut confinement = Confinement::new(text, layout, &parsed.outline);
+fn suspects(language: &Language, text: &Text, parsed: &Parsed) -> Vec<ByteSpan> {
+    let mut confinement = Confinement::new(language, text, &parsed.outline);
     let mut suspects = Vec::new();
     for &error in &parsed.errors {
         if !language.rules().types.has_preprocessor || !confinement.is_confined(error) {
@@ -78,12 +78,18 @@ fn suspects(language: &Language, text: &Text, layout: &Layout<'_>, parsed: &Pars
     ByteSpan::union(suspects)
 }
 
-/// The layout is a guess, so a repair that loses definitions is not kept. But a misreading can also make some up. That
-/// is taken to be so if the repair has hidden nothing that could be one, or if more now end where they should.
-fn is_better(text: &Text, layout: &Layout<'_>, second: &Parsed, first: &Parsed, repairs: &Repairs) -> bool {
-    functions_and_types(&second.outline).count() >= functions_and_types(&first.outline).count()
-        || (repairs.unread.is_empty() && second.errors.len() < first.errors.len())
-        || count_ending_well(text, layout, &second.outline) > count_ending_well(text, layout, &first.outline)
+/// The layout is a guess, so a repair that loses functions or types is not kept. But a misreading can also make some up,
+/// and there are three signs of that.
+fn is_better(language: &Language, text: &Text, second: &Parsed, first: &Parsed, repairs: &Repairs) -> bool {
+    if functions_and_types(&second.outline).count() >= functions_and_types(&first.outline).count() {
+        return true;
+    }
+    let hides_no_definition = repairs.unread.is_empty() && second.errors.len() < first.errors.len();
+    let were_variables =
+        second.errors.is_empty() && second.outline.definitions.len() >= first.outline.definitions.len();
+    let as_many_end_well =
+        count_ending_well(language, text, &second.outline) >= count_ending_well(language, text, &first.outline);
+    hides_no_definition || were_variables || as_many_end_well
 }
 
 /// Variables do not count, since a function that is misread gives many that are really local.
@@ -91,8 +97,8 @@ fn functions_and_types(outline: &Outline) -> impl Iterator<Item = LocalId> {
     outline.definitions_with_ids().filter(|(_, definition)| definition.kind != Kind::Variable).map(|(id, _)| id)
 }
 
-fn count_ending_well(text: &Text, layout: &Layout<'_>, outline: &Outline) -> usize {
-    let mut confinement = Confinement::new(text, layout, outline);
+fn count_ending_well(language: &Language, text: &Text, outline: &Outline) -> usize {
+    let mut confinement = Confinement::new(language, text, outline);
     functions_and_types(outline).filter(|&id| confinement.ends_well(id)).count()
 }
 
