@@ -7,6 +7,7 @@ mod go;
 mod includes;
 mod javascript;
 mod keys;
+mod lua;
 mod namespaces;
 mod parts;
 mod samples;

@@ -237,3 +237,10 @@ fn a_signature_is_shortened_after_its_name_and_not_after_a_word_that_holds_it() 
     let pack = tree.stdout(&["pack", "--stdout", "--max-tools", "1", "--max-tokens", "400"]);
     assert!(pack.contains("`func (r *Loader) Load(…)`"), "{pack}");
 }
+
+#[test]
+fn a_parameter_of_a_scala_class_is_shown_in_the_whole_header() {
+    let header = "case class Cart(\n    owner: String,\n    total: Int,\n    note: String\n) extends Base {\n";
+    let shown = read("a.scala", &format!("{header}  def save = 1\n}}\n"), "Cart.total");
+    assert!(shown.starts_with(header) && !shown.contains("save"), "{shown}");
+}

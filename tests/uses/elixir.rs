@@ -31,6 +31,7 @@ defmodule Shop.Store do
     module.save(cart) # @Cart.save? @Draft.save?
     File.save(:save, save: cart.save)
     :ets.save(cart)
+    Library.PDF.save(:save, Cart)
     save(cart)
   end
 end
@@ -99,6 +100,20 @@ defmodule Shop.Report do
   def again(item), do: __MODULE__.line(item) # @Report.line
 end
 "#,
+    );
+}
+
+#[test]
+fn a_type_is_used_in_specifications_and_is_no_variable() {
+    check(
+        "//- cart.ex
+defmodule Cart do
+  @type price :: integer
+  @type t :: [price] # @price
+  @spec total(t) :: Cart.price() # @price @total
+  def total(price), do: price
+end
+",
     );
 }
 

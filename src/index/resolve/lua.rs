@@ -16,6 +16,7 @@ use super::{DEFAULT_EXPORT, Entity, Reach, Resolver, Route};
 use crate::base::id::{DefinitionId, FileId};
 use crate::base::paths::{folders_above, name_of};
 use crate::index::FileSet;
+use crate::input::role::Role;
 use crate::syntax::{Definition, Import, Outline, Symbol};
 
 /// The grammar's tag for an import of one member of a file's result, such as `local save = require("cart").save`.
@@ -135,7 +136,9 @@ impl Resolver for LuaResolver<'_> {
             return None;
         }
         let mut globals = self.globals.anywhere(NO_OWNER, name);
-        globals.retain(|&id| self.is_global(id));
+        // A test's globals are gone when it has run.
+        let is_in_test = |file: FileId| self.index.file(file).role() == Role::Test;
+        globals.retain(|&id| self.is_global(id) && (!is_in_test(id.file) || is_in_test(file)));
         nearest_definition(self.index, file, &globals).map(Entity::Definition)
     }
 

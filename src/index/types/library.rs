@@ -87,6 +87,9 @@ impl<'a> Inference<'a, '_> {
         // An item of what a function gave may have any type that the function was asked for, as a channel's ends do.
         let is_item = question.name.parse::<usize>().is_ok();
         if !foreign.is_closed() || is_item {
+            if self.is_member_type(question) {
+                return Type::open_foreign(question.name);
+            }
             return Type::Unknown;
         }
         let is_class = question.name.starts_with(char::is_uppercase);

@@ -71,7 +71,7 @@ impl<'a> Inference<'a, '_> {
 
     /// What a module seems to lack may be a library's module below the same name, or a function from a macro.
     fn missing_member_of_module(&self, question: Question<'a>) -> Meaning<'a> {
-        if self.is_spelt_as_type(question.name) {
+        if self.is_member_type(question) {
             return Meaning::new(Referent::Unresolved, Type::open_foreign(question.name));
         }
         if self.rules.types.flat_modules {

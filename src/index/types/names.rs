@@ -81,6 +81,12 @@ impl<'a> Inference<'a, '_> {
         self.rules.types.capitalised_types && is_in_pascal_case(name)
     }
 
+    /// Whether a member that is not found is a type or a module too, as `Flash` is in `Phoenix.Flash`.
+    pub(super) fn is_member_type(&self, question: Question<'_>) -> bool {
+        let is_module = self.rules.types.flat_modules && question.name.starts_with(char::is_uppercase);
+        is_module || self.is_spelt_as_type(question.name)
+    }
+
     pub(super) fn rooted_name(&mut self, file: FileId, question: Question<'a>) -> Meaning<'a> {
         let entity = self.search.resolver.visible_at_root(file, question.name);
         let meaning = entity.and_then(|entity| self.entity(file, entity, Some(EdgeKind::Name), question));

@@ -12,7 +12,7 @@ use rustc_hash::FxHashSet;
 use self::directives::DirectiveIndex;
 use self::imports::ImportIndex;
 use self::tags::MissingTags;
-use crate::base::id::LocalId;
+use crate::base::id::{Id, LocalId};
 use crate::base::span::LineSpan;
 use crate::syntax::{Clause, Kind, Outline};
 
@@ -152,6 +152,10 @@ fn missing_frame(outline: &Outline, clause: &Clause, spans: &[LineSpan]) -> Vec<
     let mut frame = Vec::new();
     if !is_owned(clause.header, spans) {
         frame.push(Repeat { lines: clause.header, kind: RepeatKind::Header });
+    } else if has_members_in_header(outline, clause) {
+        let lines = (clause.header.start..clause.header.end).map(LineSpan::line);
+        let missing = LineSpan::union(lines.filter(|&line| !is_owned(line, spans)).collect());
+        frame.extend(missing.into_iter().map(|lines| Repeat { lines, kind: RepeatKind::Header }));
     }
     let end = clause.lines.end;
     if !is_owned(LineSpan::line(end - 1), spans) {
@@ -162,6 +166,13 @@ fn missing_frame(outline: &Outline, clause: &Clause, spans: &[LineSpan]) -> Vec<
         }
     }
     frame
+}
+
+/// Whether a definition has members in its header, as a Scala class does in its parameters. One of those can be selected
+/// alone, and makes no sense without the rest of the header.
+fn has_members_in_header(outline: &Outline, clause: &Clause) -> bool {
+    let Some(next) = outline.definitions.get(clause.definition.index() + 1) else { return false };
+    next.parent == Some(clause.definition) && next.kind == Kind::Variable && clause.header.contains(next.name_line)
 }
 
 /// The decorations of a clause that the spans lack, nearest to its header first.

@@ -49,6 +49,8 @@ pub(super) struct Name {
     pub line: u32,
     pub scope: ScopeId,
     pub usage: Usage,
+    /// Whether a rule has given it that usage, and so says that it is a use of something.
+    pub is_used: bool,
     pub receiver: Receiver,
     /// Whether it is the first of a group of mentions.
     pub starts_group: bool,
@@ -157,6 +159,7 @@ impl<'a> References<'a> {
             line,
             scope: self.scopes.current(),
             usage: self.usage_at(&bytes, kind),
+            is_used: false,
             receiver,
             starts_group: self.names.group_start.is_none(),
             bytes: bytes.into(),

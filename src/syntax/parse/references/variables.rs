@@ -276,7 +276,7 @@ impl<'a> References<'a> {
                     name.receiver = Receiver::Value(binding.source);
                     name.usage = Usage::Label;
                 }
-                VariableKind::Ignored => declarations.is_declaration[id.index()] = true,
+                VariableKind::Ignored => declarations.is_declaration[id.index()] |= !name.is_used,
                 VariableKind::Bare => name.receiver = Receiver::None,
                 VariableKind::Used | VariableKind::Receiver | VariableKind::Defined => {}
                 VariableKind::Field => {
@@ -322,6 +322,7 @@ impl<'a> References<'a> {
             let name = &mut self.names.all[id.index()];
             let is_constructed = usage == Usage::Type && (name.usage.is_call() || name.usage == Usage::New);
             name.usage = if is_constructed { Usage::New } else { usage };
+            name.is_used = true;
             if let Some(source) = receiver {
                 name.receiver = Receiver::Value(source);
             }
