@@ -97,6 +97,16 @@ fn a_part_of_an_elixir_function_repeats_the_header_of_its_own_clause() {
     assert!(last.contains("def f(2) do") && !last.contains("def f(1) do"), "{last}");
 }
 
+#[test]
+fn a_later_clause_of_an_elixir_function_is_a_tool_of_its_chunk() {
+    let steps = "    step(\"one two three four five\")\n".repeat(30);
+    let text =
+        format!("defmodule A do\n  def f(1) do\n{steps}  end\n\n  def f(2) do\n{steps}  end\n\n  def g, do: 3\nend\n");
+    let parts = packed("a.ex", &text, &Request { limits: Limits { tokens: 450, tools: 1 }, ..Request::default() });
+    let second = parts.iter().find(|part| part.contains("def f(2)")).unwrap();
+    assert!(!second.contains("def f(1)") && !second.contains("def g"), "{second}");
+}
+
 /// The code that `read` shows for a target in a file.
 fn read(path: &str, text: &str, target: &str) -> String {
     let tree = Tree::new("");

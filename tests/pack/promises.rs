@@ -21,11 +21,22 @@ fn tools_in(code: &str) -> usize {
     // In the other languages a tool's name starts with a capital, and a line that only uses one has a string too.
     let others = code
         .lines()
+        .filter(|line| elixir_head(line).is_none())
         .filter(|line| !line.contains(['"', '\'']) && (line.contains("Public") || line.contains("Shared_")));
+    // Neighbours with one name are the clauses of one function.
+    let mut elixir: Vec<&str> = code.lines().filter_map(elixir_head).collect();
+    elixir.dedup();
     python.count()
+        + elixir.iter().filter(|head| head.starts_with("def ")).count()
         + others.count()
         + code.matches("pub struct Thing").count()
         + code.split("pub fn ").skip(1).filter(|rest| rest.contains("()")).count()
+}
+
+/// What stands before the `do` of an Elixir module or function.
+fn elixir_head(line: &str) -> Option<&str> {
+    let (head, _) = line[line.find("def")?..].split_once(" do")?;
+    if head.ends_with("(value)") || head.starts_with("defmodule") { Some(head) } else { None }
 }
 
 /// Whether code is so small that no frame, list of uses or repeated header is a reason to cut it.
@@ -53,7 +64,7 @@ fn functions_that_fit(text: &str, limits: Limits) -> Vec<Function> {
             continue;
         }
         let indent = &line[..line.len() - comment.len()];
-        let is_end = |line: &&str| matches!(line.strip_prefix(indent), Some("}\n" | "end\n"));
+        let is_end = |line: &&str| matches!(line.strip_prefix(indent), Some("}\n" | "end\n" | ");\n"));
         let last = first + lines[first..].iter().position(is_end).unwrap();
         if fits(&lines[first..=last].concat(), limits) {
             functions.push(Function { first_line: first as u32 + 1, last_line: last as u32 + 1 });
@@ -123,7 +134,7 @@ proptest! {
             prop_assert_eq!(entry.tokens, reference_count(encoding, &text));
             prop_assert!(entry.tokens <= request.limits.tokens && entry.tools <= request.limits.tools);
             let code = parts(&text, request.format).into_iter().zip(&entry.parts).filter(|(_, part)| !part.path.ends_with(".md") && part.bytes.is_none());
-            prop_assert!(code.map(|(code, _)| tools_in(&code)).sum::<usize>() <= entry.tools);
+            prop_assert!(code.map(|(code, _)| tools_in(&code)).sum::<usize>() <= entry.tools, "{}", text);
             let closing = format!("End of chunk {} of {}.", entry.id, pack.manifest().chunks.len());
             prop_assert!(text.lines().rev().take(2).any(|line| line.contains(&closing)));
         }

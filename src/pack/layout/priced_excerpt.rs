@@ -30,6 +30,8 @@ pub(crate) struct PricedExcerpt {
     tokens_before: Option<Vec<u32>>,
     /// The tools that no edit hides, in order.
     tools: Vec<ToolPosition>,
+    /// The clauses of those tools, other than each one's first, in order.
+    later_clauses: Vec<LaterClause>,
     /// The lines of each row that an edit made, in order. Such a row cannot be cut.
     edited_rows: Vec<LineSpan>,
 }
@@ -41,6 +43,13 @@ pub(super) struct ToolPosition {
     pub byte: u32,
 }
 
+/// A clause names its function again, so a chunk that has only a later one still shows the tool.
+struct LaterClause {
+    line: u32,
+    /// Where the first clause has the name.
+    name_line: u32,
+}
+
 impl PricedExcerpt {
     pub fn new(index: &TreeIndex, excerpt: Excerpt, prices: &dyn Prices) -> Result<Self> {
         let mut priced = Self {
@@ -50,6 +59,7 @@ impl PricedExcerpt {
             is_verbatim: prices.is_verbatim(),
             tokens_before: None,
             tools: Vec::new(),
+            later_clauses: Vec::new(),
             edited_rows: Vec::new(),
         };
         priced.price_until_rows_fit(index, prices)?;
@@ -92,7 +102,13 @@ impl PricedExcerpt {
     }
 
     pub(super) fn tool_count(&self, lines: LineSpan) -> u32 {
-        self.tools_in(lines).len() as u32
+        self.tools_in(lines).len() as u32 + u32::from(self.continues_a_tool(lines))
+    }
+
+    /// Whether these lines have a later clause of a tool whose first clause starts above them.
+    fn continues_a_tool(&self, lines: LineSpan) -> bool {
+        let first = self.later_clauses.partition_point(|clause| clause.line < lines.start);
+        self.later_clauses.get(first).is_some_and(|clause| clause.line < lines.end && clause.name_line < lines.start)
     }
 
     pub(super) fn load(&self, lines: LineSpan) -> Load {
@@ -130,6 +146,7 @@ impl PricedExcerpt {
 
     fn price_lines(&mut self, index: &TreeIndex, prices: &dyn Prices) -> Result<()> {
         self.tools = shown_tools(&self.excerpt);
+        self.later_clauses = later_clauses_of_tools(&self.excerpt);
         self.edited_rows.clear();
         self.tokens_before = None;
         if self.is_verbatim && self.excerpt.edits.is_empty() {
@@ -178,6 +195,19 @@ fn shown_tools(excerpt: &Excerpt) -> Vec<ToolPosition> {
     tools.sort_unstable();
     tools.shrink_to_fit();
     tools
+}
+
+fn later_clauses_of_tools(excerpt: &Excerpt) -> Vec<LaterClause> {
+    let outline = excerpt.outline();
+    let mut later_clauses = Vec::new();
+    for (id, definition) in outline.definitions_with_ids() {
+        let [_first, later @ ..] = outline.clauses(id) else { continue };
+        if definition.is_tool && !excerpt.hides(definition.name_byte) {
+            let name_line = definition.name_line;
+            later_clauses.extend(later.iter().map(|clause| LaterClause { line: clause.header.start, name_line }));
+        }
+    }
+    later_clauses
 }
 
 /// The tokens of each line as it is in the file.
