@@ -32,6 +32,15 @@ pub(crate) fn replacements(old: &str, new: &str) -> Vec<Replacement> {
     replacements
 }
 
+/// Where a line of the old text is in the new one, unless it has changed.
+pub(crate) fn unchanged_line(replacements: &[Replacement], old_line: u32) -> Option<u32> {
+    match replacements[..replacements.partition_point(|above| above.old.start <= old_line)].last() {
+        None => Some(old_line),
+        Some(above) if above.old.contains(old_line) => None,
+        Some(above) => Some(above.new.end + (old_line - above.old.end)),
+    }
+}
+
 /// The hunks that show these replacements. A hunk also takes in, as context, any of the new text's `more_context`
 /// that it touches.
 pub(crate) fn hunks(old: &str, new: &str, replacements: &[Replacement], more_context: &[LineSpan]) -> Vec<Hunk> {

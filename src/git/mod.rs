@@ -15,10 +15,10 @@ mod work_tree;
 
 pub(crate) use self::blobs::Blobs;
 pub(crate) use self::changes::{FileChange, Version, VersionContent, changes};
-pub(crate) use self::compare::{Replacement, hunks, replacements};
+pub(crate) use self::compare::{Replacement, hunks, replacements, unchanged_line};
 pub(crate) use self::config_files::{config_files, user_config_folder};
 pub(crate) use self::history::{History, HistoryStep, messages, messages_between};
-pub(crate) use self::parse::PatchParser;
+pub(crate) use self::parse::{PatchParser, unquoted};
 pub(crate) use self::patch::{FilePatch, Hunk, Line, LineKind, quoted};
 pub(crate) use self::revisions::{Revisions, has_commits};
 pub(crate) use self::run::{GitSetting, listed_path, path_from, settings, tracked};

@@ -100,7 +100,8 @@ fn side_path(name: &str, prefix: &str) -> Option<String> {
     Some(path.strip_prefix(prefix)?.to_owned())
 }
 
-fn unquoted(name: &str) -> String {
+/// A path as git prints it, without its quotes and escapes if it has them.
+pub(crate) fn unquoted(name: &str) -> String {
     match gix_quote::ansi_c::undo(name.into()) {
         Ok((path, _)) => path.to_string(),
         Err(_) => name.to_owned(),

@@ -35,6 +35,9 @@ use crate::input::walk::names;
 /// Base64 inside base64 is decoded to this depth, as a Docker login inside a Kubernetes `Secret` needs.
 const MOST_NESTED_ENCODINGS: usize = 2;
 
+/// How the mark in the place of a secret starts. Its kind and a closing bracket follow.
+const MARK_OPENING: &str = "[REDACTED:";
+
 /// Where a secret was. It never holds the secret.
 #[derive(Clone, Debug, PartialEq, Eq, rkyv::Archive, rkyv::Serialize, rkyv::Deserialize)]
 pub struct Redaction {
@@ -46,6 +49,21 @@ pub struct Redaction {
     pub start: u32,
     /// The offset after its last byte.
     pub end: u32,
+}
+
+impl Redaction {
+    /// What stands in the secret's place.
+    pub(crate) fn mark(&self) -> String {
+        format!("{MARK_OPENING}{}]", self.kind)
+    }
+}
+
+/// Each piece of a text that has the form of a secret's mark.
+pub(crate) fn redaction_marks(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices(MARK_OPENING).map(|(start, _)| {
+        let end = text[start..].find([']', '\n']).map_or(text.len(), |length| start + length + 1);
+        &text[start..end]
+    })
 }
 
 /// The bytes of a credential, and what it seems to be.
@@ -188,7 +206,7 @@ pub(super) fn hide(text: String, redactions: &[Redaction]) -> String {
     let mut copied_until = 0;
     for redaction in redactions {
         let before = text.get(copied_until..redaction.start as usize).unwrap_or_default();
-        hidden.extend([before, "[REDACTED:", &redaction.kind, "]"]);
+        hidden.extend([before, &redaction.mark()]);
         copied_until = redaction.end as usize;
     }
     hidden.push_str(text.get(copied_until..).unwrap_or_default());

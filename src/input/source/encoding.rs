@@ -48,7 +48,7 @@ fn standard_label(python_label: &str) -> &str {
 }
 
 /// The encoding of some bytes. `legacy` is the one that the user named, if any.
-pub(super) fn detect(bytes: &[u8], legacy: Option<&'static Encoding>) -> &'static Encoding {
+pub(crate) fn detect(bytes: &[u8], legacy: Option<&'static Encoding>) -> &'static Encoding {
     if let Some((marked, _)) = Encoding::for_bom(bytes) {
         return marked;
     }
@@ -68,7 +68,7 @@ fn is_in_legacy_encoding(bytes: &[u8], legacy: &'static Encoding) -> bool {
     !legacy.is_ascii_compatible() && memchr::memchr2(NUL, ESCAPE, bytes).is_some()
 }
 
-pub(super) fn is_utf16(encoding: &'static Encoding) -> bool {
+pub(crate) fn is_utf16(encoding: &'static Encoding) -> bool {
     encoding == UTF_16LE || encoding == UTF_16BE
 }
 

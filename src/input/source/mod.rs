@@ -17,11 +17,13 @@ use encoding_rs::Encoding;
 
 use self::binary::is_binary;
 pub use self::encoding::encoding_for;
+pub(crate) use self::encoding::{detect as detect_encoding, is_utf16};
 pub(crate) use self::file::read_path;
 pub use self::file::{MAX_FILE_SIZE, read};
 use crate::base::paths::extension_of;
 use crate::input::secrets;
 pub use crate::input::secrets::Redaction;
+pub(crate) use crate::input::secrets::redaction_marks;
 use crate::input::walk::{ListedFile, SkipReason, names, own};
 
 /// How to turn bytes into text.
@@ -134,7 +136,7 @@ fn unredacted_source(path: &str, bytes: Vec<u8>, encoding: &'static Encoding) ->
 }
 
 /// Turns the line ends of Windows and of classic Mac OS into line feeds. Most texts have neither, and are not copied.
-fn with_line_feeds(text: String) -> String {
+pub(crate) fn with_line_feeds(text: String) -> String {
     if memchr::memchr(b'\r', text.as_bytes()).is_none() {
         return text;
     }

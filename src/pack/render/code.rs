@@ -10,7 +10,7 @@ use crate::base::id::Id;
 use crate::base::span::{ByteSpan, LineSpan};
 use crate::base::text::Text;
 use crate::pack::layout::{ChunkPlan, Part};
-use crate::pack::select::{Excerpt, Repeat, Row, rows};
+use crate::pack::select::{Excerpt, Repeat, Row, outdented, rows};
 use crate::syntax::CommentMarks;
 
 /// What is done to a row of code on its way into a chunk. A row is one line, or the text that edits made of several.
@@ -113,16 +113,11 @@ impl CodeWriter<'_> {
 
     /// An import that stands in a block which is not shown, such as an `if`, loses that block's indentation.
     fn write_repeat(&mut self, repeat: &Repeat) {
-        let surplus_indent = match repeat.outdent_as() {
-            Some(line) => self.text.indent(line),
-            None => "",
-        };
-        if surplus_indent.is_empty() {
+        let Some(outdent_as) = repeat.outdent_as().filter(|&line| !self.text.indent(line).is_empty()) else {
             return self.write_lines(repeat.lines);
-        }
+        };
         for line in repeat.lines.start..repeat.lines.end {
-            let code = self.text.lines_at(LineSpan::line(line));
-            self.write_row(line, code.strip_prefix(surplus_indent).unwrap_or(code));
+            self.write_row(line, outdented(self.text, line, outdent_as));
         }
     }
 

@@ -58,6 +58,18 @@ pub(super) fn gap_mark(comment: CommentMarks, gap: LineSpan, whereabouts: GapWhe
     format!("{opening}{space}… {noun} {} {place}{closing}\n", line_list(&[gap]))
 }
 
+/// The lines that a line names, if it is a mark such as [`gap_mark`] writes. A model may copy `…` as three dots.
+pub(crate) fn lines_of_gap_mark(line: &str) -> Option<LineSpan> {
+    let (comment, rest) = line.split_once("… line").or_else(|| line.split_once("... line"))?;
+    if comment.contains(char::is_alphanumeric) {
+        return None;
+    }
+    let numbers = rest.trim_start_matches('s').strip_prefix(' ')?.split(' ').next()?;
+    let (first, last) = numbers.split_once('-').unwrap_or((numbers, numbers));
+    let lines = LineSpan::new(first.parse::<u32>().ok()?.checked_sub(1)?, last.parse().ok()?);
+    if lines.is_empty() { None } else { Some(lines) }
+}
+
 /// The numbers of the chunks that own any of a gap, in order. The search stops once there are too many to name.
 pub(super) fn chunk_numbers_to_name(plan: &ChunkPlan, excerpt: ExcerptId, gap: LineSpan) -> Vec<usize> {
     let mut numbers = Vec::new();

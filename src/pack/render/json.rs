@@ -84,6 +84,11 @@ impl Notation for Json {
     }
 }
 
+/// Code as it was before it was escaped, or nothing if it is not the inside of a string.
+pub(crate) fn unescape_json(code: &str) -> Option<String> {
+    serde_json::from_str(&format!("\"{}\"", code.replace('\t', "\\t"))).ok()
+}
+
 fn origin_as_json(origin: &UsesFromOrigin<'_>) -> Value {
     let signatures: Vec<Cow<'_, str>> = origin.entries.iter().map(UsesEntry::with_owner).collect();
     json!({"path": origin.path, "chunk": origin.chunk_number, "signatures": signatures})

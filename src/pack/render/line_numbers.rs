@@ -27,3 +27,23 @@ pub(super) fn push_line_number(out: &mut String, line: u32, row: &str) {
     out.push_str(itoa::Buffer::new().format(line + 1));
     out.push_str(if row == "\n" { ":" } else { ": " });
 }
+
+/// A line of a chunk that starts with the number of a line of the source.
+pub(crate) struct NumberedLine<'a> {
+    /// Counted from 0.
+    pub line: u32,
+    pub code: &'a str,
+}
+
+impl<'a> NumberedLine<'a> {
+    /// Reads what [`push_line_number`] wrote.
+    pub fn parse(row: &'a str) -> Option<Self> {
+        let (digits, rest) = row.split_once(':')?;
+        if !digits.starts_with(|first: char| first.is_ascii_digit()) {
+            return None;
+        }
+        let line = digits.parse::<u32>().ok()?.checked_sub(1)?;
+        let code = if rest.is_empty() { rest } else { rest.strip_prefix(' ')? };
+        Some(Self { line, code })
+    }
+}

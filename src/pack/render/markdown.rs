@@ -104,7 +104,7 @@ fn write_uses_line(list: &mut String, origin: &UsesFromOrigin<'_>) {
 }
 
 /// A fence that nothing in these texts can close, because it is longer than any run of its mark in them.
-pub(super) fn fence(code: &[&str]) -> String {
+pub(crate) fn fence(code: &[&str]) -> String {
     let backticks = longest_run_in_any(code, b'`');
     if backticks > MOST_BACKTICKS_IN_CODE {
         let tildes = longest_run_in_any(code, b'~');

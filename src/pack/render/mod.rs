@@ -22,10 +22,15 @@ mod uses;
 mod xml;
 
 pub use self::document::with_prompt;
+pub(crate) use self::gap::lines_of_gap_mark;
 pub(crate) use self::index_page::index_page;
+pub(crate) use self::json::unescape_json;
+pub(crate) use self::line_numbers::NumberedLine;
 pub(crate) use self::map::{MapContents, MappedDefinition, map};
+pub(crate) use self::markdown::fence;
 pub(crate) use self::outline::file_outline;
 pub(crate) use self::renderer::{ChunkText, Renderer};
+pub(crate) use self::xml::unescape_xml;
 use crate::base::tokens::Encoding;
 use crate::pack::estimates;
 

@@ -94,6 +94,21 @@ impl Notation for Xml {
     }
 }
 
+/// A line of code as it was before it was escaped.
+pub(crate) fn unescape_xml(code: &str) -> String {
+    let mut unescaped = String::new();
+    let mut rest = code;
+    while let Some((before, element)) = rest.split_once("]]><char code=\"")
+        && let Some((number, after)) = element.split_once("\"/><![CDATA[")
+        && let Some(character) = number.parse().ok().and_then(char::from_u32)
+    {
+        unescaped.push_str(before);
+        unescaped.push(character);
+        rest = after;
+    }
+    (unescaped + rest).replace(SPLIT_CDATA_END, CDATA_END)
+}
+
 fn write_origin(list: &mut String, origin: &UsesFromOrigin<'_>) {
     list.push_str(&format!("<from path=\"{}\"", escape_attribute(origin.path)));
     if let Some(number) = origin.chunk_number {

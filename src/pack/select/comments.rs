@@ -117,7 +117,7 @@ pub(super) fn dropped(
 }
 
 /// A directive is never dropped, since tools act on it as they do on code.
-fn is_dropped(kind: CommentKind, mode: Comments, licence: LicenceCopy) -> bool {
+pub(super) fn is_dropped(kind: CommentKind, mode: Comments, licence: LicenceCopy) -> bool {
     match (mode, kind) {
         (Comments::All, _) | (_, CommentKind::Directive) => false,
         (Comments::None, _) => true,

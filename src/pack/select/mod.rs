@@ -34,6 +34,7 @@ mod rows;
 mod sections;
 mod selection;
 mod shortfall;
+mod source_map;
 
 pub(crate) use self::budgeted::BudgetedSelection;
 pub(crate) use self::candidate::{Candidate, Extent};
@@ -43,8 +44,9 @@ pub(crate) use self::context::{ContextIndex, Repeat};
 pub use self::conversation::Conversation;
 pub(crate) use self::excerpt::{Excerpt, TextEdit};
 pub(crate) use self::focus::named_candidates;
-pub(crate) use self::fold::{RankedFold, ranked_folds};
+pub(crate) use self::fold::{RankedFold, is_fold_mark, ranked_folds};
 pub(crate) use self::reduce::{Reduction, estimated_tokens};
 pub(crate) use self::rows::{Row, rows};
 pub(crate) use self::selection::Selection;
 pub(crate) use self::shortfall::shortfall_lines;
+pub(crate) use self::source_map::{Hidden, HiddenKind, ShownRow, SourceMap, outdented};

@@ -10,7 +10,7 @@ use aho_corasick::{AhoCorasick, MatchKind};
 
 use super::read::{ChangedFile, Side};
 use crate::base::text::Text;
-use crate::git::Replacement;
+use crate::git::unchanged_line;
 use crate::input::source::Redaction;
 
 /// A value that is this long, and is not all letters, is unlikely to stand anywhere by chance.
@@ -139,15 +139,6 @@ fn on_unchanged_lines(file: &ChangedFile) -> Vec<Redaction> {
     moved
 }
 
-/// Where a line of the old side is in the new one, unless it has changed.
-fn unchanged_line(replacements: &[Replacement], old_line: u32) -> Option<u32> {
-    match replacements[..replacements.partition_point(|above| above.old.start <= old_line)].last() {
-        None => Some(old_line),
-        Some(above) if above.old.contains(old_line) => None,
-        Some(above) => Some(above.new.end + (old_line - above.old.end)),
-    }
-}
-
 /// Redacts a side again, with these secrets as well as its own.
 fn hide_more(side: &mut Side, mut secrets: Vec<Redaction>) {
     secrets.retain(|found| !is_hidden(side, found));
@@ -164,7 +155,7 @@ fn hide_more(side: &mut Side, mut secrets: Vec<Redaction>) {
         let before = &unredacted_text[copied_until..secret.start as usize];
         // The line feeds of a secret are put back after its mark, so that the lines below keep their numbers.
         let line_feeds_inside = unredacted_text[secret.start as usize..secret.end as usize].matches('\n').count();
-        text.extend([before, "[REDACTED:", &secret.kind, "]", &"\n".repeat(line_feeds_inside)]);
+        text.extend([before, &secret.mark(), &"\n".repeat(line_feeds_inside)]);
         line += before.matches('\n').count() as u32;
         copied_until = secret.end as usize;
         side.source.redactions.push(Redaction { line, ..secret });

@@ -43,7 +43,11 @@ pub(crate) fn fold_body(outline: &Outline, text: &Text, id: LocalId, doc_line: D
     if replacement.len() + LEAST_SAVING > definition.body.len() as usize {
         return None;
     }
-    let lines = text.lines_of(definition.body);
+    let mut lines = text.lines_of(definition.body);
+    // A mark that takes the place of a line end joins the next line to its own.
+    if text.slice(definition.body).ends_with('\n') && !replacement.ends_with('\n') {
+        lines.end = text.line_of(definition.body.end) + 1;
+    }
     Some(TextEdit { bytes: definition.body, lines, replacement: Some(replacement), comment: None })
 }
 
@@ -62,6 +66,13 @@ fn folded_block(outline: &Outline, text: &Text, id: LocalId) -> Option<String> {
     }
     let CommentMarks { opening, closing } = kind.comment_marks();
     Some(if closing.is_empty() { format!("\n{opening} …\n") } else { format!("{opening} …{closing}") })
+}
+
+/// Whether the body or value of a definition is only what folding puts in the place of one.
+pub(crate) fn is_fold_mark(rules: &Rules, body: &str) -> bool {
+    let last_line = body.lines().last().unwrap_or_default().trim();
+    let mut marks = [&rules.fold].into_iter().chain(&rules.fold_value).chain(&rules.folds);
+    marks.any(|mark| last_line == mark || mark.strip_prefix('{').is_some_and(|rest| last_line == rest.trim_start()))
 }
 
 /// The first of the grammar's marks that opens as this code does, as `[/* … */]` does for a list.

@@ -4,6 +4,7 @@ mod body;
 mod docs;
 mod ranking;
 
+pub(crate) use self::body::is_fold_mark;
 pub(super) use self::body::{DocLine, fold_body};
 pub(crate) use self::ranking::{RankedFold, ranked_folds};
 use super::TextEdit;
