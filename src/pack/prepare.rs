@@ -2,6 +2,7 @@
 //!
 //! This is the library's job, so that every caller gets it: the command line, the MCP server and other programs.
 
+use super::edit_instruction::prompt_with_instruction;
 use crate::base::error::{Error, Result};
 use crate::base::tokens::Model;
 use crate::base::warning::Warning;
@@ -21,8 +22,10 @@ pub(super) fn prepare(index: &TreeIndex, request: &Request) -> Result<PreparedRe
     check_encoding(index, request.model.as_ref())?;
     let mut warnings = Vec::new();
     let header = text_to_send(index, "header", request.header.as_deref(), &mut warnings);
-    let prompt = text_to_send(index, "prompt", request.prompt.as_deref(), &mut warnings);
-    Ok(PreparedRequest { request: Request { header, prompt, ..request.clone() }, warnings })
+    let prompt =
+        if request.edit { Some(prompt_with_instruction(request, index.encoding())) } else { request.prompt.clone() };
+    let prompt = text_to_send(index, "prompt", prompt.as_deref(), &mut warnings);
+    Ok(PreparedRequest { request: Request { header, prompt, edit: false, ..request.clone() }, warnings })
 }
 
 /// Fails if the index counts tokens with another encoding than the model has, since no limit would then hold for it.

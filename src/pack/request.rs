@@ -132,6 +132,9 @@ pub struct Request {
     pub header: Option<String>,
     /// A question to follow the code. Every chunk and the budget leave room for it. It is redacted as the header is.
     pub prompt: Option<String>,
+    /// Starts the prompt with how to write edits and ask for more code, in the form that an
+    /// [`Editor`](crate::edit::Editor) reads.
+    pub edit: bool,
     /// Also packs the messages of this many of the latest commits.
     pub commits: usize,
     /// Where the tree was cloned from, if it is a temporary clone. The manifest records it, and nothing is fetched.
@@ -165,7 +168,7 @@ impl Request {
     }
 
     /// The inverse of [`Request::counted`]: the fewest of the model's tokens that make this many counted ones.
-    pub(super) fn uncounted(&self, counted: usize) -> usize {
+    pub(crate) fn uncounted(&self, counted: usize) -> usize {
         (counted..).find(|&tokens| self.counted(tokens) >= counted).unwrap_or(counted)
     }
 

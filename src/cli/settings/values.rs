@@ -44,7 +44,7 @@ pub const TREE_KEYS: [&str; 10] = [
 ];
 
 /// The keys for `pack` alone.
-pub const PACK_KEYS: [&str; 20] = [
+pub const PACK_KEYS: [&str; 21] = [
     "output",
     "stdout",
     "format",
@@ -54,6 +54,7 @@ pub const PACK_KEYS: [&str; 20] = [
     "header",
     "prompt",
     "prompt-file",
+    "edit",
     "commits",
     "comments",
     "stale-after",
@@ -99,6 +100,7 @@ pub struct Settings {
     pub header: Option<String>,
     pub prompt: Option<String>,
     pub prompt_file: Option<PathBuf>,
+    pub edit: bool,
     pub commits: Option<u16>,
     pub comments: Option<Comments>,
     pub stale_after: Option<usize>,
@@ -147,6 +149,7 @@ impl Settings {
             "header" => self.header = Some(entry.text()?),
             "prompt" => self.prompt = Some(entry.text()?),
             "prompt-file" => self.prompt_file = Some(entry.path()?),
+            "edit" => self.edit = entry.switch()?,
             "commits" => self.commits = Some(entry.parse(flag_values::parse_commit_count)?),
             "comments" => self.comments = Some(entry.choice(&flag_values::comment_modes())?),
             "stale-after" => self.stale_after = Some(entry.parse(parse_count)?),
@@ -184,6 +187,7 @@ impl Settings {
             }
             Command::Map(args) => self.merge_into_tree(&mut args.tree),
             Command::Read(args) => self.merge_into_tree(&mut args.tree),
+            Command::Apply(args) => self.merge_into_tree(&mut args.tree),
             Command::Uses(args) => self.merge_into_tree(&mut args.tree),
             Command::Search(args) => self.merge_into_tree(&mut args.tree),
             Command::Mcp(args) => {
@@ -233,6 +237,7 @@ impl Settings {
         fill(&mut args.additions.header, &self.header);
         fill(&mut args.additions.prompt, &self.prompt);
         fill(&mut args.additions.prompt_file, &self.prompt_file);
+        args.additions.edit |= self.edit;
         fill(&mut args.additions.commits, &self.commits);
 
         fill(&mut args.amount.fit, &self.fit);

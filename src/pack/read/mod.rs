@@ -62,6 +62,11 @@ pub fn read(index: &TreeIndex, targets: &[impl AsRef<str>], request: &ReadReques
     })
 }
 
+/// Fails as [`read`] does if a target names nothing that can be shown.
+pub(crate) fn check_target(index: &TreeIndex, target: &str) -> Result<()> {
+    index.if_unchanged(resolve_target(index, target)).map(drop)
+}
+
 fn show(index: &TreeIndex, targets: &[ReadTarget], request: &Request) -> Result<ReadText> {
     let given = request.budget.unwrap_or(request.limits.tokens);
     let budget = request.counted(given);

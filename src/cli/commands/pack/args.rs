@@ -136,6 +136,9 @@ pub struct AdditionArgs {
     /// Read the prompt from a file, or from standard input with `-`
     #[arg(long, value_name = "FILE", conflicts_with = "prompt")]
     pub prompt_file: Option<PathBuf>,
+    /// Tell the model how to write edits for `codebale apply`, and how to ask for more code
+    #[arg(long)]
+    pub edit: bool,
     /// Add the messages of the latest N commits
     #[arg(long, value_name = "N", value_parser = parse_commit_count)]
     pub commits: Option<u16>,
@@ -168,6 +171,7 @@ impl Args {
             budget: self.task.budget,
             header: self.additions.header.clone(),
             prompt: text_or_file(self.additions.prompt.as_deref(), self.additions.prompt_file.as_deref())?,
+            edit: self.additions.edit,
             commits: self.additions.commits.unwrap_or(0).into(),
             // The index page is only in the folder, so chunks that are printed or copied must not rely on it.
             with_index: !self.output.stdout && !self.output.copy,
