@@ -38,6 +38,8 @@ mod pack;
 
 mod store;
 
+pub mod edit;
+
 mod check;
 
 mod api;

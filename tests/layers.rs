@@ -4,8 +4,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// The layers, from the lowest to the highest.
-const LAYERS: [&str; 11] =
-    ["base", "git", "input", "syntax", "index", "search", "pack", "store", "check", "api", "cli"];
+const LAYERS: [&str; 12] =
+    ["base", "git", "input", "syntax", "index", "search", "pack", "store", "edit", "check", "api", "cli"];
 
 /// Crates that only one folder may name, so that the rest of the code does not depend on their interfaces.
 const CONFINED_CRATES: [(&str, &str); 4] =

@@ -117,6 +117,19 @@ pub enum Error {
     /// The program that was to read the chunks could not be started.
     #[error("cannot start {program:?}: {cause}")]
     CannotStart { program: String, cause: io::Error },
+
+    /// A reply cannot be applied exactly, so nothing is written. The message is for the model, and holds no secret.
+    #[error("{0}")]
+    ReplyRefused(String),
+    /// The last reply cannot be undone, so nothing is written. The message says why.
+    #[error("{0}")]
+    UndoRefused(String),
+    /// A file is no longer as it was when a reply was matched against it.
+    #[error("{0} changed while the reply was being applied, so nothing was written")]
+    ChangedUnderReply(String),
+    /// A run was killed between the files of a reply. Undoing it mends the tree.
+    #[error("the last reply was only partly applied")]
+    PartlyApplied,
 }
 
 /// One of a request's limits.

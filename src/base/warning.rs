@@ -37,4 +37,23 @@ pub enum Warning {
     /// Secrets were taken out of the request's header or prompt.
     #[error("redacted {count} {} in the {place}", if *count == 1 { "secret" } else { "secrets" })]
     RedactedInRequest { place: &'static str, count: usize },
+
+    #[error("{path} no longer parses")]
+    NoLongerParses { path: String },
+    /// A reply removes, renames or moves a definition. `places` are the first lines that still use it, as `FILE:LINE`.
+    #[error("{name} is gone from {path}, but is still used at {}{}", places.join(", "), and_more(*count, places.len()))]
+    StillUsed { name: String, path: String, count: usize, places: Vec<String> },
+    #[error("a value that was redacted is removed from {path}")]
+    SecretRemoved { path: String },
+    #[error("the reply has none of the comments of {path}, as if it had not seen them, so they are kept")]
+    CommentsKept { path: String },
+    /// An edit changes nothing. `place` is a path, and may have a line.
+    #[error("an edit is already there, at {place}")]
+    AlreadyThere { place: String },
+    #[error("{count} of the reply's code blocks had no path above, or only quoted a file, and changed nothing")]
+    BlocksLeftAlone { count: usize },
+}
+
+fn and_more(count: usize, listed: usize) -> String {
+    if count > listed { format!(" and {} more", count - listed) } else { String::new() }
 }

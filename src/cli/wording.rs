@@ -21,7 +21,7 @@ pub fn error_chain(error: &anyhow::Error) -> String {
 
 pub fn error(error: &Error) -> String {
     match error {
-        Error::Changed(_) => format!("{error}; run the command again"),
+        Error::Changed(_) | Error::ChangedUnderReply(_) => format!("{error}; run the command again"),
         Error::PathIsPattern(_) => format!("{error}; to pack what matches a pattern, use --include"),
         Error::NotKeepable { .. } => {
             format!("{error}; --keep takes {}", SkipReason::KEEPABLE.map(|reason| reason.to_string()).join(", "))
@@ -46,6 +46,7 @@ pub fn error(error: &Error) -> String {
         },
         Error::NoChanges(_) => format!("{error}; --diff=HEAD~1 is the last commit, and --diff=BASE...HEAD a branch"),
         Error::NoCommits => "--commits found no commit that touches the packed folder".to_owned(),
+        Error::PartlyApplied => format!("{error}; run `codebale apply --undo` first"),
         Error::NoPack(_) => format!("{error}; run `codebale pack` first"),
         Error::UnfinishedPack(_) | Error::DamagedChunk { .. } => format!("{error}; run `codebale pack` again"),
         Error::NotOurs { output: Output::Pack, .. } => format!("{error}; choose another folder"),

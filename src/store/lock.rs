@@ -7,7 +7,7 @@ use std::path::Path;
 ///
 /// Some file systems cannot lock a folder. The run then goes on without a lock, because the chunks' hashes still
 /// reveal a pack that two runs have mixed.
-pub(super) struct FolderLock {
+pub(crate) struct FolderLock {
     _handle: Option<File>,
 }
 

@@ -18,6 +18,7 @@ mod stored;
 mod verify;
 
 pub use self::feed::{Feed, Reply};
+pub(crate) use self::lock::FolderLock;
 pub use self::save::save;
 pub use self::stored::Stored;
 use crate::base::files::{fingerprint, hex};

@@ -1,7 +1,6 @@
 //! The cache's folder: where it is, who may read it, and how large it grows.
 
-use std::fs::{self, DirBuilder};
-use std::io;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -53,14 +52,6 @@ pub fn clear_cache(folder: &Path) -> Result<()> {
         fs::remove_file(&file.location).map_err(Error::at(&file.location))?;
     }
     Ok(())
-}
-
-/// Makes the folder if it is missing. Only its owner may enter it, since it holds names and signatures from their code.
-pub(super) fn create(folder: &Path) -> io::Result<()> {
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)
 }
 
 /// Removes the files that were used longest ago, until the rest and `incoming_bytes` more fit in [`CACHE_CAP`].

@@ -30,7 +30,7 @@ use self::folder::EXTENSION;
 pub use self::folder::{CACHE_CAP, cache_usage, clear_cache, default_cache_dir};
 use self::log::{Log, LogEntry};
 pub(super) use self::stored_bytes::StoredBytes;
-use crate::base::files::{Durability, Readers, hex, write_atomically};
+use crate::base::files::{Durability, Readers, create_private_folder, hex, write_atomically};
 
 /// The size of the cache is checked when a run first writes to it, and then after each time this much is written.
 const BYTES_BETWEEN_EVICTIONS: usize = 64 << 20;
@@ -197,7 +197,8 @@ impl Cache {
         if is_check_due {
             folder::evict_other_trees(folder, &self.prefix, length as u64);
         }
-        folder.is_dir() || folder::create(folder).is_ok()
+        // Only its owner may enter it, since it holds names and signatures from their code.
+        folder.is_dir() || create_private_folder(folder).is_ok()
     }
 }
 

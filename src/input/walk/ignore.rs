@@ -16,7 +16,7 @@ pub(crate) const GITIGNORE: &str = ".gitignore";
 const CODEBALEIGNORE: &str = ".codebaleignore";
 
 /// The files in which a user says what no model may see. All but the first belong to other tools.
-pub(super) const MODEL_IGNORE_FILES: [&str; 6] =
+pub(crate) const MODEL_IGNORE_FILES: [&str; 6] =
     [CODEBALEIGNORE, ".repomixignore", ".aiignore", ".aiderignore", ".cursorignore", ".geminiignore"];
 
 /// Every list of files here has the outermost first.

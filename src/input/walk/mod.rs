@@ -20,6 +20,7 @@ mod live;
 mod name_sketch;
 pub(crate) mod names;
 mod observer;
+mod one_path;
 pub(crate) mod own;
 mod pattern_list;
 mod patterns;
@@ -35,7 +36,7 @@ use std::path::{Path, PathBuf};
 
 pub use self::denied::Denied;
 use self::filter::{Filter, Inclusion};
-pub(crate) use self::ignore::is_hidden_from_models;
+pub(crate) use self::ignore::{MODEL_IGNORE_FILES, is_hidden_from_models};
 use self::judge::Judge;
 pub(crate) use self::listed_file::open_regular;
 pub use self::listed_file::{ListedFile, Stamp};

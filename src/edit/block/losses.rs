@@ -1,0 +1,297 @@
+//! Refuses a block that lacks code which the reply gives no sign of having seen.
+//!
+//! A model that was shown part of a file may send that part back as the file, and one that was shown all of it may send
+//! only the part that it changed. Both would delete the rest. So code may go only if it has moved, if something like it
+//! takes its place, if the prose says that it is removed, or if it is a few lines among others that stay.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::base::span::LineSpan;
+use crate::edit::document::Document;
+use crate::edit::locate::{Place, likeness};
+use crate::edit::merge::{LIKENESS_OF_A_CHANGED_LINE, differences};
+use crate::edit::refusal::Fault;
+use crate::edit::reply::{Action, Hunk, Reply, indent_of, is_blank};
+use crate::git::Replacement;
+use crate::syntax::{Definition, Kind, Outline};
+
+/// Among lines that stay, a block may lack this many in a row with no sign of why.
+const MOST_LOST_INSIDE: usize = 8;
+/// At its start or its end, it may have this many others in the place of as many.
+const MOST_CHANGED_AT_EDGE: usize = 3;
+/// A removed line is compared with at most this many added ones.
+const MOST_COMPARED: usize = 200;
+
+/// A sentence with a word that starts so says that something is gone.
+const REMOVAL_STEMS: [&str; 8] = ["delet", "drop", "inlin", "merg", "mov", "remov", "renam", "replac"];
+
+/// What a reply as a whole says of the code that one of its blocks lacks.
+pub(in crate::edit) struct Signs {
+    /// The words of the sentences that tell of a removal.
+    removal_words: FxHashSet<String>,
+    /// How often each line is among those that the reply writes, without its indentation.
+    written_lines: FxHashMap<String, usize>,
+}
+
+/// The definitions and imports of a block, which are those on these lines of an outline.
+#[derive(Clone, Copy)]
+pub(super) struct NewCode<'a> {
+    pub outline: &'a Outline,
+    pub lines: LineSpan,
+}
+
+impl Signs {
+    pub fn of(reply: &Reply) -> Self {
+        let mut removal_words = FxHashSet::default();
+        for sentence in reply.prose.iter().flat_map(|line| line.split(". ")) {
+            let is_removal = |word: &str| REMOVAL_STEMS.iter().any(|stem| word.to_lowercase().starts_with(stem));
+            if words(sentence).any(is_removal) {
+                removal_words.extend(words(sentence).map(str::to_owned));
+            }
+        }
+        let mut written_lines = FxHashMap::default();
+        for edit in &reply.edits {
+            let lines = match &edit.action {
+                Action::Replace(hunk) => &hunk.new,
+                Action::Create(file) => &file.lines,
+                Action::Append(lines) => lines,
+                Action::Block(block) => &block.lines,
+                Action::Delete(_) | Action::RenameTo(_) => continue,
+            };
+            for line in lines {
+                *written_lines.entry(line.trim().to_owned()).or_default() += 1;
+            }
+        }
+        Self { removal_words, written_lines }
+    }
+
+    fn says_removed(&self, name: &str) -> bool {
+        words(name).next().is_some() && words(name).all(|word| self.removal_words.contains(word))
+    }
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|next: char| !next.is_alphanumeric() && next != '_').filter(|word| !word.is_empty())
+}
+
+/// The lines that a hunk adds.
+pub(super) fn added_lines(hunk: &Hunk) -> Vec<String> {
+    differences(hunk).iter().flat_map(|run| hunk.new[run.new.range()].to_vec()).collect()
+}
+
+/// An old line with words in it that the block does not have in the same place.
+struct RemovedLine<'a> {
+    code: &'a str,
+    line: u32,
+    /// Its position among the runs of differences.
+    run: usize,
+    /// It has moved, has been changed, or belongs to a definition that the reply knowingly removes.
+    is_accounted_for: bool,
+}
+
+struct Losses<'a> {
+    document: &'a Document,
+    hunk: &'a Hunk,
+    code: NewCode<'a>,
+    signs: &'a Signs,
+    runs: Vec<Replacement>,
+    /// In order.
+    removed: Vec<RemovedLine<'a>>,
+}
+
+pub(super) fn check_losses(
+    document: &Document,
+    hunk: &Hunk,
+    place: &Place<'_>,
+    code: NewCode<'_>,
+    signs: &Signs,
+) -> Result<(), Fault> {
+    let mut losses = Losses { document, hunk, code, signs, runs: differences(hunk), removed: Vec::new() };
+    losses.list_removed(place);
+    losses.check_definitions(place.lines())?;
+    losses.check_imports()?;
+    let new_words: FxHashSet<&str> = hunk.new.iter().flat_map(|line| words(line)).collect();
+    for in_run in losses.removed.chunk_by(|a, b| a.run == b.run) {
+        let lost: Vec<&RemovedLine<'_>> = in_run.iter().filter(|line| !line.is_accounted_for).collect();
+        let mut lost_words = lost.iter().flat_map(|line| words(line.code));
+        let is_announced =
+            lost_words.any(|word| word.len() > 2 && !new_words.contains(word) && signs.says_removed(word));
+        if !lost.is_empty() && !is_announced && losses.is_too_much(in_run, &lost) {
+            return Err(losses.fault(LineSpan::new(lost[0].line, lost[lost.len() - 1].line + 1)));
+        }
+    }
+    Ok(())
+}
+
+fn has_words(line: &str) -> bool {
+    line.contains(char::is_alphanumeric)
+}
+
+impl<'a> Losses<'a> {
+    fn list_removed(&mut self, place: &Place<'_>) {
+        let mut kept_counts: FxHashMap<&str, usize> = FxHashMap::default();
+        let mut kept_from = 0;
+        for run in &self.runs {
+            for line in &self.hunk.old[kept_from..run.old.start as usize] {
+                *kept_counts.entry(line.trim()).or_default() += 1;
+            }
+            kept_from = run.old.end as usize;
+        }
+        for line in &self.hunk.old[kept_from..] {
+            *kept_counts.entry(line.trim()).or_default() += 1;
+        }
+
+        for (position, run) in self.runs.iter().enumerate() {
+            let added = &self.hunk.new[run.new.range()];
+            // Each added line accounts for one removed line at most.
+            let mut unclaimed: Vec<&String> = added.iter().filter(|line| has_words(line)).collect();
+            for seen in run.old.range().filter(|&seen| has_words(&self.hunk.old[seen])) {
+                let code = self.hunk.old[seen].as_str();
+                let taken = kept_counts.entry(code.trim()).or_default();
+                let has_moved = self.signs.written_lines.get(code.trim()).is_some_and(|written| *written > *taken);
+                *taken += 1;
+                let is_like = |line: &&String| likeness(line, code) >= LIKENESS_OF_A_CHANGED_LINE;
+                let successor = unclaimed.iter().take(MOST_COMPARED).position(is_like).map(|at| unclaimed.remove(at));
+                let line = place.steps[place.steps.partition_point(|step| step.seen.end <= seen)].lines.start;
+                self.removed.push(RemovedLine {
+                    code,
+                    line,
+                    run: position,
+                    is_accounted_for: has_moved || successor.is_some(),
+                });
+            }
+        }
+    }
+
+    /// The positions of those removed lines that are among some lines of the file.
+    fn removed_in(&self, lines: LineSpan) -> std::ops::Range<usize> {
+        let first = self.removed.partition_point(|removed| removed.line < lines.start);
+        first..self.removed.partition_point(|removed| removed.line < lines.end)
+    }
+
+    fn account_for(&mut self, lines: LineSpan) {
+        let positions = self.removed_in(lines);
+        for removed in &mut self.removed[positions] {
+            removed.is_accounted_for = true;
+        }
+    }
+
+    /// A definition may go if the prose names it, or if it lives on under another name or in another file.
+    fn check_definitions(&mut self, lines: LineSpan) -> Result<(), Fault> {
+        let outline = self.document.outline();
+        let old_names = name_counts(outline, lines);
+        let new_names = name_counts(self.code.outline, self.code.lines);
+        let mut gone_until = 0;
+        for definition in outline.definitions.iter().filter(|definition| is_named_in(outline, definition, lines)) {
+            let name = outline.str(definition.name);
+            let has_lost_its_name = !self.removed_in(LineSpan::line(definition.name_line)).is_empty()
+                && new_names.get(name) < old_names.get(name);
+            if definition.name_line < gone_until || !has_lost_its_name {
+                continue;
+            }
+            if self.signs.says_removed(name) {
+                self.account_for(definition.lines);
+                gone_until = definition.lines.end;
+                continue;
+            }
+            let own_lines =
+                self.document.text.lines_at(definition.lines).lines().filter(|line| has_words(line)).count();
+            let lost = self.removed[self.removed_in(definition.lines)].iter().filter(|line| !line.is_accounted_for);
+            if 3 * lost.count() > own_lines || !self.has_new_name(&old_names, &new_names, definition) {
+                return Err(self.fault(definition.lines));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the block defines a name that the file did not, or the reply has the definition's first line elsewhere.
+    fn has_new_name(&self, old: &NameCounts<'_>, new: &NameCounts<'_>, gone: &Definition) -> bool {
+        self.signs.written_lines.contains_key(self.document.text.line(gone.name_line).trim())
+            || new.iter().any(|(name, count)| Some(count) > old.get(name))
+    }
+
+    /// A block that has imports of its own may leave out those that it does not use.
+    fn check_imports(&mut self) -> Result<(), Fault> {
+        let new = self.code.outline;
+        if !new.imports.iter().any(|import| self.code.lines.covers(import.statement)) {
+            return Ok(());
+        }
+        let mut unbound: FxHashSet<&str> = FxHashSet::default();
+        for symbol in new.mentions_on(self.code.lines).map(|mention| mention.symbol) {
+            if new.symbol(symbol).is_bare() {
+                unbound.insert(new.symbol_name(symbol));
+            }
+        }
+        for name in new.imports.iter().map(|import| import.binding).chain(new.definitions.iter().map(|own| own.name)) {
+            unbound.remove(new.str(name));
+        }
+        let outline = self.document.outline();
+        let has_glob = new.imports.iter().filter(|import| import.is_glob).count()
+            > outline.imports.iter().filter(|import| import.is_glob).count();
+        for import in outline.imports.iter().filter(|import| !import.module.is_empty()) {
+            let is_lost = self.removed[self.removed_in(import.statement)].iter().any(|line| !line.is_accounted_for);
+            if is_lost && !has_glob && unbound.contains(outline.str(import.binding)) {
+                return Err(self.fault(import.statement));
+            }
+        }
+        for import in outline.imports.iter().filter(|import| !import.module.is_empty()) {
+            self.account_for(import.statement);
+        }
+        Ok(())
+    }
+
+    fn is_too_much(&self, removed: &[RemovedLine<'_>], lost: &[&RemovedLine<'_>]) -> bool {
+        let run = &self.runs[removed[0].run];
+        let added = self.hunk.new[run.new.range()].iter().filter(|line| has_words(line)).count();
+        let shrinkage = removed.len().saturating_sub(added).min(lost.len());
+        let has_nothing_in_common = lost.len() == self.hunk.old.iter().filter(|line| has_words(line)).count();
+        if has_nothing_in_common || shrinkage > MOST_LOST_INSIDE {
+            return true;
+        }
+        if self.is_at_edge(run) {
+            return shrinkage > 0 || lost.len() > MOST_CHANGED_AT_EDGE;
+        }
+        // A pack may leave out any statement between two definitions.
+        shrinkage > 0 && lost.iter().any(|line| self.is_top_level_statement(line))
+    }
+
+    /// Whether a block could simply start or stop at a run. One that ends in a `return`, as the old lines do, has not.
+    fn is_at_edge(&self, run: &Replacement) -> bool {
+        let old = &self.hunk.old;
+        let is_at_start = old[..run.old.start as usize].iter().all(|line| is_blank(line));
+        let is_at_end = old[run.old.end as usize..].iter().all(|line| is_blank(line));
+        let returns = |lines: &[String]| {
+            lines.iter().rfind(|line| !is_blank(line)).is_some_and(|line| words(line).next() == Some("return"))
+        };
+        is_at_start || (is_at_end && !(returns(old) && returns(&self.hunk.new[run.new.range()])))
+    }
+
+    fn is_top_level_statement(&self, removed: &RemovedLine<'_>) -> bool {
+        let outline = self.document.outline();
+        let byte = self.document.text.bytes_of(LineSpan::line(removed.line)).start;
+        outline.language().is_some()
+            && indent_of(removed.code).is_empty()
+            && outline.enclosing(removed.line).next().is_none()
+            && !outline.is_outside_code(byte)
+    }
+
+    fn fault(&self, lines: LineSpan) -> Fault {
+        let message = "The code under this path is not the whole file, or lacks these lines and does not say why. \
+                       Write the change as SEARCH/REPLACE blocks.";
+        Fault::new(message).quoting(&self.document.text, lines, 0)
+    }
+}
+
+type NameCounts<'a> = FxHashMap<&'a str, usize>;
+
+fn is_named_in(outline: &Outline, definition: &Definition, lines: LineSpan) -> bool {
+    lines.contains(definition.name_line) && definition.kind != Kind::Section && !outline.is_in_function(definition)
+}
+
+fn name_counts(outline: &Outline, lines: LineSpan) -> NameCounts<'_> {
+    let mut counts = NameCounts::default();
+    for definition in outline.definitions.iter().filter(|definition| is_named_in(outline, definition, lines)) {
+        *counts.entry(outline.str(definition.name)).or_default() += 1;
+    }
+    counts
+}

@@ -1,0 +1,147 @@
+//! Reads a model's reply as it comes from a chat, and finds the edits and the requests among its prose.
+//!
+//! `scanner` goes through the lines once. It hands each edit to the reader of its form, which is `search_replace`,
+//! `unified_diff` or `envelope`, and each fenced block to `fence`. `label` tells which file the prose says is meant.
+//! Nothing here reads a file. What looks like an edit and cannot be read whole is a fault, and is never passed over.
+
+mod envelope;
+mod fence;
+mod label;
+mod scanner;
+mod search_replace;
+mod unified_diff;
+
+use self::scanner::Scanner;
+use super::refusal::{self, Fault};
+use crate::input::walk::own;
+
+/// A reply with more edits than this is refused, since each may take a pass over its file.
+const MOST_EDITS: usize = 2_000;
+
+/// All that a reply asks for.
+#[derive(Default)]
+pub(super) struct Reply {
+    pub edits: Vec<Edit>,
+    /// The targets that it asks to read.
+    pub requests: Vec<String>,
+    /// The lines that are neither an edit nor in a block of code.
+    pub prose: Vec<String>,
+    /// How many blocks of code are no edit, since nothing says that they are a file's.
+    pub examples: usize,
+}
+
+pub(super) struct Edit {
+    /// The file, as the reply spells it. There are several if the prose leaves it open which one is meant.
+    pub paths: Vec<String>,
+    pub action: Action,
+}
+
+pub(super) enum Action {
+    Replace(Hunk),
+    /// Makes a file with these lines.
+    Create(NewFile),
+    /// Adds these lines at the end of the file.
+    Append(Vec<String>),
+    /// A whole file, or some of its definitions.
+    Block(CodeBlock),
+    /// Deletes the file, which must have these lines unless there are none.
+    Delete(Vec<String>),
+    RenameTo(String),
+}
+
+/// Some lines of a file as the model saw them, and the lines to put in their place. Neither has line ends.
+#[derive(Clone, Default, PartialEq)]
+pub(super) struct Hunk {
+    pub old: Vec<String>,
+    pub new: Vec<String>,
+    /// The first lines of the definitions that it is in, outermost first, as they follow `@@`.
+    pub headings: Vec<String>,
+    /// Whether the file is to end in a line end, if a diff says that this changes.
+    pub final_newline: Option<bool>,
+}
+
+#[derive(Default)]
+pub(super) struct NewFile {
+    pub lines: Vec<String>,
+    pub lacks_final_newline: bool,
+}
+
+/// A fenced block under a file's path.
+pub(super) struct CodeBlock {
+    pub lines: Vec<String>,
+    /// Its first line, if that is a comment which only names the file. It is not among `lines`.
+    pub path_comment: Option<String>,
+    /// The prose says that it is only a part of the file, or something to add to it.
+    pub is_part: bool,
+    /// The fence that seems to close it may instead open a block inside it.
+    pub may_be_cut: bool,
+}
+
+impl Reply {
+    /// `text` has LF line ends. `is_file` says whether a word is the path of a file in the tree.
+    pub fn parse(text: &str, is_file: &dyn Fn(&str) -> bool) -> Result<Self, Fault> {
+        let start = text.trim_start();
+        if own::is_output(start) || start.starts_with(refusal::OPENING) {
+            return Err(Fault::new("This text is codebale's own, and not a model's reply to it."));
+        }
+        let lines: Vec<&str> = text.lines().collect();
+        let reply = Scanner::new(&lines, is_file).scan()?;
+        if reply.edits.len() > MOST_EDITS {
+            return Err(Fault::new(format!("It has more than {MOST_EDITS} edits. Send them in several replies.")));
+        }
+        if reply.edits.is_empty() && reply.requests.is_empty() {
+            return Err(Fault::new(
+                "No edit was found in it. Write each one as the file's path and then a SEARCH/REPLACE block.",
+            ));
+        }
+        Ok(reply)
+    }
+}
+
+impl Edit {
+    fn new(path: &str, action: Action) -> Self {
+        Self { paths: vec![path.to_owned()], action }
+    }
+}
+
+impl Hunk {
+    /// Adds a line of a diff, by its sign. A line without one is context that has lost its leading space.
+    fn push_diff_line(&mut self, line: &str) {
+        if let Some(removed) = line.strip_prefix('-') {
+            self.old.push(removed.to_owned());
+        } else if let Some(added) = line.strip_prefix('+') {
+            self.new.push(added.to_owned());
+        } else {
+            let context = line.strip_prefix(' ').unwrap_or(line);
+            self.old.push(context.to_owned());
+            self.new.push(context.to_owned());
+        }
+    }
+}
+
+/// The spaces and tabs that a line starts with.
+pub(super) fn indent_of(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+pub(super) fn is_blank(line: &str) -> bool {
+    line.trim().is_empty()
+}
+
+/// A line without the indentation of the list item that it is in. A blank line may lack that.
+fn without_margin<'a>(line: &'a str, margin: &str) -> Option<&'a str> {
+    match line.strip_prefix(margin) {
+        None if is_blank(line) => Some(""),
+        rest => rest,
+    }
+}
+
+/// The lines without a margin, if they all have it, and otherwise as they are.
+fn all_without_margin<'a>(lines: &[&'a str], margin: &str) -> Vec<&'a str> {
+    let stripped: Option<Vec<&str>> = lines.iter().map(|line| without_margin(line, margin)).collect();
+    stripped.unwrap_or_else(|| lines.to_vec())
+}
+
+fn owned(lines: &[&str]) -> Vec<String> {
+    lines.iter().map(|&line| line.to_owned()).collect()
+}

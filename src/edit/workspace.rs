@@ -1,0 +1,275 @@
+//! The files that a reply touches, as they are on disk and as its edits leave them. Nothing here writes.
+
+use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::block::{self, Signs};
+use super::document::Document;
+use super::draft::{Draft, Outcome};
+use super::guard;
+use super::journal::SavedFile;
+use super::locate::Effort;
+use super::refusal::{Fault, MOST_FAULTS};
+use super::reply::{Action, CodeBlock, Edit, Hunk, NewFile, Reply};
+use crate::base::files::Access;
+use crate::base::paths::folders_above;
+use crate::base::warning::Warning;
+use crate::index::Options;
+use crate::input::source;
+use crate::input::walk::{self, ListedFile, Stamp};
+
+/// One path, before the reply and after it.
+pub(super) struct Slot {
+    pub on_disk: Option<SavedFile>,
+    pub draft: Option<Draft>,
+    /// The file that was there at first, if it has been deleted.
+    pub deleted: Option<Draft>,
+}
+
+pub(super) struct Workspace<'a> {
+    root: &'a Path,
+    options: &'a Options,
+    reply: &'a Reply,
+    signs: OnceCell<Signs>,
+    /// The paths of all the tree's files, which only a new file needs.
+    tree_paths: OnceCell<Vec<String>>,
+    effort: Effort,
+    pub slots: BTreeMap<String, Slot>,
+    pub warnings: Vec<Warning>,
+    /// How many blocks under a path only quote their file.
+    quotes: usize,
+}
+
+impl<'a> Workspace<'a> {
+    /// Makes all of a reply's edits in memory, or gives what is wrong with them.
+    pub fn with_edits_of(reply: &'a Reply, root: &'a Path, options: &'a Options) -> Result<Self, Vec<Fault>> {
+        let mut workspace = Self {
+            root,
+            options,
+            reply,
+            signs: OnceCell::new(),
+            tree_paths: OnceCell::new(),
+            effort: Effort::default(),
+            slots: BTreeMap::new(),
+            warnings: Vec::new(),
+            quotes: 0,
+        };
+        let mut faults = Vec::new();
+        for edit in &reply.edits {
+            if let Err(fault) = workspace.make(edit) {
+                faults.push(fault.in_file(&edit.paths[0]));
+            }
+            if faults.len() == MOST_FAULTS || workspace.effort.is_spent() {
+                return Err(faults);
+            }
+        }
+        faults.extend(workspace.settle());
+        if faults.is_empty() && workspace.quotes == reply.edits.len() && reply.requests.is_empty() {
+            faults.push(Fault::new("Its code only quotes the files, and changes nothing."));
+        }
+        if reply.examples + workspace.quotes > 0 {
+            workspace.warnings.push(Warning::BlocksLeftAlone { count: reply.examples + workspace.quotes });
+        }
+        faults.truncate(MOST_FAULTS);
+        if faults.is_empty() { Ok(workspace) } else { Err(faults) }
+    }
+
+    fn settle(&mut self) -> Vec<Fault> {
+        let mut faults = Vec::new();
+        for (path, slot) in &mut self.slots {
+            if let Some(draft) = &mut slot.draft
+                && let Err(fault) = draft.settle()
+            {
+                faults.push(fault.in_file(path));
+            }
+        }
+        for (path, _) in self.slots.iter().filter(|(_, slot)| slot.draft.is_some()) {
+            if folders_above(path).any(|folder| self.slots.get(folder).is_some_and(|slot| slot.draft.is_some())) {
+                faults.push(Fault::new("The reply makes a file where this path needs a folder.").in_file(path));
+            }
+        }
+        faults
+    }
+
+    fn make(&mut self, edit: &Edit) -> Result<(), Fault> {
+        let path = self.choose_path(edit)?;
+        let outcome = self.make_in(&path, &edit.action).map_err(|fault| fault.in_file(&path))?;
+        if let Outcome::AlreadyThere(line) = outcome {
+            let place = line.map_or(path.clone(), |line| format!("{path}:{}", line + 1));
+            self.warnings.push(Warning::AlreadyThere { place });
+        }
+        Ok(())
+    }
+
+    /// Of several files that the prose names, an edit is for the only one that it could be for.
+    fn choose_path(&mut self, edit: &Edit) -> Result<String, Fault> {
+        let likeliest = self.open(&edit.paths[0])?;
+        if edit.paths.len() == 1 {
+            return Ok(likeliest);
+        }
+        let mut fitting = Vec::new();
+        for written in &edit.paths {
+            if let Ok(path) = self.open(written)
+                && !fitting.contains(&path)
+                && self.could_be_for(&path, &edit.action)
+            {
+                fitting.push(path);
+            }
+        }
+        if fitting.len() > 1 {
+            let paths = fitting.join(" or ");
+            return Err(Fault::new(format!("An edit could be for {paths}. Put its path on the line above it.")));
+        }
+        Ok(fitting.pop().unwrap_or(likeliest))
+    }
+
+    fn could_be_for(&self, path: &str, action: &Action) -> bool {
+        match (&self.slots[path].draft, action) {
+            (Some(draft), Action::Replace(hunk)) => draft.knows(hunk, &self.effort),
+            (draft, Action::Create(_)) => draft.is_none(),
+            _ => false,
+        }
+    }
+
+    /// Checks a path and reads its file, the first time that the reply names it. Gives it as the index spells it.
+    fn open(&mut self, written: &str) -> Result<String, Fault> {
+        let path = guard::normalise(self.root, written).map_err(|fault| fault.in_file(written))?;
+        if !self.slots.contains_key(&path) {
+            let slot = self.read(&path).map_err(|fault| fault.in_file(&path))?;
+            self.slots.insert(path.clone(), slot);
+        }
+        Ok(path)
+    }
+
+    fn read(&self, path: &str) -> Result<Slot, Fault> {
+        let metadata = guard::look_at(self.root, path)?;
+        guard::check_rules(&self.options.scope, self.root, path)?;
+        let Some(metadata) = metadata else { return Ok(Slot { on_disk: None, draft: None, deleted: None }) };
+        guard::check_writable(&metadata)?;
+        let entry =
+            ListedFile { path: path.to_owned(), location: self.root.join(path), stamp: Stamp::default(), named: true };
+        let bytes = source::read(&entry).map_err(|reason| Fault::new(format!("The file is skipped as {reason}.")))?;
+        let access = Access::of(&metadata);
+        let draft = Draft::of_file(Document::new(path, bytes.clone(), &self.options.reading)?, access);
+        Ok(Slot { on_disk: Some(SavedFile { bytes, access }), draft: Some(draft), deleted: None })
+    }
+
+    fn slot(&mut self, path: &str) -> &mut Slot {
+        self.slots.get_mut(path).expect("a path is opened before it is used")
+    }
+
+    fn make_in(&mut self, path: &str, action: &Action) -> Result<Outcome, Fault> {
+        match action {
+            Action::Replace(hunk) => self.replace(path, hunk),
+            Action::Create(file) => self.create(path, file),
+            Action::Append(lines) => match self.slots.get_mut(path).and_then(|slot| slot.draft.as_mut()) {
+                Some(draft) => draft.append(lines, &self.effort),
+                None => Err(self.missing(path)),
+            },
+            Action::Block(code) => self.rewrite_with(path, code),
+            Action::Delete(lines) => self.delete(path, lines),
+            Action::RenameTo(new_path) => self.rename(path, new_path),
+        }
+    }
+
+    fn replace(&mut self, path: &str, hunk: &Hunk) -> Result<Outcome, Fault> {
+        match self.slots.get_mut(path).and_then(|slot| slot.draft.as_mut()) {
+            Some(draft) => draft.replace(hunk, &self.effort),
+            None => Err(self.missing(path)),
+        }
+    }
+
+    fn create(&mut self, path: &str, file: &NewFile) -> Result<Outcome, Fault> {
+        let reading = &self.options.reading;
+        let slot = self.slot(path);
+        if let Some(draft) = &mut slot.draft {
+            return draft.fill(file);
+        }
+        // This is how a patch replaces a whole file, and it would get around every check on that.
+        if slot.deleted.is_some() {
+            return Err(Fault::new(
+                "The file is deleted and made anew. Edit it instead, so that nothing unseen is lost.",
+            ));
+        }
+        slot.draft = Some(Draft::of_new_file(path, file, reading)?);
+        Ok(Outcome::Made)
+    }
+
+    fn rewrite_with(&mut self, path: &str, code: &CodeBlock) -> Result<Outcome, Fault> {
+        block::check_not_cut(path, code)?;
+        if self.slots[path].draft.is_none() {
+            if self.fuller_path(path).is_some() || self.slots[path].on_disk.is_some() {
+                return Err(self.missing(path));
+            }
+            return self.create(path, &NewFile { lines: block::lines_of(code, None), ..NewFile::default() });
+        }
+        let is_edited_otherwise = self.has_hunks_for(path);
+        let signs = self.signs.get_or_init(|| Signs::of(self.reply));
+        let draft = self.slots.get_mut(path).and_then(|slot| slot.draft.as_mut()).expect("the file is there");
+        // A reply often quotes the code that it is about to change.
+        if (code.is_part || is_edited_otherwise) && draft.is_quoted_by(&code.lines, &self.effort) {
+            self.quotes += 1;
+            return Ok(Outcome::Made);
+        }
+        draft.rewrite_with(code, signs, &self.effort)
+    }
+
+    fn has_hunks_for(&self, path: &str) -> bool {
+        let hunks = self.reply.edits.iter().filter(|edit| matches!(edit.action, Action::Replace(_)));
+        hunks
+            .flat_map(|edit| &edit.paths)
+            .any(|written| guard::normalise(self.root, written).is_ok_and(|own| own == path))
+    }
+
+    fn delete(&mut self, path: &str, lines: &[String]) -> Result<Outcome, Fault> {
+        let Some(draft) = &self.slots[path].draft else {
+            return if self.fuller_path(path).is_some() {
+                Err(self.missing(path))
+            } else {
+                Ok(Outcome::AlreadyThere(None))
+            };
+        };
+        draft.check_is_all(lines, &self.effort)?;
+        let slot = self.slot(path);
+        slot.deleted = slot.draft.take();
+        Ok(Outcome::Made)
+    }
+
+    fn rename(&mut self, path: &str, new_path: &str) -> Result<Outcome, Fault> {
+        let new_path = self.open(new_path)?;
+        let is_taken = self.slots[&new_path].draft.is_some();
+        match &self.slots[path].draft {
+            Some(_) if new_path == path => return Ok(Outcome::AlreadyThere(None)),
+            Some(_) if is_taken => {
+                return Err(Fault::new(format!("It cannot be renamed to {new_path}, which exists.")));
+            }
+            Some(_) => {}
+            None if is_taken => return Ok(Outcome::AlreadyThere(None)),
+            None => return Err(self.missing(path)),
+        }
+        let mut draft = self.slot(path).draft.take().expect("the file is there");
+        draft.move_to(&new_path)?;
+        self.slot(&new_path).draft = Some(draft);
+        Ok(Outcome::Made)
+    }
+
+    fn missing(&self, path: &str) -> Fault {
+        let advice = match self.fuller_path(path) {
+            _ if self.slots[path].on_disk.is_some() => "An earlier edit has deleted or renamed it.".to_owned(),
+            Some(fuller) => format!("There is {fuller}. Give the whole path, or make a new file with an empty SEARCH."),
+            None => "To make it, leave SEARCH empty.".to_owned(),
+        };
+        Fault::new(format!("There is no such file. {advice}"))
+    }
+
+    /// The path of a file that ends with this one, as `src/app.py` does with `app.py`.
+    fn fuller_path(&self, path: &str) -> Option<&str> {
+        let paths = self.tree_paths.get_or_init(|| {
+            let entries = walk::walk(&self.options.scope).map(|listing| listing.entries).unwrap_or_default();
+            entries.into_iter().map(|entry| entry.path).collect()
+        });
+        let ending = format!("/{path}");
+        paths.iter().map(String::as_str).find(|own| own.ends_with(&ending))
+    }
+}
