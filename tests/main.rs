@@ -3,6 +3,7 @@
 mod agent;
 mod cli;
 mod comments;
+mod edit;
 mod input;
 mod languages;
 mod layers;

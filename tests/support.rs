@@ -55,7 +55,7 @@ impl Tree {
         let home = self.sandbox.path().join("home");
         command.current_dir(&self.root).env("HOME", &home).env("CODEBALE_CACHE_DIR", home.join("cache"));
         command.env("GIT_CONFIG_NOSYSTEM", "1").env_remove("XDG_CONFIG_HOME").env_remove("CLAUDE_PROJECT_DIR");
-        command.env("CLAUDE_CONFIG_DIR", home.join(".claude"));
+        command.env("CLAUDE_CONFIG_DIR", home.join(".claude")).env("CODEBALE_STATE_DIR", home.join("state"));
         command
     }
 

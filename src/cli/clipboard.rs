@@ -1,10 +1,10 @@
-//! Copies text to the clipboard.
+//! Copies text to the clipboard, and reads it from there.
 //!
-//! There are two ways: to pipe the text to the system's clipboard program, or to send the terminal the escape sequence
+//! There are two ways to copy: to pipe the text to the system's clipboard program, or to send the terminal the escape sequence
 //! OSC 52, which also works over SSH. A failure is only a warning.
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::process::{Child, Command, Stdio};
 use std::sync::mpsc;
 use std::time::Duration;
@@ -23,6 +23,21 @@ const PROGRAMS: [&[&str]; 6] = [
     &["termux-clipboard-set"],
     // This serves both Windows and WSL.
     &["clip.exe"],
+];
+
+/// The programs that print the clipboard, in the same order.
+const PASTE_PROGRAMS: [&[&str]; 6] = [
+    &["pbpaste"],
+    &["wl-paste", "--no-newline", "--type", "text"],
+    &["xclip", "-selection", "clipboard", "-out"],
+    &["xsel", "--clipboard", "--output"],
+    &["termux-clipboard-get"],
+    &[
+        "powershell.exe",
+        "-NoProfile",
+        "-Command",
+        "[Console]::OutputEncoding = [Text.Encoding]::UTF8; Get-Clipboard -Raw",
+    ],
 ];
 
 /// How long a program gets, since it can wait for ever on a display that is gone.
@@ -83,11 +98,7 @@ fn copy_with_first_working_program(text: &str) -> bool {
 }
 
 fn copy_with_program(program: &str, args: &[&str], text: &str) -> bool {
-    let mut command = Command::new(program);
-    if program == "pbcopy" {
-        // It takes the encoding of its input from the locale.
-        command.env("LC_ALL", "en_US.UTF-8");
-    }
+    let mut command = command_for(program);
     // Some programs stay behind to serve the clipboard, and would hold our own output pipes open.
     command.args(args).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
     let Ok(child) = command.spawn() else { return false };
@@ -97,6 +108,36 @@ fn copy_with_program(program: &str, args: &[&str], text: &str) -> bool {
     let (sender, receiver) = mpsc::channel();
     thread::spawn(move || sender.send(write_and_wait(child, &input)));
     receiver.recv_timeout(PROGRAM_TIMEOUT).unwrap_or(false)
+}
+
+fn command_for(program: &str) -> Command {
+    let mut command = Command::new(program);
+    if matches!(program, "pbcopy" | "pbpaste") {
+        // They take the encoding of their text from the locale.
+        command.env("LC_ALL", "en_US.UTF-8");
+    }
+    command
+}
+
+/// The start of what is on the clipboard, from the first program that works.
+pub fn paste(most_bytes: usize) -> Option<Vec<u8>> {
+    PASTE_PROGRAMS.iter().find_map(|words| paste_with_program(words[0], &words[1..], most_bytes))
+}
+
+fn paste_with_program(program: &str, args: &[&str], most_bytes: usize) -> Option<Vec<u8>> {
+    let mut command = command_for(program);
+    let child = command.args(args).stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || sender.send(read_and_wait(child, most_bytes)));
+    receiver.recv_timeout(PROGRAM_TIMEOUT).ok()?
+}
+
+/// The program's output, if it succeeded. One that has more to say is cut off, which is not its failure.
+fn read_and_wait(mut child: Child, most_bytes: usize) -> Option<Vec<u8>> {
+    let mut output = Vec::new();
+    child.stdout.take()?.take(most_bytes as u64).read_to_end(&mut output).ok()?;
+    let has_succeeded = child.wait().ok()?.success();
+    if has_succeeded || output.len() == most_bytes { Some(output) } else { None }
 }
 
 fn encode_for(program: &str, text: &str) -> Vec<u8> {

@@ -30,7 +30,7 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use self::commands::{
-    audit, bench, cache, feed, graph, hook, init, manual, map, mcp, pack, read, search, show, uses, verify,
+    apply, audit, bench, cache, feed, graph, hook, init, manual, map, mcp, pack, read, search, show, uses, verify,
 };
 use self::invocation::Invocation;
 
@@ -47,6 +47,8 @@ enum Command {
     Show(show::Args),
     /// Run a command on each chunk of a pack, and keep the replies
     Feed(feed::Args),
+    /// Apply the edits in a model's reply, exactly or not at all
+    Apply(apply::Args),
     /// Check a pack against its limits and today's sources
     Verify(verify::Args),
     /// Find definitions by name, words or pattern, best first
@@ -105,6 +107,7 @@ fn run() -> anyhow::Result<ExitCode> {
         Command::Pack(args) => pack::run(*args),
         Command::Show(args) => show::run(args),
         Command::Feed(args) => feed::run(args),
+        Command::Apply(args) => apply::run(args),
         Command::Verify(args) => verify::run(args),
         Command::Search(args) => search::run(args),
         Command::Map(args) => map::run(args),

@@ -7,7 +7,7 @@ use super::PROJECT;
 use crate::support::{Run, Tree};
 
 /// Runs codebale with only these programs, each a line of shell, on its path.
-fn run_with(tree: &Tree, programs: &[(&str, &str)], args: &[&str]) -> Run {
+pub fn run_with(tree: &Tree, programs: &[(&str, &str)], args: &[&str]) -> Run {
     let folder = tree.outside("programs");
     fs::create_dir_all(&folder).unwrap();
     for (name, script) in programs {

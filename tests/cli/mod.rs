@@ -2,7 +2,7 @@
 
 mod additions;
 #[cfg(unix)]
-mod clipboard;
+pub mod clipboard;
 mod config;
 mod config_trust;
 mod help;

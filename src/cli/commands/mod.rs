@@ -1,5 +1,6 @@
 //! The commands. Each module has the command's flags, as `Args`, and a `run` that gives its exit status.
 
+pub mod apply;
 pub mod audit;
 pub mod audit_mcp;
 pub mod bench;
