@@ -12,10 +12,12 @@ use super::text_cache::TextCache;
 use super::words::FileTerms;
 use crate::base::error::{Error, Result};
 use crate::base::files::fingerprint;
+use crate::base::languages::is_code_extension;
+use crate::base::paths::extension_of;
 use crate::base::text::Text;
 use crate::base::tokens::Encoding;
 use crate::base::warning::Warning;
-use crate::input::role::Role;
+use crate::input::role::{Role, is_markup};
 use crate::input::source::{self, Reading, Source};
 use crate::input::walk::{ListedFile, Stamp};
 use crate::syntax::{Language, Outline};
@@ -140,6 +142,12 @@ impl IndexedFile {
     /// The language by the file's name, which takes no parsing to tell. It is of the same family as the outline's.
     pub fn language(&self) -> Option<&'static Language> {
         self.survey.language()
+    }
+
+    /// Whether it is in a programming language, with a grammar or without, and is not a page or a style sheet.
+    pub fn is_program(&self) -> bool {
+        let path = self.path();
+        !is_markup(path) && (self.language().is_some() || is_code_extension(extension_of(path)))
     }
 
     pub fn is_on_disk(&self) -> bool {

@@ -16,7 +16,7 @@ const MOST_LINES_BEFORE_TITLE: usize = 20;
 
 /// The places that may name the project, in the order in which they are asked. Many an application in another language
 /// has a `package.json` for its scripts and styles, so that comes after the others.
-const SOURCES_OF_NAMES: [fn(&TreeIndex) -> Option<String>; 13] = [
+const SOURCES_OF_NAMES: [fn(&TreeIndex) -> Option<String>; 14] = [
     |index| string_in_toml(index, "pyproject.toml", &["project", "name"]),
     |index| string_in_toml(index, "pyproject.toml", &["tool", "poetry", "name"]),
     |index| string_in_toml(index, "Cargo.toml", &["package", "name"]),
@@ -28,6 +28,7 @@ const SOURCES_OF_NAMES: [fn(&TreeIndex) -> Option<String>; 13] = [
     |index| value_after(&text_of(index, "pubspec.yaml")?, "name:"),
     cargo_workspace_name,
     solution_name,
+    cmake_name,
     readme_title,
     |index| Some(name_of(common_folder(index.files.iter().map(|file| file.path()))).to_owned()),
 ];
@@ -83,6 +84,12 @@ fn cargo_workspace_name(index: &TreeIndex) -> Option<String> {
 fn solution_name(index: &TreeIndex) -> Option<String> {
     let path = index.paths().find(|path| matches!(extension_of(path), "sln" | "slnx") && !path.contains('/'))?;
     Some(path.rsplit_once('.')?.0.to_owned())
+}
+
+fn cmake_name(index: &TreeIndex) -> Option<String> {
+    let text = text_of(index, "CMakeLists.txt")?;
+    let (_, arguments) = text.split_once("\nproject(")?;
+    Some(arguments.split_whitespace().next()?.trim_matches(['"', ')']).to_owned())
 }
 
 fn readme_title(index: &TreeIndex) -> Option<String> {

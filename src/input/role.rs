@@ -99,7 +99,7 @@ const MANIFEST_EXTENSIONS: &[&str] = &["cabal", "csproj", "fsproj", "gemspec"];
 #[rustfmt::skip]
 const CONFIGURATION_EXTENSIONS: &[&str] = &[
     "cfg", "cmake", "conf", "config", "dockerfile", "editorconfig", "entitlements", "env", "gradle", "in", "ini",
-    "jsonc", "lock", "mk", "pbxproj", "plist", "properties", "props", "service", "sln", "storyboard", "targets", "toml",
+    "jsonc", "lock", "mk", "neon", "pbxproj", "plist", "properties", "props", "service", "sln", "storyboard", "targets", "toml",
     "webmanifest", "xcconfig", "xcscheme", "yaml", "yml",
 ];
 /// The first word of a name such as `Dockerfile.dev`.
@@ -284,6 +284,7 @@ fn is_generated(path: &str) -> bool {
     let folder = folder_of(path);
     has_folder(folder, GENERATED_FOLDERS)
         || folder.ends_with(".egg-info")
+        || path.contains("public/build/")
         || ends_with_any(stem_of(path), GENERATED_STEM_ENDINGS)
 }
 

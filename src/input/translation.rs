@@ -30,12 +30,14 @@ const COMMON_LANGUAGES: &[&str] = &[
 /// `iw`, `jp`, `kr` and `ua` are not what ISO 639 says, and are in wide use.
 #[rustfmt::skip]
 const OTHER_LANGUAGES: &[&str] = &[
-    "af", "am", "an", "as", "ast", "az", "be", "ber", "bn", "bo", "br", "bs", "ceb", "ckb", "cn", "co", "cy", "dsb",
-    "dv", "eo", "eu", "fil", "fo", "fur", "fy", "ga", "gd", "gl", "gsw", "gu", "ha", "hsb", "ht", "hy", "ia", "id",
-    "ie", "ig", "in", "io", "is", "iw", "jp", "jv", "ka", "kab", "kk", "km", "kmr", "kn", "kr", "ku", "kw", "ky", "la",
-    "lb", "lo", "mg", "mi", "mk", "ml", "mn", "mr", "ms", "mt", "my", "nds", "ne", "nn", "no", "oc", "or", "os", "pa",
-    "ps", "rm", "sa", "sc", "sco", "sd", "si", "so", "sq", "su", "sw", "szl", "ta", "te", "tg", "ti", "tk", "tl", "tt",
-    "tzm", "ua", "udm", "ug", "ur", "uz", "xh", "yi", "yo", "yue", "zgh", "zu",
+    "ab", "ach", "af", "am", "an", "arq", "ars", "as", "ast", "az", "be", "ber", "bn", "bo", "br", "bs", "ce", "ceb",
+    "chr", "ckb", "cn", "co", "crh", "csb", "cv", "cy", "dsb", "dv", "dz", "eo", "eu", "ff", "fil", "fo", "frp", "fur",
+    "fy", "ga", "gd", "gl", "gn", "grc", "gsw", "gu", "gv", "ha", "haw", "hsb", "ht", "hy", "ia", "id", "ie", "ig",
+    "in", "io", "is", "iw", "jbo", "jp", "jv", "ka", "kab", "kk", "km", "kmr", "kn", "kr", "ks", "ku", "kw", "ky", "la",
+    "lb", "li", "lij", "ln", "lo", "ltg", "mai", "mg", "mi", "mk", "ml", "mn", "mni", "mr", "ms", "mt", "my", "nds",
+    "ne", "nn", "no", "oc", "om", "or", "os", "pa", "pcm", "ps", "qu", "rm", "rw", "sa", "sah", "sat", "sc", "scn",
+    "sco", "sd", "se", "si", "sn", "so", "sq", "su", "sw", "szl", "ta", "te", "tg", "ti", "tk", "tl", "tlh", "tok",
+    "tt", "tzm", "ua", "udm", "ug", "ur", "uz", "vec", "wa", "wo", "xh", "yi", "yo", "yue", "zgh", "zu",
 ];
 
 /// What may follow a language's code, beside a region such as `BR` or `419`.

@@ -108,6 +108,14 @@ fn large_data_and_snapshots_are_bulk_and_an_api_description_is_named() {
 }
 
 #[test]
+fn huge_xml_or_json_is_data_under_any_name() {
+    let tree = Tree::new("//- app.py\nx = 1\n");
+    tree.write("model.pdm", format!("<?xml version=\"1.0\"?>\n{}", "<table name=\"orders\"/>\n".repeat(12_000)));
+    tree.write("solver.f", "      CALL SOLVE(A, B)\n".repeat(12_000));
+    assert_eq!(bulk(&tree, &[]), ["model.pdm data"]);
+}
+
+#[test]
 fn gitattributes_marks_generated_and_vendored_files() {
     let tree = Tree::new(
         "//- .gitattributes\n*.js linguist-vendored\nlib/** linguist-vendored\nlib/ours.py -linguist-vendored

@@ -14,6 +14,8 @@ fn a_map_says_what_the_project_is_what_it_holds_and_where_it_starts() {
 
 # Shop
 
+With thanks to all of our sponsors.
+
 [![Build](https://example.com/b.svg)](https://example.com) [Docs](https://example.com) | [Chat](https://example.com)
 
 **Shop** is a small [web store](https://example.com)

@@ -20,6 +20,10 @@ use crate::base::paths::extension_of;
 
 /// A data file is large if it has more bytes than this, which is about what one chunk holds by default.
 const LARGE_DATA_BYTES: usize = 50_000;
+/// XML or JSON with more bytes than this is data, even if its path says that it is source or settings.
+const HUGE_DATA_BYTES: usize = 250_000;
+/// A text has at most this many times the bytes of its file, whatever that is encoded in.
+const MOST_GROWTH_BY_DECODING: u64 = 3;
 /// A description of an API has one of these keys in its first bytes, whatever its file is called.
 const API_DESCRIPTION_KEYS: [&str; 4] = ["openapi", "swagger", "asyncapi", "json-schema.org"];
 const API_DESCRIPTION_HEAD_BYTES: usize = 200;
@@ -56,11 +60,11 @@ pub(crate) fn find_bulk(files: &[impl TreeFile], root: &Path, scope: &Scope) -> 
 
     // Whoever asks for nothing but translations or data wants them.
     for choice in choices(root, scope) {
-        let chosen: Vec<usize> = (0..files.len()).filter(|&position| choice.matches(files[position].path())).collect();
-        let is_like_bulk = |&position: &usize| {
+        let chosen = (0..files.len()).filter(|&position| choice.matches(files[position].path()));
+        let is_like_bulk = |position: usize| {
             bulk[position].is_some() || matches!(files[position].role(), Role::Translation | Role::Data)
         };
-        if chosen.iter().all(is_like_bulk) {
+        if chosen.clone().all(is_like_bulk) {
             for position in chosen {
                 bulk[position] = None;
             }
@@ -81,22 +85,34 @@ fn reason_by_role(file: &impl TreeFile, is_other_language: bool) -> Option<SkipR
     if is_data && is_snapshot(file.path()) {
         return Some(SkipReason::Snapshot);
     }
-    if is_data && is_large_data(file) {
+    if is_data && large_text(file, LARGE_DATA_BYTES).is_some_and(|text| !text.starts_with("#!")) {
+        return Some(SkipReason::Data);
+    }
+    // A design tool's project and Xcode's catalogue of all languages are XML or JSON under other names.
+    let extension = extension_of(file.path());
+    let may_be_data = extension == "xcstrings"
+        || (matches!(file.role(), Role::Source | Role::Configuration) && !is_code_extension(extension));
+    if may_be_data && large_text(file, HUGE_DATA_BYTES).is_some_and(|text| is_xml_or_json(&text)) {
         return Some(SkipReason::Data);
     }
     None
 }
 
-/// The decoded text decides, so that it does not matter how the file was saved.
-fn is_large_data(file: &impl TreeFile) -> bool {
-    // No encoding has a text grow to more than three times its bytes.
-    if file.entry().stamp.size * 3 <= LARGE_DATA_BYTES as u64 {
-        return false;
+/// A file's text, if that has more than this many bytes and describes no API. The decoded text decides, so that it
+/// does not matter how the file was saved.
+fn large_text(file: &impl TreeFile, bytes: usize) -> Option<String> {
+    if file.entry().stamp.size * MOST_GROWTH_BY_DECODING <= bytes as u64 {
+        return None;
     }
-    let Some(text) = file.text() else { return false };
+    let text = file.text()?;
     let head = &text[..text.floor_char_boundary(API_DESCRIPTION_HEAD_BYTES)];
     let is_api_description = API_DESCRIPTION_KEYS.iter().any(|key| head.contains(key));
-    text.len() > LARGE_DATA_BYTES && !is_api_description && !text.starts_with("#!")
+    if text.len() > bytes && !is_api_description { Some(text) } else { None }
+}
+
+fn is_xml_or_json(text: &str) -> bool {
+    let is_object = text.strip_prefix('{').is_some_and(|members| members.trim_start().starts_with('"'));
+    is_object || text.starts_with("<?xml")
 }
 
 /// A pattern for the whole tree, and one for each path and each `--include` that the user typed.

@@ -92,8 +92,9 @@ fn members_to_keep(
     if !kept.is_empty() || has_original || is_listed(extension, BILINGUAL_EXTENSIONS) {
         return Some(kept);
     }
-    // The tags of `docs/cs/` and `languages/pl.js` may stand for C# and Perl.
-    if is_docs || is_code_extension(extension) || members.len() < SMALLEST_FAMILY_OF_TRANSLATIONS {
+    // The tags of `docs/cs/` and `languages/pl.js` may stand for C# and Perl, unless one beside them is like `pt-BR`.
+    let has_region = members.iter().any(|member| language_of(member.tag) != member.tag);
+    if is_docs || (is_code_extension(extension) && !has_region) || members.len() < SMALLEST_FAMILY_OF_TRANSLATIONS {
         return None;
     }
     // Translations lag behind their original, so that has the most lines.

@@ -5,11 +5,12 @@
 
 use std::cmp::Reverse;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::description;
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId, Id, LocalId};
+use crate::base::paths::folder_of;
 use crate::index::{LookupResult, TreeIndex};
 use crate::input::role::Role;
 use crate::pack::render::MappedDefinition;
@@ -26,12 +27,13 @@ const FEWEST_SIGNATURE_TOKENS: usize = 5;
 /// This many more definitions are ranked than a budget can hold, since some will be passed over.
 const SPARE_SIGNATURES: usize = 600;
 
-/// A definition's weight is the square root of its size, over its rank to this power. Its size is the number of names
-/// that it uses, so a table or a drawing is small however long it is.
+/// A definition's weight is the square root of its size, over its rank to this power.
 const RANK_EXPONENT: f32 = 0.7;
 /// This is added to each rank, so that the first few count alike.
 const RANK_OFFSET: f32 = 20.0;
 const LARGEST_COUNTED_SIZE: usize = 600;
+/// After this many definitions from one folder, the weight of the next is divided by the square root of two.
+const DEFINITIONS_FOR_EACH_FOLDER: f32 = 2.0;
 /// A signature of more tokens than this costs more to show, and lowers the weight in proportion.
 const ORDINARY_SIGNATURE_TOKENS: f32 = 25.0;
 /// The factor for a definition that is outside the project's source, or that has the name of a better one.
@@ -105,7 +107,7 @@ fn by_weight(index: &TreeIndex, most_used_first: Vec<DefinitionId>) -> Vec<Defin
     for (rank, id) in most_used_first.into_iter().enumerate() {
         let outline = index.outline(id.file);
         let definition = outline.definition(id.local);
-        let size = outline.mentions_on(definition.lines).take(LARGEST_COUNTED_SIZE).count() as f32 + 1.0;
+        let size = size_of(outline, id.local).clamp(1, LARGEST_COUNTED_SIZE) as f32;
         let signature_cost = (definition.signature_tokens as f32 / ORDINARY_SIGNATURE_TOKENS).max(1.0);
         let mut weight = size.sqrt() / (rank as f32 + RANK_OFFSET).powf(RANK_EXPONENT) / signature_cost;
         if !names.insert(outline.str(definition.name)) || index.file(id.file).role() != Role::Source {
@@ -114,7 +116,33 @@ fn by_weight(index: &TreeIndex, most_used_first: Vec<DefinitionId>) -> Vec<Defin
         weighted.push(WeightedDefinition { id, weight });
     }
     weighted.sort_by(|a, b| b.weight.total_cmp(&a.weight));
+
+    // Each definition that a folder already has makes its next count for less, so that a map covers the whole tree.
+    let mut counts_by_folder: FxHashMap<&str, f32> = FxHashMap::default();
+    for definition in &mut weighted {
+        let count = counts_by_folder.entry(folder_of(index.file(definition.id.file).path())).or_default();
+        definition.weight /= (1.0 + *count / DEFINITIONS_FOR_EACH_FOLDER).sqrt();
+        *count += 1.0;
+    }
+    weighted.sort_by(|a, b| b.weight.total_cmp(&a.weight));
     weighted.into_iter().map(|definition| definition.id).collect()
+}
+
+/// The number of names that a definition uses outside its shortest methods. So a table, a drawing or a class of getters
+/// is small however long it is.
+fn size_of(outline: &Outline, id: LocalId) -> usize {
+    let lines = outline.definition(id).lines;
+    let mut size = outline.mentions_on(lines).count();
+    for member in outline.definitions[id.index() + 1..].iter().take_while(|member| lines.covers(member.lines)) {
+        if member.kind == Kind::Function && has_short_body(member) {
+            size = size.saturating_sub(outline.mentions_on(member.lines).count());
+        }
+    }
+    size
+}
+
+fn has_short_body(function: &Definition) -> bool {
+    function.lines.end.saturating_sub(function.header.end) <= LONGEST_ACCESSOR_LINES
 }
 
 /// Whether a definition is a field, an accessor or a routine method.
@@ -130,21 +158,24 @@ fn is_detail(outline: &Outline, definition: &Definition) -> bool {
     }
 }
 
-/// Whether a method is short, and either is named as a getter or a setter is, or takes no arguments.
+/// Whether a method is a property, or is short and either is named as a getter or a setter is or takes no arguments.
 fn is_accessor(outline: &Outline, method: &Definition) -> bool {
+    let name = outline.str(method.name);
+    let signature = outline.str(method.signature);
+    let after_name = signature.split_once(name).map_or("", |(_, rest)| rest);
+    let is_decorated = !outline.decorations(method.header).is_empty();
+    if is_decorated && signature.starts_with("def ") && after_name.starts_with("(self)") {
+        return true;
+    }
     let body_bytes = method.body.len().saturating_sub(method.docstring.len());
-    let has_few_lines = method.lines.end - method.header.end.min(method.lines.end) <= LONGEST_ACCESSOR_LINES;
-    if method.body.is_empty() || body_bytes > LONGEST_ACCESSOR_BYTES || (method.docstring.is_empty() && !has_few_lines)
-    {
+    let is_short = body_bytes <= LONGEST_ACCESSOR_BYTES && (has_short_body(method) || !method.docstring.is_empty());
+    if method.body.is_empty() || !is_short {
         return false;
     }
-    let name = outline.str(method.name);
     let has_prefix = ACCESSOR_PREFIXES.iter().any(|prefix| {
         let is_start = name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
         is_start && name[prefix.len()..].starts_with(|next: char| next == '_' || next.is_uppercase())
     });
-    let signature = outline.str(method.signature);
-    let after_name = signature.split_once(name).map_or("", |(_, rest)| rest);
     let takes_nothing = ["()", "(self)", "(&self)", "(&mut self)"].iter().any(|empty| after_name.starts_with(empty));
     has_prefix || takes_nothing || signature.starts_with("set ")
 }

@@ -10,11 +10,15 @@ use crate::syntax::{Comment, CommentKind};
 
 /// A sentence about a folder or a definition is cut after this many bytes.
 const LONGEST_SENTENCE_BYTES: usize = 90;
-/// A README's first sentence that says what something is, is sought in this many paragraphs.
-const MOST_PARAGRAPHS_SEARCHED: usize = 8;
+/// A README may open with notices and sponsors. The paragraph that says what the project is may come after this many of
+/// them, or under a heading of its own among the first [`MOST_PARAGRAPHS_SEARCHED`].
+const MOST_PARAGRAPHS_PASSED: usize = 4;
+const MOST_PARAGRAPHS_SEARCHED: usize = 20;
+/// Such a paragraph has its "is a" in this many bytes.
+const LONGEST_SUBJECT_BYTES: usize = 50;
 /// Once a description has this many words, it ends at the next heading, unless that has one of [`INTRODUCING_WORDS`].
 const ENOUGH_WORDS: usize = 8;
-const INTRODUCING_WORDS: [&str; 6] = ["about", "feature", "introduction", "overview", "what", "why"];
+const INTRODUCING_WORDS: [&str; 8] = ["about", "feature", "introduction", "overview", "what", "why", "介绍", "简介"];
 /// The files whose docs are those of their folder.
 const FOLDER_ENTRY_NAMES: [&str; 9] = [
     "__init__.py",
@@ -50,17 +54,18 @@ pub(super) fn of_project(index: &TreeIndex, room: usize) -> Result<String> {
 
 /// The paragraphs from the first that says what the project is, up to the heading of some other subject.
 fn introduction(paragraphs: &[Paragraph]) -> String {
-    let says_what_it_is =
-        |paragraph: &Paragraph| [" is a ", " is an "].iter().any(|words| paragraph.text.contains(words));
-    let leading = paragraphs.iter().take(MOST_PARAGRAPHS_SEARCHED);
-    let first = leading
-        .take_while(|paragraph| is_introductory(paragraph, &paragraphs[0]))
-        .position(says_what_it_is)
-        .unwrap_or(0);
+    let leading = &paragraphs[..paragraphs.len().min(MOST_PARAGRAPHS_SEARCHED)];
+    let first = match leading.iter().position(says_what_it_is) {
+        Some(position) if position < MOST_PARAGRAPHS_PASSED || has_introducing_heading(&paragraphs[position]) => {
+            position
+        }
+        _ => 0,
+    };
 
     let mut text = String::new();
     for paragraph in &paragraphs[first..] {
-        if !is_introductory(paragraph, &paragraphs[first]) && text.split(' ').count() >= ENOUGH_WORDS {
+        let is_introductory = paragraph.heading == paragraphs[first].heading || has_introducing_heading(paragraph);
+        if !is_introductory && text.split(' ').count() >= ENOUGH_WORDS {
             break;
         }
         if !text.is_empty() {
@@ -71,9 +76,16 @@ fn introduction(paragraphs: &[Paragraph]) -> String {
     text
 }
 
-fn is_introductory(paragraph: &Paragraph, first: &Paragraph) -> bool {
+/// Whether a paragraph starts as `Shop is a store` does, and not as a remark about something else may.
+fn says_what_it_is(paragraph: &Paragraph) -> bool {
+    let start = &paragraph.text[..paragraph.text.floor_char_boundary(LONGEST_SUBJECT_BYTES)];
+    let is_aside = ["There ", "Here ", "If "].iter().any(|word| start.starts_with(word));
+    !is_aside && [" is a ", " is an ", "是一"].iter().any(|words| start.contains(words))
+}
+
+fn has_introducing_heading(paragraph: &Paragraph) -> bool {
     let heading = paragraph.heading.to_lowercase();
-    paragraph.heading == first.heading || INTRODUCING_WORDS.iter().any(|word| heading.contains(word))
+    INTRODUCING_WORDS.iter().any(|word| heading.contains(word))
 }
 
 /// A sentence from a folder's manifest, from the docs of its package, or from its README. `files` are directly in it.

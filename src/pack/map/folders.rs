@@ -11,14 +11,15 @@ use std::collections::{BTreeMap, BinaryHeap};
 use super::description;
 use crate::base::error::Result;
 use crate::base::id::{FileId, Id, id_type};
+use crate::base::paths::name_of;
 use crate::base::text::printable;
-use crate::index::{Overview, TreeIndex};
-use crate::input::role::{Role, is_markup};
+use crate::index::{IndexedFile, Overview, TreeIndex};
+use crate::input::role::Role;
 use crate::pack::layout::Section;
 
 /// The tokens of a file that is not source count for one in this many.
 const ASIDE_DIVISOR: u64 = 100;
-/// The same for pages, styles and schemas.
+/// The same for schemas, and for source that is not a program, such as pages and styles.
 const PLAIN_DIVISOR: u64 = 8;
 /// The same for files whose names say nothing, which have one of these stems.
 const UNINFORMATIVE_DIVISOR: u64 = 2;
@@ -133,7 +134,7 @@ impl<'a> FolderTree<'a> {
                 self.add_folder(overview, name.to_owned(), files, prefix_length + name.len())
             } else {
                 folder.files.push(files[0]);
-                self.add_file(name, index.file(files[0]).role(), u64::from(overview.tokens_of(files[0])))
+                self.add_file(index.file(files[0]), u64::from(overview.tokens_of(files[0])))
             };
             folder.children.push(child);
             folder.weight += self.node(child).weight;
@@ -146,10 +147,12 @@ impl<'a> FolderTree<'a> {
         id
     }
 
-    fn add_file(&mut self, name: &str, role: Role, tokens: u64) -> NodeId {
+    fn add_file(&mut self, file: &IndexedFile, tokens: u64) -> NodeId {
+        let name = name_of(file.path());
+        let role = file.role();
         let is_uninformative = UNINFORMATIVE_STEMS.contains(&name.split('.').next().unwrap_or_default());
         let divisor = match role {
-            Role::Source if is_markup(name) => PLAIN_DIVISOR,
+            Role::Source if !file.is_program() => PLAIN_DIVISOR,
             Role::Source if is_uninformative => UNINFORMATIVE_DIVISOR,
             Role::Source => 1,
             Role::Schema => PLAIN_DIVISOR,
@@ -203,8 +206,7 @@ impl<'a> FolderTree<'a> {
             if let Some(&next) = self.node(id).children.get(shown) {
                 let next = self.node(next);
                 // A line of source is of little use without names, and every folder at the top is named.
-                let is_first_of_source =
-                    shown < FEWEST_NAMES && matches!(self.node(id).main_role(), None | Some(Role::Source));
+                let is_first_of_source = shown < FEWEST_NAMES && matches!(next.main_role(), None | Some(Role::Source));
                 let weight = if is_first_of_source || (id == root && next.is_folder()) {
                     u64::MAX
                 } else {

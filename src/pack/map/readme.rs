@@ -34,7 +34,8 @@ pub(super) fn paragraphs(readme: &str) -> Vec<Paragraph> {
         }
         let is_heading = line.starts_with('#') || line.starts_with("<h") && !line.starts_with("<hr");
         let item = ["- ", "* ", "+ "].into_iter().find_map(|bullet| line.strip_prefix(bullet));
-        if line.is_empty() || is_heading || item.is_some() {
+        let starts_block = line.starts_with("<p") || line.starts_with("<div");
+        if line.is_empty() || is_heading || starts_block || item.is_some() {
             paragraphs
                 .extend(prose_of(&std::mem::take(&mut lines)).map(|text| Paragraph { text, heading: heading.clone() }));
         }
@@ -51,7 +52,7 @@ fn is_underline(line: &str) -> bool {
     line.len() >= 3 && ['=', '-', '~'].into_iter().any(|mark| line.chars().all(|character| character == mark))
 }
 
-/// The words of a paragraph's lines, unless they are markup, a notice, or mostly links.
+/// The words of a paragraph's lines, unless they are markup, a notice, a credit or mostly links.
 fn prose_of(lines: &[&str]) -> Option<String> {
     let first = lines.first()?;
     let is_link_definition = first.starts_with('[') && first.contains("]: ");
@@ -63,7 +64,9 @@ fn prose_of(lines: &[&str]) -> Option<String> {
     let words = plain_words(&lines.join(" "));
     let outside_links = words.text.len().saturating_sub(words.bytes_in_links);
     let is_menu = words.bytes_in_links > outside_links * 2 || words.text.matches(['|', '·', '•']).count() > 1;
-    if outside_links < FEWEST_BYTES_OF_PROSE || is_menu { None } else { Some(words.text) }
+    let lower_case = words.text.to_lowercase();
+    let is_credit = ["thanks to", "sponsor"].iter().any(|words| lower_case.contains(words));
+    if outside_links < FEWEST_BYTES_OF_PROSE || is_menu || is_credit { None } else { Some(words.text) }
 }
 
 struct PlainWords {

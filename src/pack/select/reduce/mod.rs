@@ -16,11 +16,9 @@ use self::steps::{Change, Step};
 use super::regions::first_lines_within;
 use super::{Excerpt, Selection, TextEdit};
 use crate::base::error::Result;
-use crate::base::languages::is_code_extension;
-use crate::base::paths::extension_of;
 use crate::base::span::LineSpan;
 use crate::index::TreeIndex;
-use crate::input::role::{Role, is_markup};
+use crate::input::role::Role;
 use crate::pack::estimates;
 use crate::pack::layout::Section;
 use crate::pack::request::{Detail, Request};
@@ -62,16 +60,10 @@ impl Group {
             Section::Files(Role::ChangelogOrLicence | Role::Vendored) => Self::Records,
             Section::Files(Role::Test) => Self::Tests,
             Section::Files(Role::Docs | Role::Example) => Self::Docs,
-            Section::Files(Role::Source) if is_program(excerpt) => Self::Code,
+            Section::Files(Role::Source) if file.is_program() => Self::Code,
             Section::Files(Role::Source | Role::Schema | Role::Configuration) => Self::Support,
         }
     }
-}
-
-/// Whether a source file is a program, and not a page or a style sheet.
-fn is_program(excerpt: &Excerpt) -> bool {
-    let path = excerpt.file.path();
-    !is_markup(path) && (excerpt.outline().language().is_some() || is_code_extension(extension_of(path)))
 }
 
 /// One excerpt of the whole selection, and what can stand for it.
