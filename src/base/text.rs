@@ -1,6 +1,7 @@
-//! A file's text with the starts of its lines, and text that is safe to print on one line.
+//! A file's text with the starts of its lines, text that is safe to print on one line, and counts in words.
 
 use std::borrow::Cow;
+use std::fmt::Display;
 use std::ops::Deref;
 
 use super::span::{ByteSpan, LineSpan};
@@ -110,6 +111,13 @@ pub fn whole_words<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usi
     starts.filter(move |&start| {
         !text[..start].ends_with(is_in_word) && !text[start + word.len()..].starts_with(is_in_word)
     })
+}
+
+/// A number with its noun, such as `1 file` or `12 files`. The noun's plural must end in a plain `s`.
+pub fn counted(count: impl Display, noun: &str) -> String {
+    let count = count.to_string();
+    let ending = if count == "1" { "" } else { "s" };
+    format!("{count} {noun}{ending}")
 }
 
 /// Text for one line, with each character that would break or disguise the line spelled as an escape.

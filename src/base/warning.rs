@@ -35,7 +35,7 @@ pub enum Warning {
     #[error("{note}")]
     PatchCut { note: String },
     /// Secrets were taken out of the request's header or prompt.
-    #[error("redacted {count} {} in the {place}", if *count == 1 { "secret" } else { "secrets" })]
+    #[error("redacted {} in the {place}", super::text::counted(count, "secret"))]
     RedactedInRequest { place: &'static str, count: usize },
 
     #[error("{path} no longer parses")]

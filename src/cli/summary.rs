@@ -139,9 +139,9 @@ fn print_bulk(manifest: &Manifest) {
             names.push(format!("and {} more", number(bulk.files - names.len())));
         }
         let message = format!(
-            "{}, about {} tokens (--keep {} to pack): {}",
+            "{}, about {} (--keep {} to pack): {}",
             bulk.count(),
-            number(bulk.tokens),
+            counted(bulk.tokens, "token"),
             bulk.reason,
             names.join(", ")
         );

@@ -113,6 +113,5 @@ pub fn number(count: usize) -> String {
 
 /// A number with its noun, such as `1 file` or `1,204 files`.
 pub fn counted(count: usize, noun: &str) -> String {
-    let ending = if count == 1 { "" } else { "s" };
-    format!("{} {noun}{ending}", number(count))
+    crate::base::text::counted(number(count), noun)
 }

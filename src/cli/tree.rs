@@ -183,6 +183,6 @@ pub fn open(options: Options, expected: Expected) -> Result<&'static mut TreeInd
 pub fn open_and_parse(options: Options) -> Result<&'static mut TreeIndex> {
     let index = open(options, Expected::WholeTree)?;
     index.retrying_if_files_change(TreeIndex::load_all_outlines)?;
-    terminal::warn_of(&index.file_warnings(index.file_ids()));
+    terminal::warn_of(&index.file_warnings(index.files_without_generated_bulk()));
     Ok(index)
 }

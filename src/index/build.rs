@@ -191,6 +191,7 @@ fn read_entry(
         // A file that was edited a moment ago may still be being written, so reading it again could fail.
         _ if !is_vouched_by_stamp => TextHandle::pinned(text),
         Expected::Task => TextHandle::unread(),
+        Expected::WholeTree if survey.is_generated => TextHandle::unread(),
         Expected::WholeTree => TextHandle::cached(loader, text),
     };
     let file = Arc::new(IndexedFile::new(loader, entry.clone(), survey.clone(), text));

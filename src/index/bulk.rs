@@ -6,7 +6,7 @@ use crate::base::id::{FileId, with_ids};
 use crate::base::tokens::Encoding;
 use crate::input::bulk::{TreeFile, find_bulk};
 use crate::input::role::Role;
-use crate::input::walk::{ListedFile, Skipped};
+use crate::input::walk::{ListedFile, SkipReason, Skipped};
 
 /// A text's tokens are estimated from samples of this many bytes.
 const SAMPLE_BYTES: usize = 256;
@@ -34,6 +34,10 @@ impl TreeFile for FileOfIndex<'_> {
         self.files.file(self.id).role()
     }
 
+    fn says_it_is_generated(&self) -> bool {
+        self.files.file(self.id).survey.is_generated
+    }
+
     fn text(&self) -> Option<String> {
         Some(self.files.text_unless_changed(self.id)?.to_string())
     }
@@ -41,21 +45,40 @@ impl TreeFile for FileOfIndex<'_> {
 
 impl TreeIndex {
     /// The files that a pack of the whole tree leaves out, in order.
-    pub(crate) fn bulk(&self) -> Vec<BulkFile> {
-        let files: Vec<FileOfIndex<'_>> = self.file_ids().map(|id| FileOfIndex { files: self, id }).collect();
-        let skips = find_bulk(&files, self.root(), &self.options.scope);
-        let mut bulk = Vec::new();
-        for (file, skip) in with_ids(&skips) {
-            if let Some(skip) = skip {
-                bulk.push(BulkFile { file, skip: skip.clone() });
+    pub(crate) fn bulk(&self) -> &[BulkFile] {
+        self.bulk.get_or_init(|| {
+            let files: Vec<FileOfIndex<'_>> = self.file_ids().map(|id| FileOfIndex { files: self, id }).collect();
+            let skips = find_bulk(&files, self.root(), &self.options.scope);
+            let mut bulk = Vec::new();
+            for (file, skip) in with_ids(&skips) {
+                if let Some(skip) = skip {
+                    bulk.push(BulkFile { file, skip: skip.clone() });
+                }
             }
-        }
-        bulk
+            bulk
+        })
     }
 
-    /// The files that are not among this bulk, in order.
-    pub(crate) fn files_without(&self, bulk: &[BulkFile]) -> Vec<FileId> {
-        self.file_ids().filter(|id| bulk.binary_search_by_key(id, |left_out| left_out.file).is_err()).collect()
+    /// Why a pack of the whole tree leaves a file out, if it does.
+    fn bulk_reason(&self, file: FileId) -> Option<SkipReason> {
+        let bulk = self.bulk();
+        let position = bulk.binary_search_by_key(&file, |left_out| left_out.file).ok()?;
+        Some(bulk[position].skip.reason)
+    }
+
+    /// The files that a pack of the whole tree holds, in order.
+    pub(crate) fn files_without_bulk(&self) -> Vec<FileId> {
+        self.file_ids().filter(|&file| self.bulk_reason(file).is_none()).collect()
+    }
+
+    /// Whether a file is left out as generated. Such files can be most of a tree, so only a task ever parses one.
+    pub(super) fn is_generated_bulk(&self, file: FileId) -> bool {
+        self.bulk_reason(file) == Some(SkipReason::Generated)
+    }
+
+    /// The files that a graph or an audit covers, in order.
+    pub(crate) fn files_without_generated_bulk(&self) -> Vec<FileId> {
+        self.file_ids().filter(|&file| !self.is_generated_bulk(file)).collect()
     }
 
     /// About how many tokens each of these files has.

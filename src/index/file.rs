@@ -125,6 +125,11 @@ impl IndexedFile {
         file
     }
 
+    /// An empty file with the same path, which takes no time to parse.
+    pub(super) fn emptied(&self) -> Self {
+        Self::from_source(self.path(), Source::default(), self.loader.encoding)
+    }
+
     pub fn path(&self) -> &str {
         &self.entry.path
     }
@@ -136,7 +141,7 @@ impl IndexedFile {
 
     /// What the file is for. It is worked out on first use and kept, since every query asks it of many files.
     pub fn role(&self) -> Role {
-        *self.role.get_or_init(|| Role::of(self.path()))
+        *self.role.get_or_init(|| if self.survey.is_generated { Role::Generated } else { Role::of(self.path()) })
     }
 
     /// The language by the file's name, which takes no parsing to tell. It is of the same family as the outline's.

@@ -30,7 +30,7 @@ pub struct FileSet {
     pub(super) is_whole_folder: bool,
     pub(super) loader: Arc<FileLoader>,
     pub(super) cancellation: Cancellation,
-    pub(super) unindexed: UnindexedFiles,
+    pub(super) unindexed: Arc<UnindexedFiles>,
     names: OnceLock<NameIndex>,
     terms: OnceLock<InvertedIndex>,
     /// The word indexes of an earlier set, most of whose segments can be used again.
@@ -66,12 +66,33 @@ impl FileSet {
             is_whole_folder: options.scope.is_one_folder(),
             loader,
             cancellation: earlier.map(|earlier| earlier.cancellation.clone()).unwrap_or_default(),
-            unindexed: UnindexedFiles::default(),
+            unindexed: Arc::default(),
             names: OnceLock::new(),
             terms: OnceLock::new(),
             earlier_names: earlier.and_then(Self::latest_names).map(InvertedIndex::only_segments),
             earlier_terms: earlier.and_then(Self::latest_terms).map(InvertedIndex::only_segments),
         })
+    }
+
+    /// The same files under the same ids, but with nothing in these. It is for resolving names without parsing them.
+    pub(super) fn with_emptied(&self, emptied: &[FileId]) -> Self {
+        let mut files = self.files.clone();
+        for id in emptied {
+            files[id.index()] = Arc::new(self.file(*id).emptied());
+        }
+        Self {
+            root: self.root.clone(),
+            files,
+            skipped: self.skipped.clone(),
+            is_whole_folder: self.is_whole_folder,
+            loader: Arc::clone(&self.loader),
+            cancellation: self.cancellation.clone(),
+            unindexed: Arc::clone(&self.unindexed),
+            names: OnceLock::new(),
+            terms: OnceLock::new(),
+            earlier_names: None,
+            earlier_terms: None,
+        }
     }
 
     fn latest_names(&self) -> Option<&InvertedIndex> {

@@ -22,7 +22,7 @@ const SAME_FILE_USE_WEIGHT: f32 = 0.3;
 /// The share of its own file's rank that a definition has even if nothing uses it.
 const BASE_SHARE: f32 = 0.05;
 
-/// Tests and examples show what matters, but matter little themselves.
+/// Tests and examples show what matters, but matter little themselves. Neither does generated code.
 const SIDE_FILE_FACTOR: f32 = 0.05;
 const PRIVATE_FACTOR: f32 = 0.15;
 const FIELD_FACTOR: f32 = 0.2;
@@ -73,12 +73,12 @@ pub(super) fn importance(index: &TreeIndex, near: &[FileId]) -> Result<Vec<Vec<f
 
 /// Any other file has nothing to rank, and may be bulk that nothing needs the outline of.
 fn is_code(index: &TreeIndex, file: FileId) -> bool {
-    index.file(file).language().is_some()
+    index.file(file).language().is_some() && !index.is_generated_bulk(file)
 }
 
-/// The definitions that a file uses, in order and once each.
+/// The definitions that a file uses, in order and once each. What a program wrote says nothing of what people need.
 fn uses_in_file(index: &TreeIndex, links: &Links, file: FileId) -> Vec<DefinitionId> {
-    if !is_code(index, file) {
+    if !is_code(index, file) || index.file(file).role() == Role::Generated {
         return Vec::new();
     }
     let symbols = index.outline(file).symbol_ids();
@@ -162,7 +162,7 @@ fn file_factor(index: &TreeIndex, file: FileId, near: &[FileId]) -> f32 {
         return 1.0;
     }
     let role = index.file(file).role();
-    if role == Role::Test || role.is_aside() { SIDE_FILE_FACTOR } else { 1.0 }
+    if matches!(role, Role::Test | Role::Generated) || role.is_aside() { SIDE_FILE_FACTOR } else { 1.0 }
 }
 
 /// A large class is more of the design than a one-line helper with as many users.

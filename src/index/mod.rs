@@ -69,6 +69,7 @@ pub struct TreeIndex {
     expected: Expected,
     surveyed: SurveyedListing,
     file_set: Arc<FileSet>,
+    bulk: OnceLock<Vec<BulkFile>>,
     links_on_demand: OnceLock<Links>,
     links_of_whole_tree: OnceLock<Links>,
     overview: OnceLock<Overview>,
@@ -108,6 +109,7 @@ impl TreeIndex {
             expected,
             surveyed,
             file_set: Arc::new(files),
+            bulk: OnceLock::new(),
             links_on_demand: OnceLock::new(),
             links_of_whole_tree: OnceLock::new(),
             overview: OnceLock::new(),
@@ -195,7 +197,7 @@ impl TreeIndex {
     pub fn all_warnings(&self) -> Vec<Warning> {
         // A file that has changed gives no warning, and the next call that can fail reports the change.
         let _ = self.load_all_outlines();
-        [self.listing_warnings(), &self.file_warnings(self.file_ids())].concat()
+        [self.listing_warnings(), &self.file_warnings(self.files_without_generated_bulk())].concat()
     }
 
     /// Gets these files' outlines in parallel. Asking for them one by one gives the same, on one thread.
@@ -203,8 +205,9 @@ impl TreeIndex {
         self.load_outlines_reporting_to(None, files)
     }
 
+    /// Gets the outline of every file but the generated bulk.
     pub(crate) fn load_all_outlines(&self) -> Result<()> {
-        self.load_many_outlines(self.file_ids())
+        self.load_many_outlines(self.files_without_generated_bulk())
     }
 
     /// As [`TreeIndex::load_outlines`], for so many files that the caller should be told of the progress.
@@ -229,14 +232,15 @@ impl TreeIndex {
         self.check_unchanged()
     }
 
-    /// Gets all that a search or a task could need of each file, unless the tree is too large to keep in memory. It is
-    /// for a caller that lives long and has time between questions, and it can be cancelled and run again.
+    /// Gets all that a search or a task could need of each file that is not generated, unless they are too large to keep
+    /// in memory. It is for a caller that lives long and has time between questions, and it can be cancelled and run again.
     pub fn load_ahead(&self) -> Result<()> {
-        if self.file_ids().map(|file| self.size_of(file)).sum::<u64>() > MOST_BYTES_TO_LOAD_AHEAD {
+        let mut missing: Vec<FileId> = self.file_ids().filter(|&id| !self.file(id).survey.is_generated).collect();
+        if missing.iter().map(|&file| self.size_of(file)).sum::<u64>() > MOST_BYTES_TO_LOAD_AHEAD {
             return Ok(());
         }
         let is_loaded = |file: &IndexedFile| file.has_outline_in_memory() && file.has_terms_in_memory();
-        let missing: Vec<FileId> = self.file_ids().filter(|&id| !is_loaded(self.file(id))).collect();
+        missing.retain(|&id| !is_loaded(self.file(id)));
         self.map_files(&missing, |id| {
             let file = self.file(id);
             // The text comes first, because failing to read it costs nothing. An outline that failed spoils the index.
@@ -258,13 +262,16 @@ impl TreeIndex {
         Ok(self.links_on_demand.get_or_init(|| links))
     }
 
-    /// What every name and import of the tree resolves to. It parses every file of code.
+    /// What every name and import of the tree resolves to. It parses every file of code but the generated bulk, which
+    /// counts as empty.
     pub(crate) fn links_of_whole_tree(&self) -> Result<&Links> {
         if let Some(links) = self.links_of_whole_tree.get() {
             return Ok(links);
         }
-        self.load_many_outlines(self.file_ids().filter(|&file| self.file(file).language().is_some()))?;
-        let links = Links::of_whole_tree(self)?;
+        let code = self.file_ids().filter(|&file| self.file(file).language().is_some());
+        let (generated, parsed): (Vec<FileId>, Vec<FileId>) = code.partition(|&file| self.is_generated_bulk(file));
+        self.load_many_outlines(parsed)?;
+        let links = Links::of_whole_tree(&self.with_emptied(&generated))?;
         Ok(self.links_of_whole_tree.get_or_init(|| links))
     }
 

@@ -19,8 +19,9 @@ const LISTED_DEFINITIONS: usize = 20_000;
 
 #[derive(Archive, Serialize, Deserialize)]
 pub(crate) struct Overview {
-    /// By file.
+    /// By file. Those of bulk are estimates.
     tokens: Vec<u32>,
+    tokens_without_bulk: u64,
     /// The files that a person should be warned of.
     files_with_warnings: Vec<FileId>,
     /// The files that define a function called `main`, in order.
@@ -48,12 +49,15 @@ impl Overview {
         {
             return Ok(stored);
         }
-        index.load_all_outlines()?;
+        let files = index.files_without_bulk();
+        index.load_many_outlines(files.iter().copied())?;
         let most_important = rank_definitions(index, &[], LISTED_DEFINITIONS)?;
+        let tokens = tokens_by_file(index, &files)?;
         let overview = Self {
-            tokens: index.files.iter().map(|file| file.outline().tokens(file.outline().lines())).collect(),
-            files_with_warnings: index.file_ids().filter(|&file| index.file(file).warning().is_some()).collect(),
-            files_with_main: index.file_ids().filter(|&file| defines_main(index.outline(file))).collect(),
+            tokens_without_bulk: files.iter().map(|file| u64::from(tokens[file.index()])).sum(),
+            tokens,
+            files_with_warnings: files.iter().copied().filter(|&file| index.file(file).warning().is_some()).collect(),
+            files_with_main: files.iter().copied().filter(|&file| defines_main(index.outline(file))).collect(),
             most_important,
             unindexed_looks: index.unindexed.looks(),
         };
@@ -70,15 +74,28 @@ impl Overview {
         self.files_with_main.binary_search(&file).is_ok()
     }
 
-    /// The tokens of all the files' text.
+    /// The tokens of all the files that are not bulk.
     pub fn total_tokens(&self) -> usize {
-        self.tokens.iter().map(|&tokens| tokens as usize).sum()
+        self.tokens_without_bulk as usize
     }
 
     /// What a person should be told about what any file holds.
     pub fn warnings(&self, index: &TreeIndex) -> Vec<Warning> {
         index.file_warnings(self.files_with_warnings.iter().copied())
     }
+}
+
+fn tokens_by_file(index: &TreeIndex, files_without_bulk: &[FileId]) -> Result<Vec<u32>> {
+    let mut tokens = vec![0; index.file_count()];
+    for &file in files_without_bulk {
+        let outline = index.outline(file);
+        tokens[file.index()] = outline.tokens(outline.lines());
+    }
+    let bulk: Vec<FileId> = index.bulk().iter().map(|left_out| left_out.file).collect();
+    for (file, estimate) in bulk.iter().zip(index.estimate_tokens(&bulk)?) {
+        tokens[file.index()] = estimate as u32;
+    }
+    Ok(tokens)
 }
 
 fn defines_main(outline: &Outline) -> bool {
@@ -88,11 +105,14 @@ fn defines_main(outline: &Outline) -> bool {
     })
 }
 
-/// A hash of every file's path and bytes, and of what is skipped, since a skipped manifest is read all the same.
+/// A hash of every file's path and bytes, of which are bulk, and of what is skipped, since a skipped manifest is read all the same.
 fn tree_key(index: &TreeIndex) -> CacheKey {
     let mut hasher = Xxh3::new();
     for file in index.file_ids() {
         hasher.update(&index.file(file).content_key.to_le_bytes());
+    }
+    for left_out in index.bulk() {
+        hasher.update(&left_out.file.index().to_le_bytes());
     }
     for skip in index.skipped().iter().filter(|skip| !skip.is_this_run()) {
         hasher.update(skip.path.as_bytes());

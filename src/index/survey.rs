@@ -25,6 +25,8 @@ pub(crate) struct FileSurvey {
     /// If the text is the cells of a notebook, the extension of their language. It then has other lines than the file.
     pub cells: Option<String>,
     pub redactions: Vec<Redaction>,
+    /// Whether its opening comments say that a program wrote it.
+    pub is_generated: bool,
     /// A position in [`LANGUAGES`].
     language: Option<u8>,
     /// The qualified names in its `package` and `namespace` statements.
@@ -59,6 +61,7 @@ impl FileSurvey {
             lossy: source.lossy,
             cells: source.cells.clone(),
             redactions: source.redactions.clone(),
+            is_generated: source.is_generated,
             language: language.map(|language| language.index() as u8),
             namespaces: language.map(|language| declared_namespaces(language, &source.text)).unwrap_or_default(),
             may_have_glob_import: language.is_some_and(|language| may_have_glob_import(language, &source.text)),

@@ -20,7 +20,8 @@ pub enum Role {
     Configuration,
     /// Other people's code.
     Vendored,
-    /// What its name or its folder says was generated or built.
+    /// What its name or its folder says was generated or built. The index also gives this role to a file whose opening
+    /// comments say so.
     Generated,
     /// Messages in one human language, which may be the one that they were written in.
     Translation,

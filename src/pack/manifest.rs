@@ -5,6 +5,7 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::base::text::counted;
 use crate::base::tokens::{Encoding, Model};
 use crate::index::Options;
 use crate::input::walk::{SkipReason, Skipped};
@@ -215,12 +216,11 @@ impl Bulk {
 }
 
 pub(super) fn count_of_bulk(reason: SkipReason, files: usize) -> String {
-    let plural = if files == 1 { "" } else { "s" };
     match reason {
-        SkipReason::Translation | SkipReason::Snapshot => format!("{files} {reason}{plural}"),
-        SkipReason::Data => format!("{files} large data file{plural}"),
-        SkipReason::Base64 => format!("the base64 in {files} file{plural}"),
-        _ => format!("{files} {reason} file{plural}"),
+        SkipReason::Translation | SkipReason::Snapshot => counted(files, &reason.to_string()),
+        SkipReason::Data => counted(files, "large data file"),
+        SkipReason::Base64 => format!("the base64 in {}", counted(files, "file")),
+        _ => counted(files, &format!("{reason} file")),
     }
 }
 

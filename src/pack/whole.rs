@@ -29,7 +29,7 @@ const TRIES_TO_FILL: usize = 6;
 pub(super) fn pack_whole_tree<'a>(index: &'a TreeIndex, request: &Request) -> Result<RenderedPack<'a>> {
     let limits = request.counted_limits()?;
     let bulk = index.bulk();
-    let files = index.files_without(&bulk);
+    let files = index.files_without_bulk();
     index.load_many_outlines(files.iter().copied())?;
 
     let mut selection = Selection::of_files(index, &reading_order(index, files)?);
@@ -41,7 +41,7 @@ pub(super) fn pack_whole_tree<'a>(index: &'a TreeIndex, request: &Request) -> Re
     selection.refine(index, request, room_for_licences)?;
     // Chunks that go out with a budget seldom go with the index page, which is where any other pack names its bulk.
     if request.budget.is_some() && !bulk.is_empty() {
-        let notes: Vec<String> = [Some(bulk::note(&bulk)), selection.note].into_iter().flatten().collect();
+        let notes: Vec<String> = [Some(bulk::note(bulk)), selection.note].into_iter().flatten().collect();
         selection.note = Some(notes.join("\n"));
     }
 
@@ -50,7 +50,7 @@ pub(super) fn pack_whole_tree<'a>(index: &'a TreeIndex, request: &Request) -> Re
         None => pack_at_ratio(index, request, limits, selection)?,
     };
     pack.manifest.budget = request.budget.map(|budget| request.counted(budget));
-    bulk::account_for(&mut pack, &bulk)?;
+    bulk::account_for(&mut pack, bulk)?;
     Ok(pack)
 }
 

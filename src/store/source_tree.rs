@@ -10,7 +10,7 @@ use super::fault::Fault;
 use super::hash_of;
 use crate::input::bulk::{TreeFile, find_bulk};
 use crate::input::role::Role;
-use crate::input::source::{self, Reading};
+use crate::input::source::{self, Reading, Source};
 use crate::input::walk::{self, ListedFile, Scope};
 use crate::pack::manifest::{ChunkEntry, Manifest};
 
@@ -72,12 +72,13 @@ impl<'a> SourceTree<'a> {
         let encoding = scope.source_encoding.as_deref().and_then(|label| source::encoding_for(label).ok());
         let reading = Reading { encoding, keep: scope.keep.clone(), ..Reading::default() };
         let listed = self.listed_files();
-        let files: Vec<FileOnDisk<'_>> = listed.iter().map(|entry| FileOnDisk { entry, reading: &reading }).collect();
+        let files: Vec<FileOnDisk<'_>> =
+            listed.iter().map(|entry| FileOnDisk::new(entry, &reading, is_packed(&entry.path))).collect();
 
         let mut new_files = Vec::new();
-        for (entry, bulk) in listed.iter().zip(find_bulk(&files, &self.root, &self.scope())) {
+        for ((entry, file), bulk) in listed.iter().zip(&files).zip(find_bulk(&files, &self.root, &self.scope())) {
             let is_accounted_for = is_packed(&entry.path) || bulk.is_some() || self.was_skipped_though_named(entry);
-            if !is_accounted_for && (FileOnDisk { entry, reading: &reading }).text().is_some() {
+            if !is_accounted_for && file.text().is_some() {
                 new_files.push(entry);
             }
         }
@@ -132,6 +133,20 @@ impl<'a> SourceTree<'a> {
 struct FileOnDisk<'a> {
     entry: &'a ListedFile,
     reading: &'a Reading,
+    is_generated: bool,
+}
+
+impl<'a> FileOnDisk<'a> {
+    /// A file that was packed is not read to tell whether it is generated, since it is reported anyway if it has changed.
+    fn new(entry: &'a ListedFile, reading: &'a Reading, is_packed: bool) -> Self {
+        let without_redaction = || Reading { keep_secrets: true, ..reading.clone() };
+        let is_generated = !is_packed && decoded(entry, &without_redaction()).is_some_and(|source| source.is_generated);
+        Self { entry, reading, is_generated }
+    }
+}
+
+fn decoded(entry: &ListedFile, reading: &Reading) -> Option<Source> {
+    source::decode(entry, source::read(entry).ok()?, reading).ok()
 }
 
 impl TreeFile for FileOnDisk<'_> {
@@ -140,12 +155,15 @@ impl TreeFile for FileOnDisk<'_> {
     }
 
     fn role(&self) -> Role {
-        Role::of(&self.entry.path)
+        if self.is_generated { Role::Generated } else { Role::of(&self.entry.path) }
+    }
+
+    fn says_it_is_generated(&self) -> bool {
+        self.is_generated
     }
 
     fn text(&self) -> Option<String> {
-        let bytes = source::read(self.entry).ok()?;
-        Some(source::decode(self.entry, bytes, self.reading).ok()?.text)
+        Some(decoded(self.entry, self.reading)?.text)
     }
 }
 

@@ -194,8 +194,9 @@ fn codebale_toml_holds_as_it_is_at_the_time_of_the_call() {
     tree.write("codebale.toml", "include = ['lib/', 'a.py']\nexclude = ['{private,other}/']\n");
     assert_eq!(hidden(&tree, &mut client), ["app/[id].py", "lib/private/c.py", "private/b.py"]);
 
-    tree.write("a.py", "# @generated\ndef marker():\n    pass\n");
-    tree.write("codebale.toml", "keep = ['generated']\n");
+    let utf16: Vec<u8> = "def marker():\n    pass\n".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    tree.write("a.py", utf16);
+    tree.write("codebale.toml", "source-encoding = 'utf-16le'\n");
     assert_eq!(hidden(&tree, &mut client), [""; 0]);
     std::fs::remove_file(tree.root.join("codebale.toml")).unwrap();
     assert_eq!(hidden(&tree, &mut client), ["a.py"]);

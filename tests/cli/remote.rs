@@ -182,7 +182,7 @@ fn an_interrupted_run_leaves_no_clone() {
     use std::process::Stdio;
 
     let ((origin, url), user) = (origin(), Tree::new(""));
-    origin.write("long.txt", "More than a pipe holds.\n".repeat(10_000));
+    origin.write("long.md", "More than a pipe holds.\n".repeat(10_000));
     commit(&origin, "Grow");
     let mut run =
         super::Running(command(&user, &["--remote", &url, "--stdout"]).stdout(Stdio::piped()).spawn().unwrap());

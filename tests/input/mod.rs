@@ -144,7 +144,7 @@ fn decode_with(path: &str, bytes: impl AsRef<[u8]>, reading: &Reading) -> Result
     assert_eq!(decode_all(&cached), files);
 
     let Some(mut decoded) = files.remove(path) else {
-        return Err(first.skipped()[0].reason);
+        return Err(first.pack(&verbatim()).unwrap().manifest().skipped[0].reason);
     };
     // A pack ends the last line, whether or not the file did.
     if !matches!(bytes.as_ref(), [.., b'\n'] | [.., b'\n', 0]) {

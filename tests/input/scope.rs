@@ -22,8 +22,7 @@ fn several_paths_share_their_common_ancestor_and_list_nothing_twice() {
 fn a_named_file_stays_named_when_its_folder_is_named_too() {
     let tree = Tree::new("//- a/one.py\n# @generated\n//- a/two.py\n# @generated\n//- b/three.py\n# @generated\n");
     let listing = list_in(scope(&tree, &["b/three.py", "a", "a/one.py", "a/"]));
-    assert_eq!(paths(&listing), ["a/one.py", "b/three.py"]);
-    assert_eq!(skips(&listing), ["a/two.py generated"]);
+    assert_eq!(Vec::from_iter(super::decode_all(&listing).into_keys()), ["a/one.py", "b/three.py"]);
 }
 
 #[test]

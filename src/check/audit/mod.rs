@@ -70,9 +70,10 @@ fn secrets(index: &TreeIndex) -> Vec<Redacted> {
 }
 
 fn audit_calls(index: &TreeIndex) -> Result<CallAudit> {
-    let scans = TreeScans::new(index, index.file_ids())?;
+    let files = index.files_without_generated_bulk();
+    let scans = TreeScans::new(index, files.iter().copied())?;
     let mut audit = CallAudit::default();
-    for id in index.file_ids() {
+    for id in files {
         let Some(scan) = scans.get(id) else { continue };
         let file = index.file(id);
         for call in &scan.calls {

@@ -3,7 +3,6 @@
 use rustc_hash::FxHashMap;
 
 use super::{OverLimit, Size, Split};
-use crate::base::id::with_ids;
 use crate::index::TreeIndex;
 use crate::pack::manifest::Manifest;
 use crate::pack::request::Limits;
@@ -16,11 +15,11 @@ struct PartStart {
     chunk: usize,
 }
 
-/// `file_sizes` has one entry for each file of the index, in its order.
 pub(super) fn files_over_limit(index: &TreeIndex, manifest: &Manifest, file_sizes: &[Size]) -> Vec<OverLimit> {
     let starts_by_path = part_starts(manifest);
     let mut files = Vec::new();
-    for (file, size) in with_ids(file_sizes) {
+    for size in file_sizes {
+        let Some(file) = index.find(&size.path) else { continue };
         let Some(starts) = starts_by_path.get(size.path.as_str()) else { continue };
         // Every part but the first starts at a cut.
         let cuts = starts.get(1..).unwrap_or_default();

@@ -8,7 +8,7 @@ use crate::index::{IndexedFile, TreeIndex};
 
 /// The size of each file, in the order of the index.
 pub(super) fn of_files(index: &TreeIndex) -> Vec<Size> {
-    index.file_ids().map(|id| of_file(index.file(id))).collect()
+    index.files_without_generated_bulk().into_iter().map(|id| of_file(index.file(id))).collect()
 }
 
 /// The size of each folder with all that is under it, sorted by path.

@@ -85,11 +85,11 @@ fn time_a_dump(options: &Options) -> Result<f64> {
     Ok(started.elapsed().as_secs_f64())
 }
 
-/// Gives `None` for a file that cannot be read as text.
+/// Gives `None` for a file that cannot be read as text, or is generated.
 fn count_tokens(file: &ListedFile, options: &Options) -> Option<usize> {
     let bytes = source::read(file).ok()?;
     let decoded = source::decode(file, bytes, &options.reading).ok()?;
-    Some(options.encoding.count(&decoded.text))
+    if decoded.is_generated { None } else { Some(options.encoding.count(&decoded.text)) }
 }
 
 fn table(measurements: &Measurements) -> String {
@@ -107,7 +107,7 @@ fn table(measurements: &Measurements) -> String {
         "Pieces",
         "Tokens",
         &format!("Over {} tokens", number(comparison.limits.tokens)),
-        &format!("Over {} tools", comparison.limits.tools),
+        &format!("Over {}", terminal::counted(comparison.limits.tools, "tool")),
         "Functions cut in two",
         "Imports kept in a piece*",
         "Outside names declared*",

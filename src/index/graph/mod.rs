@@ -12,7 +12,6 @@ use serde::Serialize;
 
 use super::TreeIndex;
 use crate::base::error::Result;
-use crate::base::id::Id;
 use crate::base::paths::folder_of;
 
 /// How one file depends on another.
@@ -143,14 +142,12 @@ fn cycles(graph: &MergedGraph<'_>) -> Vec<Vec<String>> {
 }
 
 pub(super) fn file_graph(index: &TreeIndex) -> Result<Graph> {
-    let paths: Vec<&str> = index.paths().collect();
-    graph_of_groups(index, &paths)
+    graph_of_groups(index, |path| path)
 }
 
 /// The graph of the folders, in which the root is `.`.
 pub(super) fn folder_graph(index: &TreeIndex) -> Result<Graph> {
-    let folders: Vec<&str> = index.paths().map(folder_node_name).collect();
-    graph_of_groups(index, &folders)
+    graph_of_groups(index, folder_node_name)
 }
 
 fn folder_node_name(path: &str) -> &str {
@@ -160,15 +157,19 @@ fn folder_node_name(path: &str) -> &str {
     }
 }
 
-/// `node_names` has, for each file, the name of the node that it is part of.
-fn graph_of_groups(index: &TreeIndex, node_names: &[&str]) -> Result<Graph> {
+/// `node_name` gives the name of the node that the file at a path is part of.
+fn graph_of_groups(index: &TreeIndex, node_name: fn(&str) -> &str) -> Result<Graph> {
     index.load_all_outlines()?;
     let links = index.links_of_whole_tree()?;
+    let files = index.files_without_generated_bulk();
     let mut edges = Vec::new();
-    for from in index.file_ids() {
-        for edge in &links.of(from).edges {
-            edges.push(NumberedEdge { from: from.index(), to: edge.to.index(), kind: edge.kind, weight: edge.weight });
+    for (from, &file) in files.iter().enumerate() {
+        for edge in &links.of(file).edges {
+            if let Ok(to) = files.binary_search(&edge.to) {
+                edges.push(NumberedEdge { from, to, kind: edge.kind, weight: edge.weight });
+            }
         }
     }
-    Ok(Graph::new(node_names, edges))
+    let node_names: Vec<&str> = files.iter().map(|&file| node_name(index.file(file).path())).collect();
+    Ok(Graph::new(&node_names, edges))
 }

@@ -169,7 +169,7 @@ pub(super) fn likeliest_definitions_named(index: &TreeIndex, target: &str) -> Re
         if !declaring.is_empty() {
             files = declaring;
         }
-        files.sort_by_key(|&file| index.file(file).role() == Role::Test);
+        files.sort_by_key(|&file| matches!(index.file(file).role(), Role::Test | Role::Generated));
         files.truncate(MOST_FILES_FOR_SEARCH);
         files.sort_unstable();
     }
@@ -263,6 +263,7 @@ impl MatchTier {
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct ListingOrder {
     is_in_test: bool,
+    is_generated: bool,
     is_declarative: bool,
     is_extension: bool,
     is_nested: bool,
@@ -273,6 +274,7 @@ impl ListingOrder {
         let definition = index.definition(id);
         Self {
             is_in_test: index.file(id.file).role() == Role::Test,
+            is_generated: index.file(id.file).role() == Role::Generated,
             is_declarative: index.outline(id.file).is_declarative(),
             is_extension: definition.kind == Kind::Extension,
             is_nested: definition.parent.is_some(),

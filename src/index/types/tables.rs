@@ -115,7 +115,7 @@ fn table_of_file(outline: &Outline) -> Table<LocalId> {
 
 fn table_of_tree(index: &FileSet) -> Table<DefinitionId> {
     let mut table = Table::default();
-    for file in index.file_ids() {
+    for file in index.file_ids().filter(|&file| index.file(file).language().is_some()) {
         let outline = index.outline(file);
         if !outline.language().is_some_and(|language| language.rules().types.is_static) {
             continue;

@@ -8,7 +8,7 @@ use super::spellings::family_of;
 use super::{Certainty, Usages, UseSite, once_each};
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId};
-use crate::base::text::{printable, whole_words};
+use crate::base::text::{counted, printable, whole_words};
 use crate::index::words::Evidence;
 use crate::index::{LookupResult, TreeIndex};
 use crate::input::role::is_test;
@@ -281,8 +281,4 @@ fn write_uses(out: &mut Formatter<'_>, uses: &[Use]) -> fmt::Result {
         }
     }
     Ok(())
-}
-
-fn counted(count: usize, noun: &str) -> String {
-    if count == 1 { format!("1 {noun}") } else { format!("{count} {noun}s") }
 }

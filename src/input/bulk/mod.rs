@@ -1,7 +1,7 @@
 //! Finds a tree's bulk: the files that would fill a pack of the whole tree and tell its reader little.
 //!
-//! Bulk is not skipped by the walk, because a search or a task must still find a translated label or a row of data. Only
-//! a pack of the whole tree asks for it, and leaves it out.
+//! Bulk is not skipped by the walk, because a search or a task must still find a translated label, a row of data or a
+//! generated type. Only a pack of the whole tree asks for it, and leaves it out.
 //!
 //! - `translations` finds the messages and docs that are in other languages than the project's own.
 //! - `source_language` tells which language that is.
@@ -34,6 +34,9 @@ pub(crate) trait TreeFile {
 
     fn role(&self) -> Role;
 
+    /// Whether its opening comments say that a program wrote it.
+    fn says_it_is_generated(&self) -> bool;
+
     /// Nothing if it cannot be read.
     fn text(&self) -> Option<String>;
 
@@ -58,7 +61,7 @@ pub(crate) fn find_bulk(files: &[impl TreeFile], root: &Path, scope: &Scope) -> 
         }
     }
 
-    // Whoever asks for nothing but translations or data wants them.
+    // Whoever asks for nothing but translations, data or generated code wants them.
     for choice in choices(root, scope) {
         let chosen = (0..files.len()).filter(|&position| choice.matches(files[position].path()));
         let is_like_bulk = |position: usize| {
@@ -74,6 +77,9 @@ pub(crate) fn find_bulk(files: &[impl TreeFile], root: &Path, scope: &Scope) -> 
 }
 
 fn reason_by_role(file: &impl TreeFile, is_other_language: bool) -> Option<SkipReason> {
+    if file.says_it_is_generated() {
+        return Some(SkipReason::Generated);
+    }
     if is_other_language {
         return Some(SkipReason::Translation);
     }

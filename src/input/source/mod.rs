@@ -49,6 +49,8 @@ pub struct Source {
     /// For a notebook, the file extension of its language, such as `py`. The text is then its cells in the percent
     /// format, in which a comment such as `# %% cell 3` starts each cell.
     pub cells: Option<String>,
+    /// Its opening comments say that a program wrote it. This is false if the file is named or such files are kept.
+    pub is_generated: bool,
 }
 
 impl Reading {
@@ -76,6 +78,8 @@ pub fn decode(entry: &ListedFile, bytes: Vec<u8>, reading: &Reading) -> Result<S
     {
         return Err(reason);
     }
+    source.is_generated =
+        !entry.named && reading.skips(SkipReason::Generated) && generated::is_generated(path, &source.text);
     if !reading.keep_secrets {
         source.redactions = secrets::find(path, &source.text);
         source.text = secrets::hide(source.text, &source.redactions);
@@ -112,9 +116,6 @@ fn skip_as_machine_made(path: &str, text: &str, reading: &Reading) -> Option<Ski
     if reading.skips(SkipReason::OwnOutput) && own::is_output(text) {
         return Some(SkipReason::OwnOutput);
     }
-    if reading.skips(SkipReason::Generated) && generated::is_generated(path, text) {
-        return Some(SkipReason::Generated);
-    }
     if reading.skips(SkipReason::Minified) && minified::is_minified(path, text) {
         return Some(SkipReason::Minified);
     }
@@ -123,7 +124,7 @@ fn skip_as_machine_made(path: &str, text: &str, reading: &Reading) -> Option<Ski
 
 fn unredacted_source(path: &str, bytes: Vec<u8>, encoding: &'static Encoding) -> Source {
     let decoded = encoding::decode(bytes, encoding);
-    let mut source = Source { text: decoded.text, lossy: decoded.is_lossy, redactions: Vec::new(), cells: None };
+    let mut source = Source { text: decoded.text, lossy: decoded.is_lossy, ..Source::default() };
     // A file that is named as a notebook but does not parse as one is packed as it is.
     if extension_of(path) == "ipynb"
         && let Some(script) = notebook::to_script(&source.text)

@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use super::names;
 use crate::base::error::Error;
+use crate::base::text::counted;
 use crate::base::warning::Warning;
 
 /// A file or a whole folder that is not in the pack.
@@ -63,7 +64,7 @@ pub enum SkipReason {
     LockFile,
     /// Minified script or style, or a source map.
     Minified,
-    /// Its first comment or a `.gitattributes` says that a program wrote it.
+    /// Its first comment or a `.gitattributes` says that a program wrote it. It is bulk, which stays in the index.
     Generated,
     /// Installed packages, such as `node_modules`.
     Dependencies,
@@ -161,8 +162,7 @@ impl Skipped {
     /// Whether it is bulk, which is in the index, and which only a pack of the whole tree leaves out.
     pub fn is_bulk(&self) -> bool {
         use SkipReason::*;
-        matches!(self.reason, Translation | Data | Snapshot | Vendored)
-            || (self.reason == Generated && self.rule.is_some())
+        matches!(self.reason, Generated | Translation | Data | Snapshot | Vendored)
     }
 
     /// Whether a count is enough for the summary. If not, the path may be source that the user wanted: name it.
@@ -205,7 +205,7 @@ pub fn why_nothing(skipped: &[Skipped], warnings: Vec<Warning>) -> Error {
         clauses.push(describe(*cause, paths));
     }
     if causes.len() > MOST_CAUSES_SHOWN {
-        clauses.push(format!("{} more rules took the rest", causes.len() - MOST_CAUSES_SHOWN));
+        clauses.push(format!("{} took the rest", counted(causes.len() - MOST_CAUSES_SHOWN, "more rule")));
     }
     let is_keepable = SkipReason::KEEPABLE.contains(&commonest.reason);
     let keepable = if is_keepable { Some(commonest.reason.to_string()) } else { None };

@@ -107,7 +107,7 @@ struct FolderLine {
 impl<'a> FolderTree<'a> {
     pub fn new(index: &'a TreeIndex) -> Result<Self> {
         let overview = index.overview()?;
-        let files = index.files_without(&index.bulk());
+        let files = index.files_without_bulk();
         let mut tree = Self { index, nodes: Vec::new() };
         tree.add_folder(overview, "./".to_owned(), &files, 0);
         Ok(tree)

@@ -10,6 +10,7 @@ use super::line_numbers::line_list;
 use super::markdown::{fence, quote_folder, quote_name};
 use crate::base::paths::{folder_of, folder_to_depth, name_of};
 use crate::base::span::LineSpan;
+use crate::base::text::counted;
 use crate::input::walk::Skipped;
 use crate::pack::estimates;
 use crate::pack::layout::{ChunkPlan, Section, Theme};
@@ -50,7 +51,7 @@ const STYLES_BY_DETAIL: [IndexStyle; 7] = [
 /// The most detailed page that fits. The title and the licences are always there, since a licence that was dropped
 /// from the files has no other copy.
 pub(crate) fn index_page(project: &str, manifest: &Manifest, plan: &ChunkPlan, licences: &[Licence]) -> String {
-    let title = format!("# {project}: index of {} chunks\n\n", manifest.chunks.len());
+    let title = format!("# {project}: index of {}\n\n", counted(manifest.chunks.len(), "chunk"));
     let themes: Vec<Theme<'_>> = plan.chunks.iter().map(|chunk| Theme::of(plan, chunk)).collect();
     let contents = if themes.len() > MOST_CHUNKS_WITHOUT_CONTENTS { table_of_contents(&themes) } else { String::new() };
     let skips = bulk_section(manifest) + &skips_section(&manifest.skipped);
@@ -114,7 +115,8 @@ fn list_chunks(style: IndexStyle, chunks: &[ChunkEntry], themes: &[Theme<'_>]) -
 /// A line for the chunk, and under it a line for each run of its files that share a folder.
 fn chunk_with_files(chunk: &ChunkEntry, theme: &Theme<'_>) -> String {
     let name = quote_name(&chunk.file);
-    let mut lines = format!("- {name} ({} tokens, {} tools): {}\n", chunk.tokens, chunk.tools, describe(theme));
+    let mut lines =
+        format!("- {name} ({} tokens, {}): {}\n", chunk.tokens, counted(chunk.tools, "tool"), describe(theme));
     for parts in chunk.parts.chunk_by(|a, b| folder_of(&a.path) == folder_of(&b.path)) {
         let names: Vec<String> = parts.iter().map(part_name).collect();
         lines += &format!("  - {}: {}\n", quote_folder(folder_of(&parts[0].path)), names.join(", "));
@@ -169,7 +171,7 @@ fn chunk_ranges(numbers: &BTreeSet<usize>) -> String {
 }
 
 fn chunk_count(numbers: &BTreeSet<usize>) -> String {
-    format!("{} chunks", numbers.len())
+    counted(numbers.len(), "chunk")
 }
 
 /// The bulk that was left out, and the large files that were not. It is empty if there is neither.
@@ -182,7 +184,7 @@ fn bulk_section(manifest: &Manifest) -> String {
             if bulk.files > names.len() {
                 names.push(format!("and {} more", bulk.files - names.len()).into());
             }
-            section += &format!("- {}, about {} tokens: {}\n", bulk.count(), bulk.tokens, names.join(", "));
+            section += &format!("- {}, about {}: {}\n", bulk.count(), counted(bulk.tokens, "token"), names.join(", "));
         }
         section += "\n";
     }
@@ -214,5 +216,5 @@ fn skips_section(skipped: &[Skipped]) -> String {
 
 fn licence_section(licence: &Licence) -> String {
     let fence = fence(&[&licence.text]);
-    format!("## The header of {} files\n\n{fence}\n{}{fence}\n\n", licence.files, licence.text)
+    format!("## The header of {}\n\n{fence}\n{}{fence}\n\n", counted(licence.files, "file"), licence.text)
 }

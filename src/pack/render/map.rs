@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::markdown::fence;
 use crate::base::id::{DefinitionId, FileId, LocalId};
-use crate::base::text::printable;
+use crate::base::text::{counted, printable};
 use crate::index::TreeIndex;
 use crate::pack::request::Interface;
 
@@ -36,7 +36,8 @@ pub(crate) struct CountedMap {
 }
 
 pub(crate) fn map(index: &TreeIndex, contents: &MapContents<'_>) -> CountedMap {
-    let mut text = format!("# {}: map of {} files\n\n", contents.project, index.file_count());
+    let mut text =
+        format!("# {}: map of {}\n\n", contents.project, counted(index.file_count() - index.bulk().len(), "file"));
     if !contents.description.is_empty() {
         text += &format!("> {}\n\n", printable(&contents.description));
     }

@@ -14,7 +14,7 @@ use std::cmp::Reverse;
 use super::line_numbers::line_list;
 use super::markdown::quote_name;
 use crate::base::span::LineSpan;
-use crate::base::text::printable;
+use crate::base::text::{counted, printable};
 use crate::base::tokens::Encoding;
 use crate::index::IndexedFile;
 use crate::pack::estimates;
@@ -128,7 +128,7 @@ impl OutlineWriter<'_> {
             text += &format!("{indent}{} {label}\n", line_list(&[definition.lines]));
         }
         if listed.len() < self.definition_count {
-            text += &format!("{} smaller definitions are not listed.\n", self.definition_count - listed.len());
+            text += &format!("Not listed: {}.\n", counted(self.definition_count - listed.len(), "smaller definition"));
         }
         if self.encoding.count(&text) <= room { Some(text) } else { None }
     }

@@ -12,7 +12,7 @@ use crate::base::error::Result;
 use crate::base::id::DefinitionId;
 use crate::base::span::LineSpan;
 use crate::index::{Certainty, TreeIndex, UseSite};
-use crate::input::role::is_test;
+use crate::input::role::{Role, is_test};
 use crate::syntax::Kind;
 
 /// The signatures of this many used definitions are shown before any neighbour is shown whole.
@@ -33,7 +33,7 @@ pub(super) fn add_neighbours(
     let used = definitions_used_by(index, targets)?;
     let (sure_in_code, others): (Vec<UseSite>, Vec<UseSite>) = use_sites
         .into_iter()
-        .partition(|site| site.certainty != Certainty::Possible && !is_test(index.file(site.file).path()));
+        .partition(|site| site.certainty != Certainty::Possible && !is_in_test_or_generated(index, *site));
 
     let candidates = &mut list.candidates;
     candidates.extend(used.iter().take(FIRST_IN_BRIEF).map(|used| used.with_extent(Extent::Signature)));
@@ -62,13 +62,13 @@ pub(super) fn users_of(
 }
 
 /// The definitions and the top-level statements outside the targets that hold these lines. The surer come first. Among
-/// those that are as sure, tests come last, and those in a target's own file first.
+/// those that are as sure, tests and generated code come last, and those in a target's own file first.
 fn users_at(index: &TreeIndex, targets: &[Candidate], mut sites: Vec<UseSite>) -> Vec<Candidate> {
     sites.retain(|site| !site.is_import);
     let mut sites = outside(targets, sites);
     sites.sort_by_cached_key(|&site| {
         let is_beside_target = targets.iter().any(|target| target.file == site.file);
-        (site.certainty, is_test(index.file(site.file).path()), !is_beside_target, site)
+        (site.certainty, is_in_test_or_generated(index, site), !is_beside_target, site)
     });
     let mut seen = FxHashSet::default();
     let mut users = Vec::new();
@@ -79,6 +79,11 @@ fn users_at(index: &TreeIndex, targets: &[Candidate], mut sites: Vec<UseSite>) -
         }
     }
     users
+}
+
+fn is_in_test_or_generated(index: &TreeIndex, site: UseSite) -> bool {
+    let file = index.file(site.file);
+    is_test(file.path()) || file.role() == Role::Generated
 }
 
 fn definitions_in(index: &TreeIndex, targets: &[Candidate]) -> Vec<DefinitionId> {

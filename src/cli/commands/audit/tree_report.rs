@@ -15,12 +15,16 @@ const MOST_SPLITS_SHOWN: usize = 8;
 pub fn describe(report: &AuditReport, top: usize) -> String {
     let mut text = size_tree::draw(report, top);
     text += &format!(
-        "\n{} would make {} of at most {} tokens ({}) and {} tools.\n",
+        "\n{} would make {} of at most {} tokens ({}) and {}.\n",
         counted(report.files.len(), "file"),
         counted(report.chunks, "chunk"),
         number(report.limits.tokens),
         report.encoding,
-        if report.limits.tools == Limits::ANY_TOOLS { "any number of".to_owned() } else { number(report.limits.tools) },
+        if report.limits.tools == Limits::ANY_TOOLS {
+            "any number of tools".to_owned()
+        } else {
+            counted(report.limits.tools, "tool")
+        },
     );
 
     // A licence header is no fault of the tree, so those are only counted.

@@ -62,7 +62,11 @@ fn truncation_section(truncation: &Truncation) -> Vec<String> {
         format!("Cut at {cap} of {length} characters: {}", truncation.subject()),
         format!("  By      {}", truncation.clients.join(", ")),
         format!("  Where   line {line}, column {column}{split_note}: …{before}✂{after}…"),
-        format!("  Lost    {} characters; {}", length - cap, name_list(&truncation.lost_names)),
+        format!(
+            "  Lost    {}; {}",
+            crate::base::text::counted(length - cap, "character"),
+            name_list(&truncation.lost_names)
+        ),
         format!("  Ask     {}", truncation.probe.question),
         format!("  Expect  {}", truncation.probe.answer),
     ]

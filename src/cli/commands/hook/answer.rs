@@ -12,6 +12,7 @@ use super::advice::denial_reason;
 use super::event::ReadCall;
 use super::read_limits::{ReadLimits, split_lines};
 use super::visibility::visible_file;
+use crate::base::text::counted;
 use crate::base::tokens::Encoding;
 use crate::cli::permissions::Session;
 use crate::index::IndexedFile;
@@ -57,7 +58,7 @@ pub(super) fn answer(event: &[u8], project: Option<&Path>, limits: ReadLimits) -
 fn with_limit(call: &ReadCall<'_>, limit: usize, line_count: usize) -> Value {
     let mut input = call.input.clone();
     input["limit"] = limit.into();
-    let note = format!("codebale set limit={limit}, since the file is large. It has {line_count} lines.");
+    let note = format!("codebale set limit={limit}, since the file is large. It has {}.", counted(line_count, "line"));
     json!({"hookSpecificOutput": {
         "hookEventName": "PreToolUse",
         "updatedInput": input,

@@ -78,7 +78,7 @@ impl<'a> ComingTurn<'a> {
     fn new(conversation: &'a Conversation, index: &'a TreeIndex, asked: &[Candidate]) -> Result<Self> {
         let is_for_whole_tree = asked.is_empty();
         let asked_files: FxHashSet<FileId> = if is_for_whole_tree {
-            index.files_without(&index.bulk()).into_iter().collect()
+            index.files_without_bulk().into_iter().collect()
         } else {
             asked.iter().map(|candidate| candidate.file).collect()
         };

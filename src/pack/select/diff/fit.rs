@@ -6,6 +6,7 @@ use super::patch::{PatchSection, WholePatch};
 use super::writer::{PATCH_NAME, write_section};
 use crate::base::id::FileId;
 use crate::base::span::LineSpan;
+use crate::base::text::counted;
 use crate::git::{Hunk, quoted};
 use crate::index::IndexedFile;
 use crate::input::role::is_test;
@@ -277,10 +278,9 @@ impl<'a> FittedPatch<'a> {
         self.list = format!("# Over the budget, and left out:\n{}", names.concat());
         let unnamed = &self.incomplete(order)[names.len()..];
         if !unnamed.is_empty() {
-            let more = if names.is_empty() { "" } else { " more" };
-            let files = if unnamed.len() == 1 { "file" } else { "files" };
+            let files = counted(unnamed.len(), if names.is_empty() { "file" } else { "more file" });
             let tokens: u32 = unnamed.iter().map(|&position| self.missing_tokens(position)).sum();
-            self.list += &format!("# {}{more} {files}: {tokens} tokens\n", unnamed.len());
+            self.list += &format!("# {files}: {}\n", counted(tokens, "token"));
         }
     }
 }

@@ -9,6 +9,7 @@ use super::reach::{Reach, tests_reaching};
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId};
 use crate::base::span::LineSpan;
+use crate::base::text::counted;
 use crate::index::{Certainty, TreeIndex, Usages, UseSite, once_each};
 use crate::pack::select::listing::{Group, PlaceKind, site_of};
 
@@ -68,7 +69,7 @@ pub(super) fn groups(
         }
         if !tests.is_empty() {
             let remark = match depth {
-                Some(depth) => format!(" through other code, within {depth} calls"),
+                Some(depth) => format!(" through other code, within {}", counted(depth, "call")),
                 None => " through other code".to_owned(),
             };
             groups.push(Group { remark, ..Group::new(&names, PlaceKind::Test, tests, RANK_OF_TESTS) });

@@ -180,6 +180,9 @@ fn decode(entry: &ListedFile, bytes: &[u8], reading: &Reading) -> VersionText {
 /// A version that has secrets is decoded a second time, with them left in.
 fn decode_side(entry: &ListedFile, bytes: &[u8], reading: &Reading) -> Result<Side, SkipReason> {
     let source = source::decode(entry, bytes.to_vec(), reading)?;
+    if source.is_generated {
+        return Err(SkipReason::Generated);
+    }
     if source.redactions.is_empty() {
         return Ok(Side { source, with_secrets: None });
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Form, Group, Outcome, ReducibleFile};
 use crate::base::paths::{folder_of, folder_to_depth, name_of};
-use crate::base::text::printable;
+use crate::base::text::{counted, printable};
 use crate::index::TreeIndex;
 use crate::pack::estimates;
 use crate::pack::select::Excerpt;
@@ -101,7 +101,7 @@ fn counts_by_folder(paths: &[&str], depth: usize) -> String {
     for path in paths {
         *folders.entry(folder_to_depth(path, depth)).or_default() += 1;
     }
-    folders.into_iter().map(|(folder, count)| line_of_folder(folder, &format!("{count} files"))).collect()
+    folders.into_iter().map(|(folder, count)| line_of_folder(folder, &counted(count, "file"))).collect()
 }
 
 fn line_of_folder(folder: &str, contents: &str) -> String {
