@@ -141,7 +141,15 @@ impl IndexedFile {
 
     /// What the file is for. It is worked out on first use and kept, since every query asks it of many files.
     pub fn role(&self) -> Role {
-        *self.role.get_or_init(|| if self.survey.is_generated { Role::Generated } else { Role::of(self.path()) })
+        *self.role.get_or_init(|| {
+            if self.survey.is_generated {
+                Role::Generated
+            } else if self.survey.is_library_copy {
+                Role::Vendored
+            } else {
+                Role::of(self.path())
+            }
+        })
     }
 
     /// The language by the file's name, which takes no parsing to tell. It is of the same family as the outline's.

@@ -100,7 +100,8 @@ fn tokens_by_file(index: &TreeIndex, files_without_bulk: &[FileId]) -> Result<Ve
 
 fn defines_main(outline: &Outline) -> bool {
     outline.definitions.iter().any(|definition| {
-        let is_static = definition.parent.is_none() || outline.str(definition.signature).contains("static ");
+        let is_free = definition.parent.is_none() && definition.owner.is_empty();
+        let is_static = is_free || outline.str(definition.signature).contains("static ");
         definition.kind == Kind::Function && is_static && matches!(outline.str(definition.name), "main" | "Main")
     })
 }

@@ -27,6 +27,8 @@ pub(crate) struct FileSurvey {
     pub redactions: Vec<Redaction>,
     /// Whether its opening comments say that a program wrote it.
     pub is_generated: bool,
+    /// Whether its opening comment shows it to be a copy of a published script or style sheet.
+    pub is_library_copy: bool,
     /// A position in [`LANGUAGES`].
     language: Option<u8>,
     /// The qualified names in its `package` and `namespace` statements.
@@ -62,6 +64,7 @@ impl FileSurvey {
             cells: source.cells.clone(),
             redactions: source.redactions.clone(),
             is_generated: source.is_generated,
+            is_library_copy: source::is_library_copy(path, &source.text),
             language: language.map(|language| language.index() as u8),
             namespaces: language.map(|language| declared_namespaces(language, &source.text)).unwrap_or_default(),
             may_have_glob_import: language.is_some_and(|language| may_have_glob_import(language, &source.text)),

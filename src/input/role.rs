@@ -18,7 +18,7 @@ pub enum Role {
     Docs,
     /// Settings, package manifests, and the files of build tools and of continuous integration.
     Configuration,
-    /// Other people's code.
+    /// Other people's code. The index also gives this role to a copy of a published script or style sheet.
     Vendored,
     /// What its name or its folder says was generated or built. The index also gives this role to a file whose opening
     /// comments say so.
@@ -53,12 +53,16 @@ const BENCHMARK_AND_RETIRED_FOLDERS: &[&str] = &["bench", "benches", "benchmarks
 const DOCS_FOLDERS: &[&str] = &["doc", "docs", "documentation"];
 #[rustfmt::skip]
 const VENDOR_FOLDERS: &[&str] = &[
-    "_vendor", "3rdparty", "extern", "externals", "third-party", "third_party", "thirdparty", "vendor", "vendored",
+    "3rd", "3rd-party", "3rd_party", "3rdparty", "_vendor", "extern", "externals", "third-party", "third_party",
+    "thirdparty", "vendor", "vendored",
 ];
+/// A web server hands out the files in these folders as they are.
+const SERVED_FOLDERS: &[&str] = &["public", "static", "webroot", "wwwroot"];
+const OTHER_WEB_ASSET_FOLDERS: &[&str] = &["assets", "javascripts", "js", "pub", "stylesheets", "webapp", "www"];
 
 const GENERATED_FOLDERS: &[&str] = &["__generated__", "dist", "generated"];
 const GENERATED_STEM_ENDINGS: &[&str] =
-    &[".gen", ".generated", "_generated", ".g", ".freezed", ".pb", "_pb2", "_pb2_grpc", ".Designer", ".min", ".bundle"];
+    &[".gen", ".generated", "_generated", ".g", ".freezed", ".pb", "_pb2", "_pb2_grpc", ".Designer", ".min"];
 
 #[rustfmt::skip]
 const CHANGELOG_AND_LICENCE_STEMS: &[&str] = &[
@@ -139,10 +143,9 @@ impl Role {
         let folder = folder_of(path);
         let project_folder = folder.split_once("src/main/").map_or(folder, |(above, _)| above);
 
-        if has_folder(project_folder, VENDOR_FOLDERS) || path.starts_with("deps/") {
-            return Self::Vendored;
-        }
-        if is_test(path) {
+        let is_vendored =
+            has_folder(project_folder, VENDOR_FOLDERS) || path.starts_with("deps/") || is_in_served_libraries(folder);
+        if is_test(path) && !is_vendored {
             return if is_data(path) { Self::Data } else { Self::Test };
         }
         if is_changelog_or_licence(path) {
@@ -153,6 +156,9 @@ impl Role {
         }
         if is_data(path) {
             return Self::Data;
+        }
+        if is_vendored {
+            return Self::Vendored;
         }
         if has_folder(project_folder, EXAMPLE_FOLDERS) || has_folder(project_folder, BENCHMARK_AND_RETIRED_FOLDERS) {
             return Self::Example;
@@ -226,6 +232,20 @@ pub fn is_markup(path: &str) -> bool {
     is_listed(extension_of(path), &["css", "htm", "html", "less", "sass", "scss"])
 }
 
+/// Whether a file is in a folder of the scripts and styles that a web application sends to a browser.
+pub(super) fn is_among_web_assets(path: &str) -> bool {
+    has_folder(folder_of(path), SERVED_FOLDERS) || has_folder(folder_of(path), OTHER_WEB_ASSET_FOLDERS)
+}
+
+/// Whether a folder is in one such as `wwwroot/lib`.
+fn is_in_served_libraries(folder: &str) -> bool {
+    let names = folder.split('/');
+    names
+        .clone()
+        .zip(names.skip(1))
+        .any(|(outer, inner)| matches!(inner, "lib" | "libs") && is_listed(outer, SERVED_FOLDERS))
+}
+
 /// Whether a file is the recorded output that a test compares with.
 pub fn is_snapshot(path: &str) -> bool {
     is_listed(extension_of(path), SNAPSHOT_EXTENSIONS) || has_folder(folder_of(path), &["__snapshots__"])
@@ -243,7 +263,15 @@ fn is_in_test_folder(path: &str) -> bool {
     if path.contains("/test/") && !path.contains("src/main/") && !matches!(extension_of(path), "py" | "go" | "rs") {
         return true;
     }
-    folder_of(path).split('/').any(|folder| is_listed(folder, TEST_FOLDERS) || folder.ends_with("Tests"))
+    folder_of(path).split('/').any(is_test_folder)
+}
+
+/// A name such as `tests_e2e`, `integration-tests` or `Shop.Core.Test` counts too.
+fn is_test_folder(name: &str) -> bool {
+    is_listed(name, TEST_FOLDERS)
+        || ends_with_any(name, &["Tests", ".Test", "_tests", "-tests", "-e2e"])
+        || name.starts_with("tests_")
+        || name.starts_with("tests-")
 }
 
 fn is_named_as_test(path: &str) -> bool {
@@ -285,7 +313,8 @@ fn is_generated(path: &str) -> bool {
     let folder = folder_of(path);
     has_folder(folder, GENERATED_FOLDERS)
         || folder.ends_with(".egg-info")
-        || path.contains("public/build/")
+        || ["public/build/", "public/js/build/", "public/css/build/"].iter().any(|built| path.contains(built))
+        || name_of(path).contains(".bundle.")
         || ends_with_any(stem_of(path), GENERATED_STEM_ENDINGS)
 }
 

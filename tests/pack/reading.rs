@@ -22,15 +22,19 @@ fn the_roles_come_in_order() {
         "src/main/java/com/example/demo/App.java",
         "scripts/release.py",
         "app/migrations/0001_initial.py",
+        "Shop.Core.Test/Carts.cs",
         "app/test_api.py",
+        "tests_e2e/checkout.py",
         "examples/hello.py",
         "docs/guide.md",
         ".github/workflows/test.yml",
         "vendor/six.py",
+        "wwwroot/lib/angular.js",
         "app/api_pb2.py",
         "locale/en.json",
         "tests/fixtures/rows.json",
         "CHANGELOG.md",
+        "vendor/LICENSE",
     ];
     let tree = Tree::new("");
     in_order.iter().for_each(|path| tree.write(path, "\n"));
@@ -100,4 +104,22 @@ fn the_title_comes_from_any_kind_of_manifest_or_the_readme() {
         tree.write(path, text);
         assert!(tree.stdout(&["pack", "--stdout"]).starts_with("# shop: chunk 1 of 1"), "{path}");
     }
+}
+
+#[test]
+fn a_copy_of_a_published_script_comes_after_the_projects_own_work() {
+    let tree = Tree::new(
+        "//- static/a.js\n/*!\n * Slider v3.7.1\n * Released under the MIT license\n */\nlet a;
+//- static/b.js\n/* Copyright 2020.01.02 Acme. Licensed under the Apache License, Version 2.0 */\nlet b;
+//- src/c.js\n/*! Shop v1.0.0 */\nlet c;\n//- tests/test_a.py\n",
+    );
+    assert_eq!(chunks(&tree, &[]), [["src/c.js", "static/b.js", "tests/test_a.py", "static/a.js"]]);
+}
+
+#[test]
+fn a_chunks_name_has_each_word_once() {
+    let tree = Tree::new("//- carts/v1/cart_service.py\nx = 1\n");
+    tree.stdout(&["pack"]);
+    assert_eq!(tree.manifest("codebale-out").chunks[0].file, "001-carts-service.md");
+    assert!(tree.read("codebale-out/index.md").starts_with("# v1: index of 1 chunk\n"));
 }

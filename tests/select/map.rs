@@ -73,3 +73,23 @@ fn a_readme_in_restructured_text_or_a_manifest_describes_the_project() {
     let tree = Tree::new("//- package.json\n{\n  \"description\": \"Sells bread online\",\n  \"bin\": \"cli.js\"\n}\n");
     check(&tree.stdout(&["map"]), &["\n> Sells bread online\n", "package.json: bin = cli.js\n"], &[]);
 }
+
+#[test]
+fn only_a_main_function_that_starts_a_program_is_an_entry_point() {
+    let tree = Tree::new(
+        "//- song.go\npackage song\nfunc (s Song) Main() {}\n//- cmd/play.go\npackage main\nfunc main() {}
+//- cli/src/runtime.rs\npub fn main() {}\n//- cli/src/main.rs\nfn main() {}\n//- core/src/lib.rs\nmod a;\n",
+    );
+    check(&tree.stdout(&["map"]), &["Entry points:\n\n```\ncmd/play.go\ncli/src/main.rs\n```"], &[]);
+}
+
+#[test]
+fn a_description_has_no_sentence_that_breaks_off() {
+    let tree = Tree::new(
+        "//- README.md\nShop is a store for bread.\n\nYou can start it like this:\n\n```\nshop\n```\n
+Its main features are:\n- Orders by telephone
+//- a.py\nclass Loaf:\n    \'\'\'A kind of bread, e.g. rye. More.\'\'\'\n",
+    );
+    let description = "> Shop is a store for bread. Its main features are: Orders by telephone\n";
+    check(&tree.stdout(&["map"]), &[description, "# A kind of bread, e.g. rye\n"], &[]);
+}

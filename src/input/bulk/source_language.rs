@@ -85,9 +85,10 @@ pub(super) fn source_languages(files: &[impl TreeFile], present: &BTreeSet<Strin
     tags
 }
 
+/// This goes by the path alone, since `verify` must come to the same answer without reading every file.
 fn may_name_language(file: &impl TreeFile) -> bool {
-    matches!(file.role(), Role::Configuration | Role::Source)
-        && file.path().split(['/', '.', '_', '-']).any(|word| is_listed(word, SETTINGS_WORDS))
+    file.path().split(['/', '.', '_', '-']).any(|word| is_listed(word, SETTINGS_WORDS))
+        && matches!(Role::of(file.path()), Role::Configuration | Role::Source)
 }
 
 /// The tag in a line such as `defaultLocale: "de"` or `LANGUAGE_CODE = "pt-br"`, unless the line is a comment.

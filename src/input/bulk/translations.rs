@@ -10,8 +10,8 @@ use super::TreeFile;
 use super::source_language::source_languages;
 use crate::base::languages::is_code_extension;
 use crate::base::paths::{extension_of, is_listed};
-use crate::input::role::{Role, is_test};
-use crate::input::translation::{is_translation, language_of, language_tag_in};
+use crate::input::role::Role;
+use crate::input::translation::{language_of, language_tag_in};
 
 /// A file in these formats quotes the original of each message, which the code or a template also has.
 const BILINGUAL_EXTENSIONS: &[&str] = &["po", "xlf", "xliff"];
@@ -57,11 +57,7 @@ fn families(files: &[impl TreeFile]) -> BTreeMap<FamilyName<'_>, Vec<Member<'_>>
     let mut families: BTreeMap<FamilyName<'_>, Vec<Member<'_>>> = BTreeMap::new();
     for (position, file) in files.iter().enumerate() {
         let path = file.path();
-        let may_be_translated = match file.role() {
-            Role::Translation | Role::Docs => true,
-            Role::Vendored => is_translation(path) && !is_test(path),
-            _ => false,
-        };
+        let may_be_translated = matches!(file.role(), Role::Translation | Role::Docs);
         if may_be_translated && let Some(tag) = language_tag_in(path) {
             let name = FamilyName { before_tag: &path[..tag.start], after_tag: &path[tag.end..] };
             families.entry(name).or_default().push(Member { position, tag: &path[tag] });

@@ -1,13 +1,14 @@
 //! From a file's bytes to the text that is packed. All later stages see only this text, so secrets end here.
 //!
 //! `file` reads the bytes, and `encoding` decodes them. `binary`, `generated` and `minified` tell from the content
-//! whether a person wrote the file; when they are unsure, the answer is that one did. `notebook` turns a Jupyter
-//! notebook into a script.
+//! whether a person wrote the file; when they are unsure, the answer is that one did. `library_copy` tells whether it is
+//! someone else's. `notebook` turns a Jupyter notebook into a script.
 
 mod binary;
 mod encoding;
 mod file;
 mod generated;
+mod library_copy;
 mod minified;
 mod notebook;
 
@@ -20,6 +21,7 @@ pub use self::encoding::encoding_for;
 pub(crate) use self::encoding::{detect as detect_encoding, is_utf16};
 pub(crate) use self::file::read_path;
 pub use self::file::{MAX_FILE_SIZE, read};
+pub(crate) use self::library_copy::is_library_copy;
 use crate::base::paths::extension_of;
 use crate::input::secrets;
 pub use crate::input::secrets::Redaction;

@@ -40,7 +40,7 @@ impl Section {
                             | (Test, Example)
                             | (Docs, Configuration)
                             | (Vendored, Generated)
-                            | (Translation | Data, Data | ChangelogOrLicence)
+                            | (Data, ChangelogOrLicence)
                     )
             }
             _ => self == later,

@@ -13,10 +13,10 @@ use crate::input::role::is_root_readme;
 /// A folder or some files make up most of a chunk if they have more than this share of its weight.
 const MAJORITY_SHARE: f32 = 0.6;
 const MOST_SLUG_BYTES: usize = 40;
-/// A folder's name that says nothing about what is in it.
-const UNINFORMATIVE_FOLDER: &str = "src";
 /// The stems of files that stand for their folder, whose name says more than their own.
 const FOLDER_ENTRY_STEMS: [&str; 7] = ["__init__", "mod", "index", "lib", "main", "page", "route"];
+/// The slug of a chunk that runs from the README to the lists at the end of a reduced pack.
+const WHOLE_PROJECT_SLUG: &str = "project";
 /// The slug of a chunk whose names hold no letter or digit.
 const FALLBACK_SLUG: &str = "files";
 
@@ -62,7 +62,9 @@ pub(super) fn name_of_chunk(pieces: &[&Piece], excerpts: &[PricedExcerpt]) -> Ch
 
     let section = excerpts[pieces[0].excerpt.index()].section;
     let is_of_one_section = pieces.iter().all(|piece| excerpts[piece.excerpt.index()].section == section);
+    let last_section = excerpts[pieces[pieces.len() - 1].excerpt.index()].section;
     let slug = match section.word_in_slug() {
+        _ if section == Section::Opening && last_section == Section::Added => WHOLE_PROJECT_SLUG.to_owned(),
         _ if is_of_one_section
             && section == Section::Opening
             && is_root_readme(excerpts[pieces[0].excerpt.index()].path()) =>
@@ -91,7 +93,7 @@ fn choose_words<'a>(folder: &'a str, files: &[WeightedFile<'a>], majority: u32) 
     let has_main_file = files.first().is_some_and(|first| first.weight > majority);
     // Beside the names of two files, that of one folder is enough.
     let (folder_count, file_count) = if has_main_file { (2, 1) } else { (1, 2) };
-    let folder_names = folder.rsplit('/').filter(|name| *name != UNINFORMATIVE_FOLDER);
+    let folder_names = folder.rsplit('/').filter(|name| is_informative_folder(name));
     let mut words: Vec<&str> = folder_names.take(folder_count).collect();
     words.reverse();
 
@@ -107,6 +109,12 @@ fn choose_words<'a>(folder: &'a str, files: &[WeightedFile<'a>], majority: u32) 
     words
 }
 
+/// Neither `src`, a version such as `v1`, nor a route's parameter such as `[id]` says what is in a folder.
+fn is_informative_folder(name: &str) -> bool {
+    let is_version = name.strip_prefix('v').is_some_and(|number| number.parse::<u8>().is_ok());
+    name != "src" && !is_version && !name.starts_with('[')
+}
+
 /// A file's name without its extensions, or the name of its folder if the file stands for that.
 fn file_word(path: &str) -> &str {
     let name = name_of(path).trim_start_matches('.');
@@ -115,11 +123,17 @@ fn file_word(path: &str) -> &str {
     if FOLDER_ENTRY_STEMS.contains(&stem) && !folder.is_empty() { name_of(folder) } else { stem }
 }
 
-/// Joins words into a short name of lower-case letters, digits and single hyphens.
+/// Joins words into a short name of lower-case letters, digits and single hyphens, with each word once.
 fn slugify(words: &[&str]) -> String {
     let lower_case = words.join("-").to_lowercase();
-    let runs: Vec<&str> =
-        lower_case.split(|character: char| !character.is_alphanumeric()).filter(|run| !run.is_empty()).collect();
+    let mut runs: Vec<&str> = Vec::new();
+    for run in lower_case.split(|character: char| !character.is_alphanumeric()) {
+        // `test` adds nothing after `tests`.
+        let is_repeat = runs.iter().any(|earlier| earlier.trim_end_matches('s') == run.trim_end_matches('s'));
+        if !run.is_empty() && !is_repeat {
+            runs.push(run);
+        }
+    }
     let joined = runs.join("-");
     // A long name is cut after a word, if it has several.
     let start = &joined[..joined.floor_char_boundary(MOST_SLUG_BYTES + 1)];

@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::description;
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId, Id, LocalId};
-use crate::base::paths::folder_of;
+use crate::base::paths::{folder_of, is_listed};
 use crate::index::{LookupResult, TreeIndex};
 use crate::input::role::Role;
 use crate::pack::render::MappedDefinition;
@@ -38,15 +38,22 @@ const DEFINITIONS_FOR_EACH_FOLDER: f32 = 2.0;
 const ORDINARY_SIGNATURE_TOKENS: f32 = 25.0;
 /// The factor for a definition that is outside the project's source, or that has the name of a better one.
 const LESSER_FACTOR: f32 = 0.1;
+/// What is in these folders is used everywhere, and says little of the design.
+const UTILITY_FOLDERS: &[&str] =
+    &["helper", "helpers", "log", "logger", "logging", "testutil", "util", "utilities", "utils"];
+const UTILITY_FACTOR: f32 = 0.4;
 
 /// A method is an accessor only if its body has at most this many bytes, and at most this many lines.
 const LONGEST_ACCESSOR_BYTES: u32 = 120;
 const LONGEST_ACCESSOR_LINES: u32 = 3;
 const ACCESSOR_PREFIXES: [&str; 5] = ["get", "set", "is", "has", "with"];
 /// Methods that a language's customs call for, and that say nothing of a design.
-const ROUTINE_METHODS: [&str; 11] = [
-    "__repr__", "__str__", "__eq__", "__hash__", "toString", "ToString", "String", "equals", "hashCode", "fmt", "to_s",
+#[rustfmt::skip]
+const ROUTINE_METHODS: &[&str] = &[
+    "Dispose", "Equals", "GetHashCode", "MarshalJSON", "String", "ToString", "UnmarshalJSON", "__eq__", "__hash__",
+    "__repr__", "__str__", "equals", "fmt", "hashCode", "toString", "to_s",
 ];
+const CONSTRUCTOR_NAMES: [&str; 2] = ["constructor", "initialize"];
 /// A type that has no docs is described by this many of its members.
 const MOST_MEMBERS_NAMED: usize = 4;
 
@@ -112,6 +119,9 @@ fn by_weight(index: &TreeIndex, most_used_first: Vec<DefinitionId>) -> Vec<Defin
         let mut weight = size.sqrt() / (rank as f32 + RANK_OFFSET).powf(RANK_EXPONENT) / signature_cost;
         if !names.insert(outline.str(definition.name)) || index.file(id.file).role() != Role::Source {
             weight *= LESSER_FACTOR;
+        }
+        if folder_of(index.file(id.file).path()).split('/').any(|name| is_listed(name, UTILITY_FOLDERS)) {
+            weight *= UTILITY_FACTOR;
         }
         weighted.push(WeightedDefinition { id, weight });
     }
@@ -198,7 +208,8 @@ fn remark_on(index: &TreeIndex, id: DefinitionId) -> Result<String> {
     members.sort_by_key(|member| (member.kind != Kind::Function, Reverse(outline.tokens(member.lines))));
     let mut names: Vec<&str> = Vec::new();
     for name in members.into_iter().map(|member| outline.str(member.name)) {
-        let is_constructor = name == outline.str(definition.name) || name == "constructor" || name.starts_with('_');
+        let is_constructor =
+            name == outline.str(definition.name) || CONSTRUCTOR_NAMES.contains(&name) || name.starts_with('_');
         if names.len() < MOST_MEMBERS_NAMED && !is_constructor && !names.contains(&name) {
             names.push(name);
         }

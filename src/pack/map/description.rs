@@ -63,10 +63,15 @@ fn introduction(paragraphs: &[Paragraph]) -> String {
     };
 
     let mut text = String::new();
-    for paragraph in &paragraphs[first..] {
+    for (position, paragraph) in paragraphs.iter().enumerate().skip(first) {
         let is_introductory = paragraph.heading == paragraphs[first].heading || has_introducing_heading(paragraph);
         if !is_introductory && text.split(' ').count() >= ENOUGH_WORDS {
             break;
+        }
+        // Such words lead to something that is not prose, such as code or a list of links.
+        let is_followed_by_item = paragraphs.get(position + 1).is_some_and(|next| next.is_item);
+        if !text.is_empty() && paragraph.text.ends_with(':') && !is_followed_by_item {
+            continue;
         }
         if !text.is_empty() {
             text.push_str(if text.ends_with(['.', ':', '!', '?', '。', '：']) { " " } else { "; " });
@@ -161,11 +166,15 @@ fn first_sentence_of_docs(docs: &str) -> Option<String> {
     first_sentence(&paragraph.join(" "))
 }
 
-/// Nothing if it has fewer than three words, as `Class Cart` has, which says no more than a name does.
+/// Nothing if it has fewer than three words, as `Class Cart` has, which says no more than a name does, or if it is a
+/// note of work to do.
 fn first_sentence(text: &str) -> Option<String> {
-    let sentence = text.split(". ").next()?.split('。').next()?.trim().trim_end_matches('.');
+    let ends_sentence = |&end: &usize| !["e.g", "i.e"].iter().any(|short| text[..end].ends_with(short));
+    let end = text.match_indices(". ").map(|(end, _)| end).find(ends_sentence).unwrap_or(text.len());
+    let sentence = text[..end].split('。').next()?.trim().trim_end_matches('.');
     let has_words = sentence.split(' ').nth(2).is_some() || !sentence.is_ascii();
-    if has_words { Some(shortened(sentence, LONGEST_SENTENCE_BYTES)) } else { None }
+    let is_task = sentence.starts_with("TODO") || sentence.starts_with("FIXME");
+    if has_words && !is_task { Some(shortened(sentence, LONGEST_SENTENCE_BYTES)) } else { None }
 }
 
 /// A text cut after a word, so that it has about this many bytes at most.

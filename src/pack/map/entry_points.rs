@@ -44,7 +44,7 @@ enum EntryKind {
     Program,
     Routes,
     TopOfPackage,
-    /// The `__init__.py` of a package, which starts it only if nothing else does.
+    /// The `__init__.py` of a package or the `lib.rs` of a workspace's member, which starts the project only if nothing else does.
     PackageInterface,
     Tool,
 }
@@ -86,12 +86,20 @@ fn entry_files(index: &TreeIndex) -> Result<Vec<String>> {
 fn kind_of_entry(path: &str, has_main_function: bool) -> Option<EntryKind> {
     let rooted = format!("/{path}");
     let ends_with_any = |endings: &[&str]| endings.iter().any(|ending| rooted.ends_with(ending));
-    let kind = if has_main_function || ends_with_any(PROGRAM_ENDINGS) {
+    // In Rust, any module may have a function called `main` that starts nothing.
+    let may_be_program =
+        !path.ends_with(".rs") || ends_with_any(&["/main.rs", "/build.rs"]) || rooted.contains("/bin/");
+    let kind = if (has_main_function && may_be_program) || ends_with_any(PROGRAM_ENDINGS) {
         EntryKind::Program
     } else if ends_with_any(ROUTES_ENDINGS) {
         EntryKind::Routes
     } else if is_listed(name_of(path), TOP_NAMES) && is_at_top_of_package(path) {
-        if name_of(path) == "__init__.py" { EntryKind::PackageInterface } else { EntryKind::TopOfPackage }
+        let is_inner_crate = name_of(path) == "lib.rs" && depth_in_project(path) > 0;
+        if name_of(path) == "__init__.py" || is_inner_crate {
+            EntryKind::PackageInterface
+        } else {
+            EntryKind::TopOfPackage
+        }
     } else {
         return None;
     };

@@ -14,7 +14,7 @@ use crate::base::id::{FileId, Id, id_type};
 use crate::base::paths::name_of;
 use crate::base::text::printable;
 use crate::index::{IndexedFile, Overview, TreeIndex};
-use crate::input::role::Role;
+use crate::input::role::{Role, is_package_manifest};
 use crate::pack::layout::Section;
 
 /// The tokens of a file that is not source count for one in this many.
@@ -29,11 +29,15 @@ const TOKENS_OF_ORDINARY_FILE: u64 = 1_000;
 /// A folder's name says more than that of a file of its weight, and a line of its own costs more than a name.
 const FOLDER_NAME_FACTOR: u64 = 3;
 const FOLDER_LINE_DIVISOR: u64 = 10;
+/// A folder with a manifest is one of the project's main parts, even if it is small.
+const PACKAGE_LINE_DIVISOR: u64 = 3;
 /// A name of this many bytes counts in full. A longer one costs more tokens, and counts for less in proportion.
 const ORDINARY_NAME_BYTES: u64 = 14;
 const SHORTEST_COUNTED_NAME_BYTES: u64 = 7;
 /// Each further name on a line counts for less, and the name after this many for half.
 const NAMES_TO_HALVE: u64 = 24;
+/// The same for files, whose names in a large folder tend to be much alike.
+const FILE_NAMES_TO_HALVE: u64 = 8;
 /// A folder of source that has a line names at least this many of its children.
 const FEWEST_NAMES: usize = 3;
 /// A folder is said to be of a role that has more than this many tenths of its tokens.
@@ -210,7 +214,8 @@ impl<'a> FolderTree<'a> {
                 let weight = if is_first_of_source || (id == root && next.is_folder()) {
                     u64::MAX
                 } else {
-                    next.weight_of_name() * NAMES_TO_HALVE / (NAMES_TO_HALVE + shown as u64)
+                    let to_halve = if next.is_folder() { NAMES_TO_HALVE } else { FILE_NAMES_TO_HALVE };
+                    next.weight_of_name() * to_halve / (to_halve + shown as u64)
                 };
                 queue.push((weight, Addition::NextName(Reverse(id))));
             }
@@ -225,7 +230,11 @@ impl<'a> FolderTree<'a> {
     /// A folder at the top gets a line by its whole size, so that the map says how large the tests and the docs are.
     fn weight_of_line(&self, id: NodeId, is_at_top: bool) -> u64 {
         let folder = self.node(id);
-        if is_at_top && !folder.name.starts_with('.') { folder.tokens() } else { folder.weight / FOLDER_LINE_DIVISOR }
+        if is_at_top && !folder.name.starts_with('.') {
+            return folder.tokens();
+        }
+        let is_package = folder.files.iter().any(|&file| is_package_manifest(self.index.file(file).path()));
+        folder.weight / if is_package { PACKAGE_LINE_DIVISOR } else { FOLDER_LINE_DIVISOR }
     }
 
     fn description_of(&self, id: NodeId) -> Result<Option<String>> {

@@ -10,6 +10,7 @@ pub(super) struct Paragraph {
     pub text: String,
     /// The last heading above it.
     pub heading: String,
+    pub is_item: bool,
 }
 
 pub(super) fn paragraphs(readme: &str) -> Vec<Paragraph> {
@@ -18,6 +19,7 @@ pub(super) fn paragraphs(readme: &str) -> Vec<Paragraph> {
     let mut heading = String::new();
     let mut lines: Vec<&str> = Vec::new();
     let mut is_in_code = false;
+    let mut is_item = false;
     for line in readme.lines().map(str::trim).chain([""]) {
         if line.starts_with("```") || line.starts_with("~~~") {
             is_in_code = !is_in_code;
@@ -36,8 +38,10 @@ pub(super) fn paragraphs(readme: &str) -> Vec<Paragraph> {
         let item = ["- ", "* ", "+ "].into_iter().find_map(|bullet| line.strip_prefix(bullet));
         let starts_block = line.starts_with("<p") || line.starts_with("<div");
         if line.is_empty() || is_heading || starts_block || item.is_some() {
-            paragraphs
-                .extend(prose_of(&std::mem::take(&mut lines)).map(|text| Paragraph { text, heading: heading.clone() }));
+            if let Some(text) = prose_of(&std::mem::take(&mut lines)) {
+                paragraphs.push(Paragraph { text, heading: heading.clone(), is_item });
+            }
+            is_item = item.is_some();
         }
         if is_heading {
             heading = plain_words(line).text;

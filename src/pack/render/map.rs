@@ -7,6 +7,7 @@ use crate::base::id::{DefinitionId, FileId, LocalId};
 use crate::base::text::{counted, printable};
 use crate::index::TreeIndex;
 use crate::pack::request::Interface;
+use crate::syntax::Kind;
 
 /// What a map shows. A section that is empty is left out.
 #[derive(Default)]
@@ -72,9 +73,13 @@ fn signatures(index: &TreeIndex, definitions: &[MappedDefinition]) -> String {
         if remarks.is_empty() {
             files.push(id.file);
         }
-        // A method's signature means little without that of its class.
-        for around in index.outline(id.file).lineage(Some(id.local)) {
-            remarks.entry(around).or_default();
+        // A method's signature means little without that of its class. The path says what a type's modules would.
+        let outline = index.outline(id.file);
+        let is_type = outline.definition(id.local).kind.is_type();
+        for around in outline.lineage(Some(id.local)) {
+            if !is_type || outline.definition(around).kind != Kind::Module {
+                remarks.entry(around).or_default();
+            }
         }
         remarks.insert(id.local, remark);
     }
@@ -98,7 +103,7 @@ fn write_file(text: &mut String, index: &TreeIndex, file: FileId, shown: &BTreeM
     text.push('\n');
     let comment = outline.language().map_or("", |language| language.line_comment);
     for (&id, remark) in shown {
-        let depth = outline.lineage(Some(id)).count();
+        let depth = outline.lineage(Some(id)).filter(|around| shown.contains_key(around)).count();
         text.extend([&"  ".repeat(depth), &*printable(outline.str(outline.definition(id).signature))]);
         if !remark.is_empty() {
             text.extend([" ", comment, " ", &*printable(remark)]);
