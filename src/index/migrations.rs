@@ -47,6 +47,9 @@ pub(super) fn history_of(index: &TreeIndex, name: &str) -> Result<Vec<Definition
     add_changes_to_parts(index, &mut history)?;
     history.sort_by_cached_key(|&id| run_order(index, id));
     history.dedup();
+    // A file of triggers that is run after the migrations may be in a folder that sorts before theirs.
+    let leading_parts = history.iter().take_while(|&&id| index.definition(id).kind == Kind::Variable).count();
+    history.rotate_left(leading_parts);
     Ok(history)
 }
 

@@ -58,8 +58,11 @@ END$$
 DELIMITER ;
 /*!50001 CREATE ALGORITHM=MERGE */ /*!50001 VIEW `names` AS select 1 */;
 RENAME TABLE users TO people;
+INSERT INTO people VALUES (-1,NULL,'a\');\nDROP TABLE no;'),(2,NOW(),'b'),
+(3,NULL,'c');
+DROP VIEW names;
 ";
-    check(text, "users:1-2 users:3-5 tidy:7-10 names:12-12 users:13-13 people:13-13");
+    check(text, "users:1-2 users:3-5 tidy:7-10 names:12-12 users:13-13 people:13-13 names:16-16");
 }
 
 #[test]

@@ -96,6 +96,34 @@ service Carts {
 }
 
 #[test]
+fn a_message_and_a_method_are_possibly_used_through_generated_code() {
+    check(
+        r#"
+//- api.proto
+message Memo {}
+service Memos {
+  rpc CreateMemo(Memo) returns (Memo); // @api.proto::Memo
+}
+//- server.py
+from gen import api_pb2
+
+class Server:
+    def CreateMemo(self, request):  # @Memos.CreateMemo?
+        return api_pb2.Memo()  # @api.proto::Memo?
+//- store.py
+from other import Memo
+
+def create_memo():
+    return Memo()
+
+create_memo()
+//- client.ts
+client.createMemo({}); // @Memos.CreateMemo?
+"#,
+    );
+}
+
+#[test]
 fn graphql_s_names_are_used_across_files_and_in_strings() {
     check(
         r#"

@@ -132,7 +132,8 @@ impl RoutineReader {
     /// No routine holds another, or a view. It may make a table, but not at the margin outside its body.
     fn is_past_end(&mut self, text: &str, tokens: &[Token<'_>], position: usize) -> bool {
         let Some(next) = Head::of(&tokens[position..]) else { return false };
-        if next.verb == Verb::Create && (next.object.holds_statements() || next.object == Object::View) {
+        let is_routine = matches!(next.verb, Verb::Create | Verb::Alter) && next.object.holds_statements();
+        if is_routine || next.verb == Verb::Create && next.object == Object::View {
             return true;
         }
         if !text[..tokens[position].start as usize].ends_with('\n') {

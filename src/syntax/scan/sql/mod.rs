@@ -117,7 +117,8 @@ impl<'a> SqlScanner<'a, '_> {
             }
         }
         while position < statement.len() {
-            let Some(name) = QualifiedName::at(statement, position).filter(|_| statement[position].is_name()) else {
+            let name = if statement[position].is_name() { QualifiedName::at(statement, position) } else { None };
+            let Some(name) = name else {
                 position += 1;
                 continue;
             };

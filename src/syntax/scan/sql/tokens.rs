@@ -79,6 +79,8 @@ pub(super) enum TokenKind {
     Semicolon,
     /// What ends any statement for the program that runs the file: `GO`, a `DELIMITER`, or a command of `psql`.
     Terminator,
+    /// Some of the rows after `VALUES`, on one line and with only literals in them. They are most of a dump.
+    Rows,
     Other,
 }
 
@@ -147,7 +149,7 @@ impl<'a> Tokenizer<'a> {
         let mut tokens: Vec<Token<'a>> = Vec::new();
         while let Some(lexeme) = lexer.next() {
             let start = lexer.span().start;
-            let (found, end) = self.read(lexeme.ok(), code, lexer.span(), tokens.last());
+            let (found, end) = self.read(lexeme.ok(), code, lexer.span(), &tokens);
             let (found, end) = match end {
                 Some(end) if !self.is_stray_quote(found, &code.as_bytes()[start..end]) => (found, end),
                 _ => (Found::Token(TokenKind::Other), recorder.end_of_unclosed(code, start)),
@@ -175,7 +177,7 @@ impl<'a> Tokenizer<'a> {
         lexeme: Option<Lexeme>,
         code: &'a str,
         span: Range<usize>,
-        previous: Option<&Token<'a>>,
+        tokens: &[Token<'a>],
     ) -> (Found, Option<usize>) {
         let token = |kind, end| (Found::Token(kind), end);
         if let Some(delimiter) = self.delimiter
@@ -216,11 +218,14 @@ impl<'a> Tokenizer<'a> {
                 token(TokenKind::Terminator, Some(line_end(code, span.start)))
             }
             Lexeme::Backslash => token(TokenKind::Other, whole),
-            Lexeme::Open => token(TokenKind::Open, whole),
+            Lexeme::Open => match self.rows_end(code, span.start, tokens) {
+                Some(end) => token(TokenKind::Rows, Some(end)),
+                None => token(TokenKind::Open, whole),
+            },
             Lexeme::Close => token(TokenKind::Close, whole),
             Lexeme::Dot => token(TokenKind::Dot, whole),
             Lexeme::Comma => token(TokenKind::Comma, whole),
-            Lexeme::Semicolon if previous.is_some_and(|previous| previous.is("stdin")) => {
+            Lexeme::Semicolon if tokens.last().is_some_and(|previous| previous.is("stdin")) => {
                 token(TokenKind::Terminator, Some(copied_rows_end(code, span.end)))
             }
             Lexeme::Semicolon => token(TokenKind::Semicolon, whole),
@@ -248,6 +253,37 @@ impl<'a> Tokenizer<'a> {
         self.is_mysql = true;
         self.delimiter = if delimiter == ";" { None } else { Some(delimiter) };
         Some(end)
+    }
+
+    /// If a row of literals starts at this bracket, this gives the end of the last such row on its line.
+    fn rows_end(&self, code: &str, start: usize, tokens: &[Token<'_>]) -> Option<usize> {
+        let follows_rows =
+            matches!(tokens, [.., rows, comma] if rows.kind == TokenKind::Rows && comma.kind == TokenKind::Comma);
+        if !follows_rows && !tokens.last()?.is("values") {
+            return None;
+        }
+        let mut end = None;
+        let mut is_in_row = false;
+        let mut position = start;
+        loop {
+            match code.as_bytes()[position..] {
+                [b'(', ..] if !is_in_row => is_in_row = true,
+                [b')', ..] if is_in_row => {
+                    is_in_row = false;
+                    end = Some(position + 1);
+                }
+                [b'\'', ..] if is_in_row && !self.doubts_quotes => {
+                    match quoted_end(code, position + 1, b'\'', self.is_mysql) {
+                        Some(string_end) => position = string_end - 1,
+                        None => return end,
+                    }
+                }
+                [b'N', b'U', b'L', b'L', ..] => position += 3,
+                [b'0'..=b'9' | b',' | b'.' | b' ' | b'N', ..] | [b'-', b'0'..=b'9', ..] => {}
+                _ => return end,
+            }
+            position += 1;
+        }
     }
 
     /// Outside MySQL, `#` is an operator or starts the name of a temporary table.
