@@ -11,7 +11,7 @@ use super::{Links, TreeIndex};
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId, Id, with_ids};
 use crate::input::role::Role;
-use crate::syntax::{Definition, Kind, Outline};
+use crate::syntax::{Definition, Kind, Language, Outline};
 
 /// The chance that PageRank's random walk follows an edge, and does not restart.
 const DAMPING: f32 = 0.7;
@@ -171,6 +171,8 @@ fn size_factor(outline: &Outline, definition: &Definition) -> f32 {
     let factor = match definition.kind {
         Kind::Class | Kind::Type => (1.0 + tokens / TYPE_SIZE_UNIT_TOKENS).sqrt(),
         Kind::Function => (FUNCTION_BASE + tokens / FUNCTION_SIZE_UNIT_TOKENS).sqrt(),
+        // These are a page's settings and elements, and many pages repeat them.
+        Kind::Variable if outline.language().is_some_and(Language::is_page) => 0.0,
         Kind::Variable if definition.parent.is_some() => FIELD_FACTOR,
         Kind::Variable | Kind::Macro => 1.0,
         Kind::Extension | Kind::Module | Kind::Section => 0.0,

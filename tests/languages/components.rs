@@ -78,13 +78,15 @@ fn a_script_may_be_tsx_and_one_in_another_language_is_text() {
 }
 
 #[test]
-fn a_page_without_code_is_plain_text() {
+fn a_page_that_is_generated_or_has_no_code_is_plain_text() {
     let minified = format!("<script>{}</script>", "var a=1;".repeat(100));
     let plain = [
         "<p onclick=\"save()\">Hello</p>",
         "<script src=\"https://example.com/a.js\"></script>",
         "<script src=\"{% static 'a.js' %}\"></script>",
         "<script type=\"application/ld+json\">{}</script>",
+        "<meta name=\"generator\" content=\"rustdoc\"><script>save()</script>",
+        "<!-- Book generated using mdBook --><script>save()</script>",
         &minified,
     ];
     for text in plain {
@@ -350,4 +352,11 @@ fn the_gate_finds_a_risky_call_in_a_script_and_in_a_handler() {
     );
     let run = tree.run(&["pack", "--stdout", "--deny", "risky-calls"]);
     assert!(run.stderr.contains("A.vue:1") && run.stderr.contains("A.vue:3"), "{}", run.stderr);
+}
+
+#[test]
+fn a_map_has_components_and_the_functions_of_a_page() {
+    let page = "<script>\nconst theme = 'light'\nfunction draw() {}\n</script>\n";
+    let map = Tree::new(&format!("//- a.html\n{page}//- Tag.vue\n<template><b /></template>\n")).stdout(&["map"]);
+    assert!(map.contains("<Tag>") && map.contains("function draw()") && !map.contains("theme"), "{map}");
 }
