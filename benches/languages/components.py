@@ -1,8 +1,13 @@
-"""Checks the edges and the uses of Vue and Svelte components.
+"""Checks Vue, Svelte and Astro components against their own compilers.
 
-Imports: each import of a component that the framework's compiler sees in another must be an edge. Set NODE_PATH to a
-`node_modules` that has `@vue/compiler-sfc` and `svelte`. The compilers resolve nothing, so a relative specifier is taken to
-mean the file at that path, and any other each component whose path ends with all but its first name.
+Set NODE_PATH to a `node_modules` that has `@vue/compiler-sfc`, `pug`, `postcss-scss`, `svelte` and `@astrojs/compiler`.
+
+Definitions: each function, type and variable that the compiler sees at the top of a script, and each method among Vue's
+options, must be a definition on that line. A file that the compiler takes must still parse without comments or bodies.
+
+Imports: each import of a component that the compiler sees in another must be an edge. The compilers resolve nothing, so a
+relative specifier is taken to mean the file at that path, and any other each component whose path ends with all but its
+first name.
 
 Tags: `uses` of some random components must list each line on which a pattern finds their tags, in either spelling. A line
 in a comment does not count. Nor does one in a file that imports the name from a module that is not the component.
@@ -13,13 +18,15 @@ import posixpath
 import random
 import re
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import harness
+from definitions import GOAL
+from reparse import MODES, rejected, shown
 
-EXTENSIONS = (".vue", ".svelte")
+EXTENSIONS = (".vue", ".svelte", ".astro")
 LEAST_RECALL = 0.98
 COMMENT = re.compile(r"<!--.*?-->|^\s*/\*.*?\*/|^\s*//[^\n]*", re.DOTALL | re.MULTILINE)
 
@@ -36,23 +43,45 @@ def meanings(importer: str, specifier: str, components: list[str]) -> set[str]:
     return {component for component in components if is_alias and f"/{component}".endswith(endings)}
 
 
-def check_imports(tree: Path, components: list[str], edges: set[tuple[str, str]], verbose: bool) -> bool:
-    script = Path(__file__).with_name("component_imports.cjs").resolve()
-    with tempfile.NamedTemporaryFile("w") as listing:
-        json.dump(components, listing)
-        listing.flush()
-        imports: dict[str, list[str] | None] = json.loads(harness.output("node", script, listing.name, cwd=tree))
+def compile_all(paths: list[Path]) -> list[dict[str, Any]]:
+    return list(harness.records(["node", Path(__file__).with_name("component_compilers.cjs")], paths))
+
+
+def definitions_in(paths: list[Path]) -> list[Any]:
+    return [record["definitions"] for record in compile_all(paths)]
+
+
+def check_definitions(target: Path, tree: Path, compiled: dict[str, Any], verbose: bool) -> bool:
+    taken = [path for path in compiled if compiled[path]["definitions"] is not None]
     expected = found = 0
-    for importer, specifiers in imports.items():
-        for specifier in sorted(set(specifiers or [])):
+    for path, outline in zip(taken, harness.outlines(target, [tree / path for path in taken]), strict=True):
+        ours = {(definition["name"], definition["name_line"]) for definition in outline["definitions"]}
+        for name, line in compiled[path]["definitions"]:
+            expected += 1
+            found += (name, line) in ours
+            if verbose and (name, line) not in ours:
+                print(f"  missing {path}:{line} {name}")
+    broken: set[str] = set()
+    for mode in MODES:
+        texts = shown(target, tree, mode)
+        broken |= rejected(definitions_in, {path: texts[path] for path in taken})
+    print(f"{tree}: {found} of {expected} definitions;", end=" ")
+    print(f"the compiler takes {len(taken)} of {len(compiled)} files, and {len(broken)} break", *sorted(broken))
+    return found >= GOAL * expected and not broken
+
+
+def check_imports(tree: Path, compiled: dict[str, Any], edges: set[tuple[str, str]], verbose: bool) -> bool:
+    components = list(compiled)
+    expected = found = 0
+    for importer, record in compiled.items():
+        for specifier in sorted(set(record["imports"] or [])):
             targets = meanings(importer, specifier, components) - {importer}
             is_edge = any((importer, target) in edges for target in targets)
             expected += bool(targets)
             found += is_edge
             if verbose and targets and not is_edge:
                 print("  missing", importer, "->", specifier)
-    unread = sum(specifiers is None for specifiers in imports.values())
-    print(f"{tree}: {found} of {expected} imports are edges; the compiler read all but {unread} of {len(imports)} files")
+    print(f"{tree}: {found} of {expected} imports are edges")
     return found >= LEAST_RECALL * expected
 
 
@@ -107,7 +136,9 @@ def main() -> None:
         graph = harness.graph(args.target, tree)
         components = [file["path"] for file in graph["files"] if file["path"].endswith(EXTENSIONS)]
         edges = {(edge["from"], edge["to"]) for edge in graph["edges"] if edge["kind"] == "import"}
-        has_passed &= check_imports(tree, components, edges, args.verbose)
+        compiled = dict(zip(components, compile_all([tree / path for path in components]), strict=True))
+        has_passed &= check_definitions(args.target, tree, compiled, args.verbose)
+        has_passed &= check_imports(tree, compiled, edges, args.verbose)
         has_passed &= check_tags(args.target, tree, components, args.count)
     sys.exit(not has_passed)
 

@@ -3,6 +3,7 @@
 import json
 import sys
 import tempfile
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import harness
@@ -11,17 +12,32 @@ WHOLE = ("--stdout", "--format", "json", "--max-tokens", "1000000000", "--max-to
 MODES = (("--comments", "none"), ("--detail", "signatures"))
 
 
+def shown(target: Path, tree: Path, mode: tuple[str, str]) -> dict[str, str]:
+    """The text of each file, as a pack shows it."""
+    pack = json.loads(harness.output(target / "codebale", "pack", tree, *WHOLE, *mode))
+    parts = [part for chunk in pack.get("chunks", [pack]) for part in chunk["parts"]]
+    return {part["path"]: part["text"] for part in parts if "text" in part}
+
+
+def rejected(parse: Callable[[list[Path]], Sequence[object]], texts: dict[str, str]) -> set[str]:
+    """The paths of the texts for which another parser gives None."""
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [Path(folder, f"{number}{Path(path).suffix}") for number, path in enumerate(texts)]
+        for path, text in zip(paths, texts.values(), strict=True):
+            path.write_text(text, encoding="utf-8")
+        return {path for path, result in zip(texts, parse(paths), strict=True) if result is None}
+
+
 def errors(target: Path, tree: Path, mode: tuple[str, str]) -> dict[str, int]:
     """The parse errors in each file of code, as a pack shows it."""
-    pack = json.loads(harness.output(target / "codebale", "pack", tree, *WHOLE, *mode))
-    parts = [part for chunk in pack.get("chunks", [pack]) for part in chunk["parts"] if "text" in part]
+    texts = shown(target, tree, mode)
     with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, part["path"]) for part in parts]
-        for path, part in zip(paths, parts, strict=True):
+        paths = [Path(folder, path) for path in texts]
+        for path, text in zip(paths, texts.values(), strict=True):
             path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(part["text"], encoding="utf-8")
-        outlines = zip(parts, harness.outlines(target, paths), strict=True)
-        return {part["path"]: outline["errors"] for part, outline in outlines if outline["errors"] is not None}
+            path.write_text(text, encoding="utf-8")
+        outlines = zip(texts, harness.outlines(target, paths), strict=True)
+        return {path: outline["errors"] for path, outline in outlines if outline["errors"] is not None}
 
 
 def main() -> None:

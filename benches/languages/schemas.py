@@ -11,24 +11,23 @@ CSS, SCSS   `npm install postcss postcss-scss`, with NODE_PATH set to that `node
 """
 
 import collections
-import json
 import re
 import subprocess
 import sys
-import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 import harness
 from definitions import CTAGS, GOAL
-from reparse import MODES, WHOLE
+from reparse import MODES, rejected, shown
 
 # The names that a file defines, once for each definition, or None if the parser rejects the file.
 Names = list[str] | None
 CTAGS_SQL_KINDS = {"table", "view", "function", "procedure", "trigger", "index", "domain"}
 CTAGS_PROTOBUF_KINDS = {"message", "enum", "service", "rpc"}
+CREATES_OR_ALTERS = re.compile(r"\s*(/\*!\d+\s*)?(create|alter)\b[^#]*$", re.IGNORECASE)
 # PostgreSQL cuts a longer name short.
 LONGEST_NAME = 63
 # For each of PostgreSQL's statements that define something, where its name is.
@@ -69,13 +68,13 @@ def other_sql(path: Path) -> list[str]:
     """Ctags takes a temporary table for a definition, and the `IF` of `IF NOT EXISTS` for a trigger's name."""
     tags = [tag for tag in harness.records([*CTAGS, "--language-force=SQL"], [path]) if tag["kind"] in CTAGS_SQL_KINDS]
     lines = read(path).split("\n")
-    created = [tag for tag in tags if re.match(r"\s*(/\*!\d+\s*)?(create|alter)\b[^#]*$", lines[tag["line"] - 1], re.I)]
+    created = [tag for tag in tags if CREATES_OR_ALTERS.match(lines[tag["line"] - 1])]
     return [tag["name"].strip("[]`") for tag in created if tag["name"].lower() != "if"]
 
 
 def protobuf(path: Path) -> Names:
     """protoc reports a syntax error before it looks for any import or name."""
-    command = [sys.executable, "-m", "grpc_tools.protoc", "-I", path.parent, "-o", "/dev/null", path.name]
+    command = [sys.executable, "-m", "grpc_tools.protoc", "-I", str(path.parent), "-o", "/dev/null", path.name]
     errors = subprocess.run(command, capture_output=True, text=True, check=False).stderr
     if re.search(r": (Expected|Missing|Reached end|Unmatched|End-of-file)", errors):
         return None
@@ -140,19 +139,6 @@ def missing(expected: list[str], outline: dict[str, Any]) -> list[str]:
     return list((collections.Counter(name.lower()[:LONGEST_NAME] for name in expected) - found).elements())
 
 
-def shown(target: Path, tree: Path, mode: Iterable[str]) -> dict[str, str]:
-    pack = json.loads(harness.output(target / "codebale", "pack", tree, *WHOLE, *mode))
-    return {part["path"]: part["text"] for chunk in pack.get("chunks", [pack]) for part in chunk["parts"]}
-
-
-def rejected(language: str, texts: dict[str, str]) -> set[str]:
-    with tempfile.TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{number}{Path(path).suffix}") for number, path in enumerate(texts)]
-        for path, text in zip(paths, texts.values(), strict=True):
-            path.write_text(text, encoding="utf-8")
-        return {path for path, names in zip(texts, PARSERS[language](paths), strict=True) if names is None}
-
-
 def check(target: Path, tree: Path, verbose: bool) -> bool:
     whole = shown(target, tree, ("--comments", "all"))
     reduced = [shown(target, tree, mode) for mode in MODES]
@@ -172,7 +158,7 @@ def check(target: Path, tree: Path, verbose: bool) -> bool:
                 print(f"  {path}: {' '.join(absent)}")
         broken: set[str] = set()
         for texts in reduced:
-            broken |= rejected(language, {path: texts[path] for path in taken if texts[path] != whole[path]})
+            broken |= rejected(parse, {path: texts[path] for path in taken if texts[path] != whole[path]})
         if total:
             print(f"{tree} {language}: {total - lost} of {total}, {1 - lost / total:.2%};", end=" ")
             print(f"its parser takes {len(taken)} of {len(paths)} files, and {len(broken)} break", *sorted(broken))
