@@ -120,3 +120,15 @@ fs.writeFileSync('a', 'b');
     let index = Index::of(&tree.root).unwrap();
     assert_eq!(places, index.paths().map(|path| format!("{path}:2")).collect::<Vec<_>>());
 }
+
+#[test]
+fn an_empty_file_in_any_language_is_packed() {
+    let extensions = "astro c cpp cs css dart ex go graphql html java js kt lua php proto py rb rs scala scss sh sql svelte \
+                      swift tf ts tsx vue";
+    let tree = Tree::new("");
+    for extension in extensions.split(' ') {
+        tree.write(format!("a.{extension}"), "");
+    }
+    let pack = tree.stdout(&["pack", "--stdout"]);
+    assert_eq!(pack.matches("(empty)").count(), extensions.split(' ').count(), "{pack}");
+}

@@ -34,7 +34,8 @@ pub(in crate::syntax) fn outline(language: &Language, text: &Text) -> Result<Out
     let mut masked = grammar.masked(text);
     comment_runs::join(&mut masked, text, grammar.line_comment);
     let parsed = Parsed::new(language, text, &masked)?;
-    if parsed.errors.is_empty() {
+    // Some grammars take an empty file for an error, which is then on no line.
+    if parsed.errors.is_empty() || text.is_empty() {
         return Ok(parsed.outline);
     }
     Ok(damage::contain(language, text, &masked, parsed).outline)
