@@ -95,8 +95,21 @@ fn cmake_name(index: &TreeIndex) -> Option<String> {
 fn readme_title(index: &TreeIndex) -> Option<String> {
     let text = text_of(index, "README.md")?;
     let first_heading = text.lines().take(MOST_LINES_BEFORE_TITLE).find(|line| line.starts_with(['#', '`']))?;
-    let title = first_heading.strip_prefix("# ")?.split(['[', '!', '<', ':']).next()?.split(" - ").next()?.trim();
+    let title = without_leading_logo(first_heading.strip_prefix("# ")?)
+        .split(['[', '!', '<', ':'])
+        .next()?
+        .split(" - ")
+        .next()?
+        .trim();
     if title.split(' ').count() <= MOST_WORDS_IN_TITLE { Some(title.to_owned()) } else { None }
+}
+
+fn without_leading_logo(title: &str) -> &str {
+    let closing = if title.starts_with("![") { ')' } else { '>' };
+    match title.split_once(closing) {
+        Some((_, rest)) if title.starts_with("![") || title.starts_with("<img") => rest,
+        _ => title,
+    }
 }
 
 /// The value on the first line that starts with this key, without its quotes.

@@ -77,10 +77,11 @@ fn a_readme_in_restructured_text_or_a_manifest_describes_the_project() {
 #[test]
 fn only_a_main_function_that_starts_a_program_is_an_entry_point() {
     let tree = Tree::new(
-        "//- song.go\npackage song\nfunc (s Song) Main() {}\n//- cmd/play.go\npackage main\nfunc main() {}
+        "//- song.go\npackage song\nfunc (s Song) Main() {}\n//- cmd/main.go\npackage main\nfunc main() {}
+//- cmd/docs.go\npackage main\nfunc main() {}
 //- cli/src/runtime.rs\npub fn main() {}\n//- cli/src/main.rs\nfn main() {}\n//- core/src/lib.rs\nmod a;\n",
     );
-    check(&tree.stdout(&["map"]), &["Entry points:\n\n```\ncmd/play.go\ncli/src/main.rs\n```"], &[]);
+    check(&tree.stdout(&["map"]), &["Entry points:\n\n```\ncmd/main.go\ncli/src/main.rs\n```"], &[]);
 }
 
 #[test]
@@ -92,4 +93,15 @@ Its main features are:\n- Orders by telephone
     );
     let description = "> Shop is a store for bread. Its main features are: Orders by telephone\n";
     check(&tree.stdout(&["map"]), &[description, "# A kind of bread, e.g. rye\n"], &[]);
+}
+
+#[test]
+fn a_record_comes_before_a_view_or_a_helper_with_as_many_users() {
+    let tree = Tree::new(
+        "//- a/Button.tsx\nexport function Button() { return <A><B/><C/><D/><E/></A>; }
+//- b/utils/pad.ts\nexport function pad() { return a(b(c(d(e)))); }\n//- c/order.ts\nexport interface Order {}
+//- d/page.ts\nimport { Button } from '../a/Button';\nimport { pad } from '../b/utils/pad';
+import { Order } from '../c/order';\n",
+    );
+    check(&tree.stdout(&["map"]), &["```\nc/order.ts\n  export interface Order"], &[]);
 }

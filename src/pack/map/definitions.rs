@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::description;
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId, Id, LocalId};
-use crate::base::paths::{folder_of, is_listed};
+use crate::base::paths::{extension_of, folder_of, is_listed};
 use crate::index::{LookupResult, TreeIndex};
 use crate::input::role::Role;
 use crate::pack::render::MappedDefinition;
@@ -42,6 +42,11 @@ const LESSER_FACTOR: f32 = 0.1;
 const UTILITY_FOLDERS: &[&str] =
     &["helper", "helpers", "log", "logger", "logging", "testutil", "util", "utilities", "utils"];
 const UTILITY_FACTOR: f32 = 0.4;
+/// The markup of a view names many things, which makes every button and table seem large.
+const VIEW_EXTENSIONS: &[&str] = &["astro", "jsx", "svelte", "tsx", "vue"];
+const VIEW_FACTOR: f32 = 0.3;
+/// This is added to the size of a type, since a record or an interface carries a design with few names.
+const BASE_SIZE_OF_TYPE: usize = 40;
 
 /// A method is an accessor only if its body has at most this many bytes, and at most this many lines.
 const LONGEST_ACCESSOR_BYTES: u32 = 120;
@@ -56,6 +61,8 @@ const ROUTINE_METHODS: &[&str] = &[
 const CONSTRUCTOR_NAMES: [&str; 2] = ["constructor", "initialize"];
 /// A type that has no docs is described by this many of its members.
 const MOST_MEMBERS_NAMED: usize = 4;
+/// A type's members are sought among this many definitions after it, which keeps the work linear.
+const MOST_DEFINITIONS_SEARCHED: usize = 1_000;
 
 struct WeightedDefinition {
     id: DefinitionId,
@@ -120,7 +127,11 @@ fn by_weight(index: &TreeIndex, most_used_first: Vec<DefinitionId>) -> Vec<Defin
         if !names.insert(outline.str(definition.name)) || index.file(id.file).role() != Role::Source {
             weight *= LESSER_FACTOR;
         }
-        if folder_of(index.file(id.file).path()).split('/').any(|name| is_listed(name, UTILITY_FOLDERS)) {
+        let path = index.file(id.file).path();
+        if is_listed(extension_of(path), VIEW_EXTENSIONS) {
+            weight *= VIEW_FACTOR;
+        }
+        if folder_of(path).split('/').any(|name| is_listed(name, UTILITY_FOLDERS)) {
             weight *= UTILITY_FACTOR;
         }
         weighted.push(WeightedDefinition { id, weight });
@@ -139,13 +150,19 @@ fn by_weight(index: &TreeIndex, most_used_first: Vec<DefinitionId>) -> Vec<Defin
 }
 
 /// The number of names that a definition uses outside its shortest methods. So a table, a drawing or a class of getters
-/// is small however long it is.
+/// is small however long it is. A type's methods count for it even if they stand beside it, as in Go and Rust.
 fn size_of(outline: &Outline, id: LocalId) -> usize {
     let lines = outline.definition(id).lines;
     let mut size = outline.mentions_on(lines).count();
     for member in outline.definitions[id.index() + 1..].iter().take_while(|member| lines.covers(member.lines)) {
         if member.kind == Kind::Function && has_short_body(member) {
             size = size.saturating_sub(outline.mentions_on(member.lines).count());
+        }
+    }
+    if outline.definition(id).kind.is_type() {
+        size += BASE_SIZE_OF_TYPE;
+        for member in members_of(outline, id).into_iter().filter(|member| !lines.covers(member.lines)) {
+            size += outline.mentions_on(member.lines).count();
         }
     }
     size
@@ -182,12 +199,14 @@ fn is_accessor(outline: &Outline, method: &Definition) -> bool {
     if method.body.is_empty() || !is_short {
         return false;
     }
-    let has_prefix = ACCESSOR_PREFIXES.iter().any(|prefix| {
-        let is_start = name.get(..prefix.len()).is_some_and(|start| start.eq_ignore_ascii_case(prefix));
-        is_start && name[prefix.len()..].starts_with(|next: char| next == '_' || next.is_uppercase())
-    });
+    let has_prefix = ACCESSOR_PREFIXES.iter().any(|prefix| starts_with_word(name, prefix));
     let takes_nothing = ["()", "(self)", "(&self)", "(&mut self)"].iter().any(|empty| after_name.starts_with(empty));
     has_prefix || takes_nothing || signature.starts_with("set ")
+}
+
+fn starts_with_word(name: &str, word: &str) -> bool {
+    let is_start = name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word));
+    is_start && name[word.len()..].starts_with(|next: char| next == '_' || next.is_uppercase())
 }
 
 /// The first sentence of a definition's docs. A type that has none is described by its largest methods, and
@@ -201,7 +220,8 @@ fn remark_on(index: &TreeIndex, id: DefinitionId) -> Result<String> {
     if let Some(sentence) = description::of_definition(index, id)? {
         return Ok(sentence);
     }
-    if !definition.kind.is_type() {
+    // A component's signature has its props, and its other members are only its inner state.
+    if !definition.kind.is_type() || outline.component.is_some() {
         return Ok(String::new());
     }
     let mut members = members_of(outline, id.local);
@@ -210,7 +230,11 @@ fn remark_on(index: &TreeIndex, id: DefinitionId) -> Result<String> {
     for name in members.into_iter().map(|member| outline.str(member.name)) {
         let is_constructor =
             name == outline.str(definition.name) || CONSTRUCTOR_NAMES.contains(&name) || name.starts_with('_');
-        if names.len() < MOST_MEMBERS_NAMED && !is_constructor && !names.contains(&name) {
+        if names.len() < MOST_MEMBERS_NAMED
+            && !is_constructor
+            && !starts_with_word(name, "set")
+            && !names.contains(&name)
+        {
             names.push(name);
         }
     }
@@ -225,5 +249,5 @@ fn members_of(outline: &Outline, id: LocalId) -> Vec<&Definition> {
         let is_method = member.kind == Kind::Function && member.is_tool && !is_detail(outline, member);
         outline.str(owner) == name && (is_method || member.kind == Kind::Variable)
     };
-    outline.definitions[id.index()..].iter().filter(is_member).collect()
+    outline.definitions[id.index()..].iter().take(MOST_DEFINITIONS_SEARCHED).filter(is_member).collect()
 }

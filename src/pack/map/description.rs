@@ -74,7 +74,7 @@ fn introduction(paragraphs: &[Paragraph]) -> String {
             continue;
         }
         if !text.is_empty() {
-            text.push_str(if text.ends_with(['.', ':', '!', '?', '。', '：']) { " " } else { "; " });
+            text.push_str(if text.ends_with(['.', ',', ':', '!', '?', '。', '：']) { " " } else { "; " });
         }
         text.push_str(&paragraph.text);
     }
@@ -97,7 +97,11 @@ fn has_introducing_heading(paragraph: &Paragraph) -> bool {
 pub(super) fn of_folder(index: &TreeIndex, folder: &str, files: &[FileId]) -> Result<Option<String>> {
     let name_of_file = |file: FileId| name_of(index.file(file).path());
     for &file in files.iter().filter(|&&file| is_package_manifest(name_of_file(file))) {
-        if let Some(sentence) = index.text(index.file(file))?.lines().find_map(description_in_manifest) {
+        // In Gradle, an indented description is that of a task.
+        let is_gradle = name_of_file(file).contains(".gradle");
+        let text = index.text(index.file(file))?;
+        let mut lines = text.lines().filter(|line| !(is_gradle && line.starts_with([' ', '\t'])));
+        if let Some(sentence) = lines.find_map(description_in_manifest) {
             return Ok(Some(sentence));
         }
     }
@@ -111,7 +115,10 @@ pub(super) fn of_folder(index: &TreeIndex, folder: &str, files: &[FileId]) -> Re
         }
     }
     let Some(&readme) = files.iter().find(|&&file| is_root_readme(name_of_file(file))) else { return Ok(None) };
-    Ok(paragraphs(&index.text(index.file(readme))?).first().and_then(|paragraph| first_sentence(&paragraph.text)))
+    match paragraphs(&index.text(index.file(readme))?).first() {
+        Some(paragraph) if !paragraph.is_item => Ok(first_sentence(&paragraph.text)),
+        _ => Ok(None),
+    }
 }
 
 /// The value of a line such as `description = "…"`, `"description": "…",` or `<description>…</description>`.

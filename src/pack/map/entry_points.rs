@@ -72,6 +72,7 @@ fn entry_files(index: &TreeIndex) -> Result<Vec<String>> {
         let path = index.file(file).path();
         if let Some(kind) = kind_of_entry(path, overview.has_main_function(file))
             && overview.tokens_of(file) > 0
+            && !is_beside_main_of_go_package(index, path)
         {
             entries.push((kind, depth_in_project(path), Reverse(overview.tokens_of(file)), path));
         }
@@ -81,6 +82,13 @@ fn entry_files(index: &TreeIndex) -> Result<Vec<String>> {
         entries.retain(|(kind, ..)| *kind < EntryKind::PackageInterface);
     }
     Ok(entries.into_iter().take(MOST_FILES).map(|(.., path)| path.to_owned()).collect())
+}
+
+/// A Go package is one program. Any other `main` in it is built only with some tag, as for writing docs.
+fn is_beside_main_of_go_package(index: &TreeIndex, path: &str) -> bool {
+    let name = name_of(path);
+    let main_path = format!("{}main.go", &path[..path.len() - name.len()]);
+    name.ends_with(".go") && name != "main.go" && index.find(&main_path).is_some()
 }
 
 fn kind_of_entry(path: &str, has_main_function: bool) -> Option<EntryKind> {
