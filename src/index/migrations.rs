@@ -10,7 +10,7 @@ use super::{FileSet, TreeIndex};
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId};
 use crate::base::paths::{folder_of, name_of};
-use crate::syntax::{DIRECTION, Kind, RENAMED_FROM};
+use crate::syntax::{DIRECTION, Kind, RENAMING};
 
 /// A file whose name ends with one of these words undoes a migration, as `down.sql` and `3_users.down.sql` do.
 const UNDOING_WORDS: [&str; 4] = ["down", "rollback", "revert", "undo"];
@@ -122,8 +122,15 @@ fn name_before(index: &FileSet, id: DefinitionId) -> Option<&str> {
     if definition.kind == Kind::Extension {
         return None;
     }
-    let renaming = index.outline(id.file).facts(RENAMED_FROM).find(|fact| fact.line == definition.name_line)?;
-    Some(renaming.text)
+    for fact in index.outline(id.file).facts(RENAMING) {
+        if fact.line == definition.name_line
+            && let Some((old, new)) = fact.text.split_once('\n')
+            && new == index.definition_name(id)
+        {
+            return Some(old);
+        }
+    }
+    None
 }
 
 /// Whether a statement is in a file that undoes a migration, or in the half of a file that does.

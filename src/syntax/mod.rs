@@ -38,6 +38,6 @@ pub(crate) use self::parse::{CallSpans, ParsedCalls, calls};
 pub use self::parse::{Probe, set_parser_allocator};
 pub(crate) use self::region::{CommentMarks, Component, Region, RegionKind};
 pub(crate) use self::rules::Rules;
-pub(crate) use self::scan::{DIRECTION, RENAMED_FROM};
+pub(crate) use self::scan::{DIRECTION, RENAMING};
 pub(crate) use self::statements::{Directive, Fact, Import};
 pub(crate) use self::symbol::{Symbol, SymbolList, TypeHint, Usage};

@@ -102,6 +102,29 @@ INSERT INTO [dbo].[User] VALUES (1, N'a')
 }
 
 #[test]
+fn a_placeholder_before_a_name_is_passed_over() {
+    let placeholders =
+        ["{{ index .Options \"Namespace\" }}.", "${flyway:defaultSchema}.", "{prefix}", "$(Schema).", "%PREFIX%"];
+    for placeholder in placeholders {
+        let create = format!("CREATE TABLE {placeholder}users (id int);");
+        let alter = format!("ALTER TABLE {placeholder}users ADD age int;");
+        let tree = Tree::new(&format!("//- 1.sql\n{create}\n//- 2.sql\n{alter}\n"));
+        assert_eq!(statements(&tree, &["read", "users"]), [create, alter]);
+        assert!(tree.stdout(&["uses", "users"]).contains("1 certain"), "{placeholder}");
+    }
+    check("CREATE TABLE {{ .name }} AS SELECT 1;\nCREATE VIEW a AS SELECT b %C% d;\n", "a:2-2");
+}
+
+#[test]
+fn one_statement_may_rename_several_tables() {
+    let history = ["CREATE TABLE fresh (id int);", "RENAME TABLE old TO older, fresh TO live;"];
+    let tree =
+        Tree::new(&format!("//- 1.sql\nCREATE TABLE old (id int);\n{}\n//- 2.sql\n{}\n", history[0], history[1]));
+    assert_eq!(statements(&tree, &["read", "live"]), history);
+    assert_eq!(statements(&tree, &["read", "2.sql::live"]), history[1..]);
+}
+
+#[test]
 fn a_mistake_costs_only_its_own_statement() {
     for mistake in ["(", "'", "\"", "$$", "/*", "BEGIN"] {
         let text =

@@ -13,7 +13,8 @@ static SQL: LazyLock<Regex> = LazyLock::new(|| {
         r#"(?ix) (?: table | view | function | proc(?:edure)? | aggregate | event | package | trigger | index | policy
                    | rule | type | domain | sequence | synonym | schema | rename )
            \s+ (?: (?: if | not | exists | concurrently | to | as ) \s+ )*
-           (?: (?: [\w.] | "[^"\n]*" | `[^`\n]*` | '[^'\n]*' | \[[^\]\n]*\] )+ (?: \s+ (?: rename \s+ )? to \s+ \S+ | \s+ rename \s+ \S+ )? )"#,
+           (?: \{\{[^{}\n]*\}\} | \$\(\w+\) | [\w.$%@{}:-] | "[^"\n]*" | `[^`\n]*` | '[^'\n]*' | \[[^\]\n]*\] )+
+           (?: \s+ (?: rename \s+ )? to \s+ [^\s,]+ (?: \s* , \s* \S+ \s+ to \s+ [^\s,]+ )* | \s+ rename \s+ \S+ )?"#,
     )
 });
 static STYLES: LazyLock<Regex> =

@@ -15,8 +15,9 @@ use self::recorder::Recorder;
 use super::{Language, Outline};
 use crate::base::text::Text;
 
-/// The key of the fact that gives the old name of what an SQL statement renames. It is on the line of the new name.
-pub(crate) const RENAMED_FROM: &str = "renamed_from";
+/// The key of the fact that an SQL statement renames something. It has the old name, a newline and the new name, and is
+/// on the line of the new one.
+pub(crate) const RENAMING: &str = "renaming";
 /// The key of the fact that says whether the SQL below it applies a migration (`up`) or undoes it (`down`).
 pub(crate) const DIRECTION: &str = "direction";
 

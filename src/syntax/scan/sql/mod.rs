@@ -7,7 +7,7 @@
 //! | `CREATE` of an index, a trigger or a policy | A variable, whose owner is its table |
 //! | `ALTER`, `DROP` and `COMMENT ON` | An extension, with the name of what it changes |
 //!
-//! A statement that renames something also defines the new name, and gives the fact [`RENAMED_FROM`].
+//! A statement that renames something also defines the new name, and gives the fact [`RENAMING`].
 
 mod extent;
 mod head;
@@ -19,7 +19,7 @@ use self::extent::{Extent, extent_of};
 use self::head::{Head, Object, QualifiedName, Verb};
 use self::tokens::{Token, TokenKind, Tokenizer};
 use super::recorder::{Recorder, Scanned, starts_line};
-use super::{DIRECTION, RENAMED_FROM};
+use super::{DIRECTION, RENAMING};
 use crate::base::span::ByteSpan;
 use crate::base::text::Text;
 use crate::syntax::Kind;
@@ -170,10 +170,15 @@ impl<'a> SqlScanner<'a, '_> {
         };
         self.recorder.add_definition(definition(kind, name, owner));
 
-        if let Some(new_name) = new_name(statement, head) {
-            self.recorder.add_definition(definition(kind_of(head.object), new_name, name.qualifier));
-            self.recorder.add_fact(RENAMED_FROM, name.last.name(), new_name.last.start);
-        } else if head.verb == Verb::Drop {
+        for (position, Renaming { old, new }) in renamings(statement, head).into_iter().enumerate() {
+            if position > 0 {
+                self.recorder.add_definition(definition(kind, old, old.qualifier));
+                self.add_mention(old);
+            }
+            self.recorder.add_definition(definition(kind_of(head.object), new, old.qualifier));
+            self.recorder.add_fact(RENAMING, &format!("{}\n{}", old.last.name(), new.last.name()), new.last.start);
+        }
+        if head.verb == Verb::Drop {
             for other in later_names_in_list(statement, name) {
                 self.recorder.add_definition(definition(kind, other, other.qualifier));
                 self.add_mention(other);
@@ -256,6 +261,27 @@ fn table_of<'a>(statement: &[Token<'a>], head: Head<'a>) -> Option<QualifiedName
     let on = head.length + statement.get(head.length..)?.iter().position(|token| token.is("on"))?;
     let is_rule = statement.get(on + 2).is_some_and(|token| token.is("to")) && statement[on - 1].is("as");
     QualifiedName::after_conditions(statement, if is_rule { on + 3 } else { on + 1 })
+}
+
+struct Renaming<'a> {
+    old: QualifiedName<'a>,
+    new: QualifiedName<'a>,
+}
+
+/// There are several only in MySQL's `RENAME TABLE a TO b, c TO d`.
+fn renamings<'a>(statement: &[Token<'a>], head: Head<'a>) -> Vec<Renaming<'a>> {
+    let (Some(old), Some(new)) = (head.name, new_name(statement, head)) else { return Vec::new() };
+    let mut renamings = vec![Renaming { old, new }];
+    let mut end = new.end;
+    while statement.get(end).is_some_and(|token| token.kind == TokenKind::Comma)
+        && let Some(old) = QualifiedName::at(statement, end + 1)
+        && statement.get(old.end).is_some_and(|token| token.is("to"))
+        && let Some(new) = QualifiedName::at(statement, old.end + 1)
+    {
+        renamings.push(Renaming { old, new });
+        end = new.end;
+    }
+    renamings
 }
 
 /// The name in `ALTER TABLE a RENAME TO b`, `ALTER TABLE a RENAME b` or `RENAME TABLE a TO b`.

@@ -39,6 +39,9 @@ enum Lexeme {
     NameQuote,
     #[regex(r"(?-u)\[[A-Za-z_\x80-\xff][A-Za-z0-9_ $#@.\-\x80-\xff]*\]")]
     BracketedName,
+    /// What a migration tool fills in: `{{ .Schema }}`, `${schema}`, `{prefix}`, `$(Schema)`, `%PREFIX%` or `@extschema@`.
+    #[regex(r"(?-u)(\{\{[^{}\n]*\}\}|\$?\{[\w.:\-]*\}|\$\(\w+\)|%[A-Z_]+%|@extschema@)\.?")]
+    Placeholder,
     #[token("--")]
     LineComment,
     #[token("#")]
@@ -211,6 +214,9 @@ impl<'a> Tokenizer<'a> {
                 token(TokenKind::QuotedName, quoted_end(code, span.end, quote, self.is_mysql && quote == b'"'))
             }
             Lexeme::BracketedName => token(TokenKind::QuotedName, whole),
+            // One that stands for a schema or a prefix is passed over, so that the rest is taken for the name.
+            Lexeme::Placeholder if code[span.end..].starts_with(is_start_of_name) => (Found::Nothing, whole),
+            Lexeme::Placeholder => token(TokenKind::Other, whole),
             Lexeme::LineComment => (Found::Comment, Some(line_end(code, span.start))),
             Lexeme::BlockComment => (Found::Comment, self.comment_end(code, span.end)),
             Lexeme::VersionMark => (Found::Nothing, whole),
@@ -306,6 +312,10 @@ impl<'a> Tokenizer<'a> {
         }
         Some(start + memmem::find(inside, b"*/")? + 2)
     }
+}
+
+fn is_start_of_name(first: char) -> bool {
+    first.is_alphabetic() || matches!(first, '_' | '"' | '`' | '[')
 }
 
 fn nested_comment_length(inside: &[u8]) -> Option<usize> {
