@@ -6,11 +6,12 @@ Definitions: each function, type and variable that the compiler sees at the top 
 options, must be a definition on that line. A file that the compiler takes must still parse without comments or bodies.
 
 Imports: each import of a component that the compiler sees in another must be an edge. The compilers resolve nothing, so a
-relative specifier is taken to mean the file at that path, and any other each component whose path ends with all but its
-first name.
+relative specifier is taken to mean the file at that path, and any other the files nearest the root whose paths end with all
+but its first name.
 
 Tags: `uses` of some random components must list each line on which a pattern finds their tags, in either spelling. A line
-in a comment does not count. Nor does one in a file that imports the name from a module that is not the component.
+in a comment does not count. Nor does one in a file that imports the name from a module that is not the component, or
+has a constant with that name.
 """
 
 import json
@@ -31,16 +32,18 @@ LEAST_RECALL = 0.98
 COMMENT = re.compile(r"<!--.*?-->|^\s*/\*.*?\*/|^\s*//[^\n]*", re.DOTALL | re.MULTILINE)
 
 
-def meanings(importer: str, specifier: str, components: list[str]) -> set[str]:
-    """The components that a specifier may mean."""
+def meanings(importer: str, specifier: str, files: list[str]) -> set[str]:
+    """Those of the files that a specifier may mean."""
     is_relative = specifier.startswith(".")
     path = posixpath.normpath(f"{posixpath.dirname(importer)}/{specifier}") if is_relative else specifier
-    spellings = (path, f"{path}.vue", f"{path}/index.vue")
+    spellings = [path, *(f"{path}{index}.{suffix}" for index in ("", "/index") for suffix in ("vue", "js", "ts"))]
     if is_relative:
-        return set(spellings).intersection(components)
+        return set(spellings).intersection(files)
     is_alias = specifier.startswith(("@/", "~", "$")) or specifier.endswith(EXTENSIONS)
     endings = tuple(f"/{spelling.partition('/')[2]}" for spelling in spellings)
-    return {component for component in components if is_alias and f"/{component}".endswith(endings)}
+    found = [file for file in files if is_alias and f"/{file}".endswith(endings)]
+    least_depth = min((file.count("/") for file in found), default=0)
+    return {file for file in found if file.count("/") == least_depth}
 
 
 def compile_all(paths: list[Path]) -> list[dict[str, Any]]:
@@ -70,12 +73,13 @@ def check_definitions(target: Path, tree: Path, compiled: dict[str, Any], verbos
     return found >= GOAL * expected and not broken
 
 
-def check_imports(tree: Path, compiled: dict[str, Any], edges: set[tuple[str, str]], verbose: bool) -> bool:
-    components = list(compiled)
+def check_imports(tree: Path, compiled: dict[str, Any], graph: dict[str, Any], verbose: bool) -> bool:
+    files = [file["path"] for file in graph["files"]]
+    edges = {(edge["from"], edge["to"]) for edge in graph["edges"] if edge["kind"] == "import"}
     expected = found = 0
     for importer, record in compiled.items():
         for specifier in sorted(set(record["imports"] or [])):
-            targets = meanings(importer, specifier, components) - {importer}
+            targets = meanings(importer, specifier, files).intersection(compiled) - {importer}
             is_edge = any((importer, target) in edges for target in targets)
             expected += bool(targets)
             found += is_edge
@@ -101,6 +105,8 @@ def tags_of(component: str, texts: dict[str, str]) -> Iterator[tuple[str, int]]:
     for path, text in texts.items():
         imported = re.search(rf"import\s[^;'\"]*\b{name}\b[^;'\"]*['\"]([^'\"]+)", text)
         if imported and component not in meanings(path, imported[1], [component]):
+            continue
+        if re.search(rf"\bconst {name} = (?!.*\bimport\(|defineAsyncComponent)", text):
             continue
         for found in tag.finditer(text):
             yield path, text.count("\n", 0, found.start()) + 1
@@ -135,10 +141,9 @@ def main() -> None:
     for tree in args.trees:
         graph = harness.graph(args.target, tree)
         components = [file["path"] for file in graph["files"] if file["path"].endswith(EXTENSIONS)]
-        edges = {(edge["from"], edge["to"]) for edge in graph["edges"] if edge["kind"] == "import"}
         compiled = dict(zip(components, compile_all([tree / path for path in components]), strict=True))
         has_passed &= check_definitions(args.target, tree, compiled, args.verbose)
-        has_passed &= check_imports(tree, compiled, edges, args.verbose)
+        has_passed &= check_imports(tree, compiled, graph, args.verbose)
         has_passed &= check_tags(args.target, tree, components, args.count)
     sys.exit(not has_passed)
 

@@ -308,6 +308,20 @@ fn a_template_in_pug_folds_to_a_comment_of_pug() {
 }
 
 #[test]
+fn markup_is_not_folded_away_from_the_other_tag_of_a_pair() {
+    let request = Request { detail: Detail::Signatures, ..Request::default() };
+    let lines = "<p>The first line</p>\n<p>The second line</p>\n";
+    for script in ["  <script></script>\n", "<script></script>\n<script></script>\n"] {
+        for text in [format!("<Box>\n{lines}{script}</Box>\n"), format!("<Box>\n{script}{lines}</Box>\n")] {
+            assert_eq!(packed("A.svelte", &text, &request), [text.as_str()]);
+            assert_eq!(packed("A.astro", &text, &request), [text.as_str()]);
+        }
+    }
+    let after_pair = format!("<Box>\n  <script></script>\n</Box>\n<style></style>\n{lines}");
+    assert_eq!(packed("A.svelte", &after_pair, &request), [after_pair.replace(lines, "<!-- … -->\n")]);
+}
+
+#[test]
 fn a_focus_shows_the_element_around_a_use() {
     let tree = Tree::new("//- PriceTag.vue\n<template><b /></template>\n");
     tree.write("Carts.vue", large_component().replace("total7()\"", "total7()\" :round=\"roundUp\""));

@@ -28,9 +28,15 @@ pub(super) fn read_front_matter(scanner: &mut Scanner<'_>) {
         None => scanner.text.len()..scanner.text.len(),
     };
     scanner.position = closing.end;
-    let code = Program::default();
-    let block = Block { kind: RegionKind::Script, opening, closing: closing.into(), depth: 0, link: None, code };
-    scanner.document.blocks.push(block);
+    scanner.document.blocks.push(Block {
+        kind: RegionKind::Script,
+        opening,
+        closing: closing.into(),
+        depth: 0,
+        has_unpaired_tag: false,
+        link: None,
+        code: Program::default(),
+    });
 }
 
 pub(super) fn add_attribute(scanner: &mut Scanner<'_>, attribute: &Attribute<'_>) {

@@ -61,6 +61,8 @@ pub(super) struct Block {
     pub closing: ByteSpan,
     /// The number of elements that it stands in.
     pub depth: usize,
+    /// Whether it opens or closes an element that goes on outside it, as markup does around a script in `<svelte:head>`.
+    pub has_unpaired_tag: bool,
     /// The path in its `src` attribute.
     pub link: Option<Link>,
     /// Its expressions. A script is all code, and the scan leaves this empty for it.

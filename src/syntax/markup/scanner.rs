@@ -46,6 +46,7 @@ pub(super) struct Scanner<'a> {
     open_scopes: usize,
     /// The current run of markup, without any comments at either end.
     run: Option<ByteSpan>,
+    run_has_unpaired_tag: bool,
     /// The tag that last closed an element.
     pub closing_tag: ByteSpan,
     unclosed_braces: usize,
@@ -73,6 +74,7 @@ impl<'a> Scanner<'a> {
             open_counts: FxHashMap::default(),
             open_scopes: 0,
             run: None,
+            run_has_unpaired_tag: false,
             closing_tag: ByteSpan::default(),
             unclosed_braces: 0,
         }
@@ -241,6 +243,8 @@ impl<'a> Scanner<'a> {
         if let Some(depth) = self.depth_of(name) {
             self.close_down_to(depth);
             self.closing_tag = ByteSpan::from(start..self.position);
+        } else {
+            self.run_has_unpaired_tag = true;
         }
         self.add_tag_name(name_bytes);
     }
@@ -256,14 +260,17 @@ impl<'a> Scanner<'a> {
     /// Reads the rest of a script or a style sheet among other elements. It is a block of its own, unless that would
     /// cut a Vue template or a scope of the program in two.
     fn read_raw_element(&mut self, tag: &Tag<'_>) {
+        let is_in_element = !self.open.is_empty();
         // A block that is never closed must not cost a Svelte component its script.
         if self.dialect == Dialect::Svelte && self.text[..tag.bytes.start].ends_with('\n') {
             self.close_down_to(0);
         }
         let block = self.read_block(tag);
         if self.dialect != Dialect::Vue && self.open_scopes == 0 {
+            self.run_has_unpaired_tag |= is_in_element;
             self.end_run();
             self.document.blocks.push(block);
+            self.run_has_unpaired_tag = is_in_element;
             return;
         }
         self.extend_run(tag.bytes.start);
@@ -299,6 +306,7 @@ impl<'a> Scanner<'a> {
             opening: tag.bytes.clone().into(),
             closing,
             depth: self.open.len(),
+            has_unpaired_tag: false,
             link: path
                 .filter(|path| page::is_local_path(&self.text[path.clone()]))
                 .map(|path| Link { path: path.into(), is_classic_script }),
@@ -353,6 +361,7 @@ impl<'a> Scanner<'a> {
             opening: ByteSpan::new(run.start, run.start),
             closing: ByteSpan::new(run.end, run.end),
             depth: 0,
+            has_unpaired_tag: self.run_has_unpaired_tag,
             link: None,
             code: std::mem::take(&mut self.expressions),
         });

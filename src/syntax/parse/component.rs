@@ -45,7 +45,8 @@ pub(super) fn add_section(walk: &mut TreeWalk<'_>, block: &Block) {
         signature: if words.is_empty() { name } else { walk.outline.add_string(&words.join(" ")) },
         lines,
         header: walk.text.lines_of(block.opening),
-        body: block.inside(),
+        // Folding would leave the other tag of the pair alone.
+        body: if block.has_unpaired_tag { ByteSpan::default() } else { block.inside() },
         ..outside_script(walk, Kind::Section, name, block.opening.start)
     };
     add(walk, section);
