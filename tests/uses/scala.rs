@@ -40,6 +40,8 @@ class Store[T <: Sketch](kept: Cart) {{
     for (each <- carts) each.save() // @Cart.save
     carts.filter(_.total > 0).foreach(cart => cart.save()) // @Cart.save @Cart.total
     carts.foreach {{ _.save() }} // @Cart.save
+    carts.collect {{ case cart if ready => cart.save() }} // @Cart.save
+    carts(0).save() // @Cart.save
     any match {{ case draft: Sketch => draft.save() }} // @Draft.save
     println(s"${{kept.copy(total = 1)}}") // @Cart.total
   }}
@@ -79,6 +81,24 @@ class Hiding {
 }
 ",
     );
+}
+
+#[test]
+fn a_field_with_the_name_of_a_package_hides_it_only_inside_its_class() {
+    check(&format!(
+        "{MODELS}//- Shelf.scala
+package shop
+import models.Cart
+case class Shelf(models: Cart) {{
+  def keep = models.save() // @Cart.save @Draft.save!
+}}
+object Outer {{
+  object models {{ def save(): Unit = () }}
+  import models._
+  def keep = save() // @Outer.models.save
+}}
+"
+    ));
 }
 
 #[test]

@@ -181,7 +181,7 @@ impl Resolver for NamespaceResolver<'_> {
         if is_scala(self.index, file) {
             let modules = self
                 .relative_imports
-                .get_or_make(file, || modules_of_imports(&self.tree, outline, self.open_nodes(file)));
+                .get_or_make(file, || modules_of_imports(&self.tree, file, outline, self.open_nodes(file)));
             return modules.get(&import.module).copied().map(Route::direct);
         }
         let qualified_name = imported_namespace(outline, import);
