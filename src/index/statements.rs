@@ -91,7 +91,7 @@ fn scala_packages(text: &str) -> Vec<String> {
 fn elixir_modules(text: &str) -> Vec<String> {
     let mut modules = Vec::new();
     let mut enclosing: Vec<IndentedNamespace> = Vec::new();
-    for line in text.lines() {
+    for line in lines_outside_heredocs(text) {
         let code = line.trim_start();
         let indent = line.len() - code.len();
         let after_keyword = code.strip_prefix("defmodule").or_else(|| code.strip_prefix("defprotocol"));
@@ -106,6 +106,24 @@ fn elixir_modules(text: &str) -> Vec<String> {
         }
     }
     modules
+}
+
+/// Elixir's docs are heredocs, and their examples often define modules.
+fn lines_outside_heredocs(text: &str) -> Vec<&str> {
+    let mut lines = Vec::new();
+    let mut open_quotes: Option<&str> = None;
+    for line in text.lines() {
+        let mut code = line.trim();
+        match open_quotes {
+            None => lines.push(line),
+            Some(quotes) => {
+                let Some(after_heredoc) = code.strip_prefix(quotes) else { continue };
+                code = after_heredoc;
+            }
+        }
+        open_quotes = ["\"\"\"", "'''"].into_iter().find(|quotes| code.ends_with(quotes) && !code.starts_with('#'));
+    }
+    lines
 }
 
 fn joined(outer: &str, name: &str) -> String {

@@ -34,7 +34,7 @@ pub(crate) use self::library::LibraryType;
 pub(crate) use self::markup::{camel_case, component_name, directive_name, implied_words, pascal_case};
 pub(crate) use self::outline::Outline;
 pub(crate) use self::parse::masked_lines_with;
-pub(crate) use self::parse::{CallSpans, ParsedCalls, calls};
+pub(crate) use self::parse::{CallSpans, ParsedCalls, calls, words_in_template};
 pub use self::parse::{Probe, set_parser_allocator};
 pub(crate) use self::region::{CommentMarks, Component, Region, RegionKind};
 pub(crate) use self::rules::Rules;

@@ -104,6 +104,49 @@ end
 }
 
 #[test]
+fn a_call_or_a_tag_in_the_file_of_a_template_is_a_possible_use() {
+    check(
+        r#"//- lib/parts.ex
+defmodule Shop.Parts do
+  def button(assigns), do: assigns
+  def price(item), do: item
+end
+//- lib/page.html.heex
+<.button label="Buy" /> <!-- @button? -->
+<button>The price is {@price}</button>
+<b title={price(@item)}></b> <!-- @price? -->
+<Shop.Parts.button /> <!-- @button? @Shop.Parts? -->
+//- lib/mail.text.eex
+<%= price @item %> <!-- @price? -->
+<%= @item.price %> is the price of it.
+"#,
+    );
+}
+
+#[test]
+fn a_module_in_an_example_hides_no_other() {
+    check(
+        r#"//- lib/cart.ex
+defmodule Shop.Cart do
+  def save(cart), do: cart
+end
+//- lib/store.ex
+defmodule Shop.Store do
+  @moduledoc """
+      defmodule Shop.Example do
+      end
+  """
+  def run(cart), do: Shop.Cart.save(cart) # @Cart.save
+  defmodule Shelf do
+    def fill, do: 1
+  end
+  def stock, do: Shelf.fill() # @Shelf.fill
+end
+"#,
+    );
+}
+
+#[test]
 fn a_type_is_used_in_specifications_and_is_no_variable() {
     check(
         "//- cart.ex

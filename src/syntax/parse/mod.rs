@@ -39,6 +39,7 @@ pub(super) use self::kinds::{KindName, KindSet};
 pub(crate) use self::masks::masked_lines_with;
 pub(super) use self::parser::{ParserFn, PastLimit, parses_cleanly};
 pub use self::probe::Probe;
+pub(crate) use self::references::words_in_template;
 pub(super) use self::selector::Selector;
 pub(super) use self::signatures::{keep_header_with_body, write_signature_of};
 pub(super) use self::walk::outline;

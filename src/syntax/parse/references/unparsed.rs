@@ -51,7 +51,7 @@ pub(in crate::syntax::parse) fn words_after(text: &str, part: Range<usize>, mark
 
 /// The bytes of the names in a template that can only be code: a call such as `price(item)`, a tag such as `<.button>`,
 /// and each name of a path that starts with a module, such as `Shop.Cart.total`.
-pub(in crate::syntax::parse) fn words_in_template(text: &str, template: Range<usize>) -> Vec<Range<usize>> {
+pub(crate) fn words_in_template(text: &str, template: Range<usize>) -> Vec<Range<usize>> {
     let bytes = &text.as_bytes()[..template.end];
     let mut words = Vec::new();
     let mut module_end = None;
