@@ -132,3 +132,16 @@ fn an_empty_file_in_any_language_is_packed() {
     let pack = tree.stdout(&["pack", "--stdout"]);
     assert_eq!(pack.matches("(empty)").count(), extensions.split(' ').count(), "{pack}");
 }
+
+#[test]
+fn a_line_with_an_annotation_and_a_name_is_no_part_of_the_next_definition() {
+    let files = [
+        ("A.java", "class A {\n  @Test void a() {}\n  // Second.\n  void b() {}\n}\n"),
+        ("a.dart", "class A {\n  @override void a() {}\n  // Second.\n  void b() {}\n}\n"),
+        ("a.scala", "class A {\n  @inline def a = 1\n  // Second.\n  def b = 2\n}\n"),
+    ];
+    for (path, text) in files {
+        let lines: Vec<_> = definitions(path, text).into_iter().map(|found| found.lines).collect();
+        assert_eq!(lines, [[1, 5], [2, 2], [3, 4]], "{path}");
+    }
+}

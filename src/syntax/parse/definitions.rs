@@ -219,7 +219,13 @@ fn unnamed_definition(
 /// The lines of a definition, with the comments and decorations just above it.
 fn lines_with_trivia(walk: &mut TreeWalk<'_>, bytes: ByteSpan) -> LineSpan {
     let mut lines = walk.text.lines_of(bytes);
-    let with_trivia = walk.trivia.take_leading_lines(lines.start);
+    let mut with_trivia = walk.trivia.take_leading_lines(lines.start);
+    // A line such as `@inline def size = 1` starts with trivia, but belongs to the definition that is on it.
+    if let Some(previous) = walk.outline.definitions.last()
+        && (with_trivia..lines.start).contains(&previous.name_line)
+    {
+        with_trivia = previous.name_line + 1;
+    }
     // What stands above a line that also has the parent's name belongs to the parent.
     let parent = walk.scopes.current().definition;
     if parent.is_none_or(|parent| walk.outline.definition(parent).name_line != lines.start) {
