@@ -99,6 +99,14 @@ fn read_takes_a_name_as_it_is_defined() {
 }
 
 #[test]
+fn a_name_after_a_file_is_not_looked_for_in_the_folder_of_the_same_name() {
+    let tree = Tree::new("//- lib/cart.lua\nfunction save() end\n//- lib/cart/item.lua\nfunction save(item) end\n");
+    for target in ["lib/cart.lua::save", "cart.lua::save"] {
+        check(&tree.stdout(&["read", target]), &["save()"], &["save(item)"]);
+    }
+}
+
+#[test]
 fn read_calls_no_file_empty_that_is_not() {
     let tree = Tree::new("//- empty.py\n//- a.py\nx = 1\n");
     for target in ["a.py:0", "a.py:0-0"] {

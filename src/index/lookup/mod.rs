@@ -220,6 +220,11 @@ fn definitions_named(index: &TreeIndex, target: &str, files: &[FileId]) -> Resul
     let longest_name = found.iter().map(|&id| index.definition(id).name.len()).max();
     found.retain(|&id| Some(index.definition(id).name.len()) == longest_name);
 
+    // `cart.ex::save` means what is in that file, where there is one, and not in a folder called `cart`.
+    if found.iter().any(|&id| is_in_named_file(index, id, target)) {
+        found.retain(|&id| is_in_named_file(index, id, target));
+    }
+
     // `Cart.save` means the method of `Cart` itself, where there is one, and not that of a class inside it.
     if found.iter().any(|&id| is_directly_in(index, id, without_punctuation)) {
         found.retain(|&id| is_directly_in(index, id, without_punctuation));
@@ -305,6 +310,13 @@ fn is_named_by(index: &TreeIndex, id: DefinitionId, target: &str) -> bool {
     let owners = &qualified_name[..qualified_name.len() - name.len()];
     let enclosing_names = segments(index.file(id.file).path()).chain(segments(owners));
     is_subsequence(segments(qualifiers), enclosing_names)
+}
+
+/// Whether a target is written as `path::name`, with the path of a definition's file or the end of that.
+fn is_in_named_file(index: &TreeIndex, id: DefinitionId, target: &str) -> bool {
+    let Some((named, _)) = target.split_once("::") else { return false };
+    let path = index.file(id.file).path();
+    path == named || path_ends_with(path, named)
 }
 
 /// Whether the last of a target's qualifiers names what a definition is directly in: its owner, or else its file.
