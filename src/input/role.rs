@@ -212,7 +212,9 @@ pub fn holds_samples(path: &str) -> bool {
 /// Whether a file is the README at the root.
 pub fn is_root_readme(path: &str) -> bool {
     match path.split_once('.') {
-        Some((stem, extension)) => stem.eq_ignore_ascii_case("readme") && !extension.contains(['.', '/']),
+        Some((stem, extension)) => {
+            stem.eq_ignore_ascii_case("readme") && !extension.contains(['.', '/']) && !is_code_extension(extension)
+        }
         None => path.eq_ignore_ascii_case("readme"),
     }
 }

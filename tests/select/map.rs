@@ -105,3 +105,32 @@ import { Order } from '../c/order';\n",
     );
     check(&tree.stdout(&["map"]), &["```\nc/order.ts\n  export interface Order"], &[]);
 }
+
+#[test]
+fn an_elixir_module_is_described_by_its_own_docs() {
+    let tree = Tree::new(
+        r#"
+//- lib/cart.ex
+defmodule Cart do
+  @moduledoc ~S"""
+  Holds what a customer buys. And more.
+  """
+  def save(cart), do: cart
+end
+//- lib/store.ex
+defmodule Store do
+  defmodule Shelf do
+    @moduledoc "Holds what is for sale."
+    def fill, do: 1
+  end
+end
+"#,
+    );
+    check(&tree.stdout(&["map"]), &["defmodule Cart # Holds what a customer buys\n", "defmodule Store\n"], &[]);
+}
+
+#[test]
+fn code_that_is_called_readme_describes_no_folder() {
+    let tree = Tree::new("//- lib/checks/readme.dart\nfinal checked = 'whether a package has a readme';\n");
+    check(&tree.stdout(&["map"]), &["readme.dart"], &["(final checked"]);
+}

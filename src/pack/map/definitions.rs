@@ -98,7 +98,25 @@ pub(super) fn ranked(index: &TreeIndex, request: &MapRequest, budget: usize) -> 
     let largest_signature = budget * LARGEST_SIGNATURE_PERCENT / 100;
     ranked.retain(|&id| index.definition(id).signature_tokens as usize <= largest_signature);
     ranked.truncate(most_signatures);
-    ranked.into_iter().map(|id| Ok(MappedDefinition { id, remark: remark_on(index, id)? })).collect()
+    with_remarks(index, ranked)
+}
+
+/// An Elixir module has no rank, but says what a class would. So one that has docs comes in after its best member.
+fn with_remarks(index: &TreeIndex, ranked: Vec<DefinitionId>) -> Result<Vec<MappedDefinition>> {
+    let mut mapped = Vec::new();
+    let mut seen_modules = FxHashSet::default();
+    for id in ranked {
+        mapped.push(MappedDefinition { id, remark: remark_on(index, id)? });
+        let Some(local) = index.definition(id).parent else { continue };
+        let parent = DefinitionId { file: id.file, local };
+        if index.definition(parent).kind == Kind::Module
+            && seen_modules.insert(parent)
+            && let Some(remark) = description::of_elixir_module(index, parent)?
+        {
+            mapped.push(MappedDefinition { id: parent, remark });
+        }
+    }
+    Ok(mapped)
 }
 
 fn best_matches(index: &TreeIndex, query: &str) -> Result<Vec<DefinitionId>> {

@@ -6,7 +6,7 @@ use crate::base::id::{DefinitionId, FileId};
 use crate::base::paths::name_of;
 use crate::index::TreeIndex;
 use crate::input::role::{is_package_manifest, is_root_readme};
-use crate::syntax::{Comment, CommentKind};
+use crate::syntax::{Comment, CommentKind, Kind};
 
 /// A sentence about a folder or a definition is cut after this many bytes.
 const LONGEST_SENTENCE_BYTES: usize = 90;
@@ -161,6 +161,23 @@ pub(super) fn of_definition(index: &TreeIndex, id: DefinitionId) -> Result<Optio
         None => return Ok(None),
     };
     Ok(first_sentence_of_docs(index.text(index.file(id.file))?.slice(docs)))
+}
+
+/// The first sentence of a module's `@moduledoc`, which stands inside it.
+pub(super) fn of_elixir_module(index: &TreeIndex, id: DefinitionId) -> Result<Option<String>> {
+    let outline = index.outline(id.file);
+    let module = outline.definition(id.local);
+    let first = outline.comments.partition_point(|comment| comment.lines.start < module.header.end);
+    let Some(comment) = outline.comments[first..].iter().find(|comment| comment.kind == CommentKind::Doc) else {
+        return Ok(None);
+    };
+    let mut around = outline.enclosing(comment.lines.start);
+    if around.find(|&local| outline.definition(local).kind == Kind::Module) != Some(id.local) {
+        return Ok(None);
+    }
+    let text = index.text(index.file(id.file))?;
+    let Some(string) = text.slice(comment.bytes).strip_prefix("@moduledoc") else { return Ok(None) };
+    Ok(first_sentence_of_docs(string.trim_start().trim_start_matches("~S").trim_start_matches("~s")))
 }
 
 /// The docs' first paragraph ends at a blank line, or at a tag such as `@param`.
