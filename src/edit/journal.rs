@@ -3,6 +3,7 @@
 //! This is a write-ahead log. Before any file changes, the old bytes of all of them are on disk, in one file that only
 //! the user can read. It is renamed once the last file is written, and then takes the place of the tree's earlier one.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -137,9 +138,7 @@ impl<'a> Journal<'a> {
             let message = format!("{} has changed since the reply was applied, so nothing is undone", file.path);
             return Err(Error::UndoRefused(message));
         }
-        if kind == UNFINISHED {
-            self.remove_temporary_files(&record);
-        }
+        self.remove_temporary_files(&record);
         self.restore(&record)?;
         fs::remove_file(self.location(kind)).map_err(Error::at(self.location(kind)))?;
         Ok(record.files.into_iter().map(|file| file.path).collect())
@@ -218,17 +217,13 @@ impl<'a> Journal<'a> {
         serde_json::from_slice(&json).map_err(|_| Error::InvalidFile { path, problem: "is damaged".to_owned() })
     }
 
-    /// A run that is killed while it writes a file leaves the temporary one.
+    /// A run that is killed while it writes a file leaves the temporary one, and so does an undo.
     fn remove_temporary_files(&self, record: &Record) {
-        for file in &record.files {
-            let location = self.root.join(&file.path);
-            let Ok(entries) = fs::read_dir(location.parent().unwrap_or(self.root)) else { continue };
-            for entry in entries.flatten() {
-                let name = entry.file_name();
-                let random_part = name.to_str().and_then(|name| name.strip_prefix(TEMPORARY_PREFIX));
-                if random_part.is_some_and(|part| part.len() == TEMPORARY_NAME_LENGTH) {
-                    let _ = fs::remove_file(entry.path());
-                }
+        let folders: BTreeSet<&Path> = record.files.iter().filter_map(|file| Path::new(&file.path).parent()).collect();
+        for folder in folders {
+            let Ok(entries) = fs::read_dir(self.root.join(folder)) else { continue };
+            for entry in entries.flatten().filter(is_temporary) {
+                let _ = fs::remove_file(entry.path());
             }
         }
     }
@@ -239,11 +234,17 @@ impl<'a> Journal<'a> {
             let is_journal = entry.path().extension().is_some_and(|kind| kind == FINISHED || kind == UNFINISHED);
             let age =
                 entry.metadata().and_then(|metadata| metadata.modified()).ok().and_then(|time| time.elapsed().ok());
-            if is_journal && age.is_some_and(|age| age > LONGEST_KEPT) {
+            if (is_journal || is_temporary(&entry)) && age.is_some_and(|age| age > LONGEST_KEPT) {
                 let _ = fs::remove_file(entry.path());
             }
         }
     }
+}
+
+fn is_temporary(entry: &fs::DirEntry) -> bool {
+    let name = entry.file_name();
+    let random_part = name.to_str().and_then(|name| name.strip_prefix(TEMPORARY_PREFIX));
+    random_part.is_some_and(|part| part.len() == TEMPORARY_NAME_LENGTH)
 }
 
 fn hash_of(file: Option<&SavedFile>) -> Option<u64> {

@@ -154,3 +154,15 @@ fn a_run_that_is_killed_can_be_undone() {
     tree.stdout(&["apply", "--undo"]);
     assert_eq!(contents(&tree.root), before);
 }
+
+#[test]
+fn an_undo_that_is_killed_can_be_finished() {
+    let tree = Tree::new("//- a.txt\nb\n//- c.txt\nd\n");
+    let before = contents(&tree.root);
+    apply(&tree, &(edit("a.txt", "b\n", "x\n") + &edit("c.txt", "d\n", "y\n")));
+    // One file is back, and the other is still in its temporary file.
+    tree.write("a.txt", "b\n");
+    tree.write(".codebale-Ab12Cd", "d\n");
+    editor(&tree).undo().unwrap();
+    assert_eq!(contents(&tree.root), before);
+}
