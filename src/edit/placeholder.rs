@@ -166,6 +166,8 @@ fn is_bare_ellipsis(text: &str) -> bool {
 fn comment_in(line: &str) -> Option<&str> {
     for opening in COMMENT_OPENINGS {
         let comment = match line.strip_prefix(opening) {
+            // This is how a style sheet's variable starts, and a flag.
+            Some(name) if opening == "--" && name.starts_with(char::is_alphanumeric) => continue,
             Some(comment) => comment,
             None => match line.split_once(&format!(" {opening} ")) {
                 Some((code, comment)) if comment.starts_with("...") && !code.contains(['"', '\'', '`']) => comment,

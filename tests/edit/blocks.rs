@@ -93,6 +93,8 @@ fn a_definition_replaces_its_namesake() {
 
     let java = "//- A.java\npackage a;\n\nclass A {\n  int f() {\n    return 1;\n  }\n\n  int g() { return 1; }\n}\n";
     check(java, "A.java\n```java\nint f() {\n  return 2;\n}\n```\n", &java.replacen('1', "2", 1));
+    let go = "//- a.go\npackage a\n\nvar (\n\tlimit = 3\n)\n\nfunc f() int {\n\treturn 1\n}\n";
+    check(go, "a.go\n```go\nfunc f() int {\n\treturn 2\n}\n```\n", &go.replace('1', "2"));
 }
 
 #[test]

@@ -130,3 +130,9 @@ fn code_that_only_looks_like_one_does() {
         check("", &edit(path, "", code), &format!("//- {path}\n{code}"));
     }
 }
+
+#[test]
+fn a_style_sheets_variable_is_no_comment() {
+    let line = "--grey: #555; /* Unchanged in both schemes */\n";
+    check_edit("a.css", "a {\n--b: 1;\n}\n", "--b: 1;\n", line, &format!("a {{\n{line}}}\n"));
+}

@@ -1,19 +1,21 @@
 //! Reads a block as new versions of some of a file's definitions.
 //!
-//! A method does not parse by itself in most languages. So the block is put in the place of the members of each class
-//! that it could belong to, and of the file's top level, and the file is parsed. Exactly one of those must work.
+//! A method does not parse by itself in most languages. So the block is put in the place of a member of each class
+//! that it could belong to, and of one at the file's top level, and the file is parsed. Exactly one of those must work.
 
 use crate::base::id::LocalId;
 use crate::base::span::LineSpan;
 use crate::base::text::{Text, whole_words};
 use crate::base::tokens::Encoding;
 use crate::edit::document::Document;
-use crate::edit::locate::{least_indent, with_indent};
+use crate::edit::locate::{least_indent, likeness, with_indent};
 use crate::edit::reply::{indent_of, is_blank};
 use crate::syntax::{Definition, Kind, Outline, Probe};
 
 /// Each takes a parse. A block that could be in more classes than this is in doubt anyway.
 const MOST_PARENTS: usize = 12;
+/// A block's place is chosen by this many of its outer lines.
+const MOST_COMPARED_LINES: usize = 200;
 
 pub(super) struct FoundDefinitions {
     /// Of the file with the block in it.
@@ -62,13 +64,14 @@ fn find_among(
     let old = document.outline();
     let text = &document.text;
     let members: Vec<&Definition> = old.definitions.iter().filter(|definition| definition.parent == parent).collect();
-    let start = members.first()?.lines.start;
-    let indent = text.indent(members[0].header.start);
+    let stand_in = most_alike(document, &members, block, margin)?;
+    let start = stand_in.lines.start;
+    let indent = text.indent(stand_in.header.start);
     let block = with_indent(block, margin, indent)?;
 
     let mut code = text.lines_at(LineSpan::new(0, start)).to_owned();
     code.extend(block.iter().flat_map(|line| [line, "\n"]));
-    code.push_str(text.lines_at(LineSpan::new(members.last()?.lines.end, text.line_count())));
+    code.push_str(text.lines_at(LineSpan::new(stand_in.lines.end, text.line_count())));
     if Probe::parse(old.language()?, &code)?.errors() > Probe::parse(old.language()?, text)?.errors() {
         return None;
     }
@@ -101,6 +104,28 @@ fn find_among(
         definition.new_lines = block.get((lines.start - start) as usize..(lines.end - start) as usize)?.to_vec();
     }
     Some(FoundDefinitions { outline, replaced })
+}
+
+/// The member whose first line is most like one of the block's outer lines. Just any member would not do, since some
+/// stand in a group of their own, as Go's variables do.
+fn most_alike<'a>(
+    document: &Document,
+    members: &[&'a Definition],
+    block: &[String],
+    margin: &str,
+) -> Option<&'a Definition> {
+    let mut best = None;
+    let mut best_likeness = -1.0;
+    for line in block.iter().filter(|line| indent_of(line) == margin && !is_blank(line)).take(MOST_COMPARED_LINES) {
+        for &member in members.iter().filter(|member| line.contains(document.outline().str(member.name))) {
+            let likeness = likeness(line, document.text.line(member.name_line));
+            if likeness > best_likeness {
+                best = Some(member);
+                best_likeness = likeness;
+            }
+        }
+    }
+    best
 }
 
 /// The outermost definitions of a block, if it has nothing else but blank lines.
