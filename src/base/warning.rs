@@ -50,7 +50,7 @@ pub enum Warning {
     /// An edit changes nothing. `place` is a path, and may have a line.
     #[error("an edit is already there, at {place}")]
     AlreadyThere { place: String },
-    #[error("{count} of the reply's code blocks had no path above, or only quoted a file, and changed nothing")]
+    #[error("{count} of the reply's code blocks changed nothing, being taken for examples or quotations")]
     BlocksLeftAlone { count: usize },
 }
 

@@ -1,7 +1,7 @@
 //! Copies text to the clipboard, and reads it from there.
 //!
-//! There are two ways to copy: to pipe the text to the system's clipboard program, or to send the terminal the escape sequence
-//! OSC 52, which also works over SSH. A failure is only a warning.
+//! There are two ways to copy: to pipe the text to the system's clipboard program, or to send the terminal the
+//! escape sequence OSC 52, which also works over SSH. A failure is only a warning.
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Write};

@@ -1,7 +1,7 @@
 //! The files that a reply touches, as they are on disk and as its edits leave them. Nothing here writes.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::block::{self, Signs};
@@ -11,7 +11,7 @@ use super::guard;
 use super::journal::SavedFile;
 use super::locate::Effort;
 use super::refusal::{Fault, MOST_FAULTS};
-use super::reply::{Action, CodeBlock, Edit, Hunk, NewFile, Reply};
+use super::reply::{Action, Attribution, CodeBlock, Edit, Hunk, NewFile, Reply};
 use crate::base::files::Access;
 use crate::base::paths::folders_above;
 use crate::base::warning::Warning;
@@ -37,7 +37,9 @@ pub(super) struct Workspace<'a> {
     effort: Effort,
     pub slots: BTreeMap<String, Slot>,
     pub warnings: Vec<Warning>,
-    /// How many blocks under a path only quote their file.
+    /// The paths that an edit has been for so far.
+    edited: BTreeSet<String>,
+    /// How many blocks near a path only quote their file, or are examples.
     quotes: usize,
 }
 
@@ -53,10 +55,13 @@ impl<'a> Workspace<'a> {
             effort: Effort::default(),
             slots: BTreeMap::new(),
             warnings: Vec::new(),
+            edited: BTreeSet::new(),
             quotes: 0,
         };
         let mut faults = Vec::new();
-        for edit in &reply.edits {
+        // What a block in doubt is depends on all the other edits.
+        let (in_doubt, others): (Vec<&Edit>, Vec<&Edit>) = reply.edits.iter().partition(|edit| edit.is_in_doubt());
+        for edit in others.into_iter().chain(in_doubt) {
             if let Err(fault) = workspace.make(edit) {
                 faults.push(fault.in_file(&edit.paths[0]));
             }
@@ -93,13 +98,33 @@ impl<'a> Workspace<'a> {
     }
 
     fn make(&mut self, edit: &Edit) -> Result<(), Fault> {
+        if let Action::Block(code) = &edit.action
+            && self.is_only_to_be_read(&edit.paths[0], code)
+        {
+            self.quotes += 1;
+            return Ok(());
+        }
         let path = self.choose_path(edit)?;
+        self.edited.insert(path.clone());
         let outcome = self.make_in(&path, &edit.action).map_err(|fault| fault.in_file(&path))?;
         if let Outcome::AlreadyThere(line) = outcome {
             let place = line.map_or(path.clone(), |line| format!("{path}:{}", line + 1));
             self.warnings.push(Warning::AlreadyThere { place });
         }
         Ok(())
+    }
+
+    /// A reply often quotes the code that it is about to change, shows how to use what it has written, and tells the
+    /// user what to put in a file such as `.env`.
+    fn is_only_to_be_read(&mut self, written: &str, code: &CodeBlock) -> bool {
+        let has_label = code.attribution == Attribution::Label;
+        let Ok(path) = self.open(written) else { return !has_label };
+        if code.attribution == Attribution::Nearby && self.edited.contains(&path) {
+            return true;
+        }
+        let may_be_quote = code.is_part || !has_label || self.has_hunks_for(&path);
+        let draft = self.slots[&path].draft.as_ref();
+        may_be_quote && draft.is_some_and(|draft| draft.is_quoted_by(&code.lines, &self.effort))
     }
 
     /// Of several files that the prose names, an edit is for the only one that it could be for.
@@ -198,20 +223,22 @@ impl<'a> Workspace<'a> {
 
     fn rewrite_with(&mut self, path: &str, code: &CodeBlock) -> Result<Outcome, Fault> {
         block::check_not_cut(path, code)?;
-        if self.slots[path].draft.is_none() {
+        let is_new = self.slots[path].draft.is_none();
+        let is_in_doubt = if is_new { !code.may_be_new } else { code.attribution == Attribution::Nearby };
+        if is_in_doubt && !(is_new && self.fuller_path(path).is_some()) {
+            return Err(Fault::new(
+                "A code block near this path may be meant for the file, but does not say what it replaces. Write it \
+                 as a SEARCH/REPLACE block, with an empty SEARCH if the file is new, or leave it out.",
+            ));
+        }
+        if is_new {
             if self.fuller_path(path).is_some() || self.slots[path].on_disk.is_some() {
                 return Err(self.missing(path));
             }
             return self.create(path, &NewFile { lines: block::lines_of(code, None), ..NewFile::default() });
         }
-        let is_edited_otherwise = self.has_hunks_for(path);
         let signs = self.signs.get_or_init(|| Signs::of(self.reply));
         let draft = self.slots.get_mut(path).and_then(|slot| slot.draft.as_mut()).expect("the file is there");
-        // A reply often quotes the code that it is about to change.
-        if (code.is_part || is_edited_otherwise) && draft.is_quoted_by(&code.lines, &self.effort) {
-            self.quotes += 1;
-            return Ok(Outcome::Made);
-        }
         draft.rewrite_with(code, signs, &self.effort)
     }
 
@@ -238,6 +265,7 @@ impl<'a> Workspace<'a> {
 
     fn rename(&mut self, path: &str, new_path: &str) -> Result<Outcome, Fault> {
         let new_path = self.open(new_path)?;
+        self.edited.insert(new_path.clone());
         let is_taken = self.slots[&new_path].draft.is_some();
         match &self.slots[path].draft {
             Some(_) if new_path == path => return Ok(Outcome::AlreadyThere(None)),

@@ -83,8 +83,8 @@ fn files_are_added_deleted_and_renamed() {
 fn an_example_is_no_edit() {
     let examples = "You could call it from `b.py` like this:\n```python\nprint(y)\n```\n\
                     **Cart.save**\n```python\nsave()\n```\n### Node.js\n```js\nrun()\n```\n\
-                    `b.py` (before)\n```python\nz = 0\n```\n**test_b.py**\n```bash\npytest\n```\n\
-                    The idea:\n```diff\n-z = 3\n+z = 4\n```\nUsage:\n```python\n# main.py\nmain()\n```\n";
+                    `b.py` (before)\n```python\nz = 0\n```\nThe idea:\n```diff\n-z = 3\n+z = 4\n```\n\
+                    **test_b.py**\n```bash\npytest\n```\nUsage:\n```python\n# main.py\nmain()\n```\n";
     let reply = format!("In `src/__init__.py`:\n```python\ny = 2\n```\n```\n{BLOCK}```\n{examples}");
     check(BEFORE, &reply, AFTER);
     let plan = apply(&Tree::new(BEFORE), &reply);
@@ -152,4 +152,95 @@ fn a_reply_past_the_limits_is_refused() {
     check_refused(BEFORE, &"*** Delete File: b.py\n".repeat(2_001), "more than 2000 edits");
     let same_lines = format!("//- a.txt\n{}", "a\n".repeat(20_000));
     check_refused(&same_lines, &edit("a.txt", &"a\n".repeat(10_000), "b\n"), "too much work");
+}
+
+const NEW_FILE: &str = "```python\nw = 1\n```\n";
+
+/// A reply that has a sound edit before this text.
+fn after_an_edit(text: &str) -> String {
+    format!("src/__init__.py\n```python\n{BLOCK}```\n\n{text}")
+}
+
+#[test]
+fn a_new_file_may_be_announced_in_any_words() {
+    for text in [
+        format!("### `c.py` (new)\n\nThis holds the weight.\n\n{NEW_FILE}\nUse it so:\n```python\nprint(w)\n```\n"),
+        format!("Create a new file `c.py` with the weight:\n\n{NEW_FILE}"),
+        format!("## 2. Add the weight (`c.py`)\n\n{NEW_FILE}"),
+        format!("<file path=\"c.py\">\n{NEW_FILE}</file>\n"),
+        format!("```\nc.py\n```\n{NEW_FILE}"),
+        "```python\nc.py\nw = 1\n```\n".to_owned(),
+    ] {
+        check(BEFORE, &after_an_edit(&text), &format!("{AFTER}//- c.py\nw = 1\n"));
+    }
+    let script = "#!/bin/sh\n# bin/run.sh\nrun\n";
+    check("", &format!("```bash\n{script}```\n"), &format!("//- bin/run.sh\n{script}"));
+}
+
+#[test]
+fn a_change_that_the_prose_orders_is_made() {
+    for text in [
+        "Then replace `z` in `b.py` with this version:\n```python\nz = 4\n```\n",
+        "And `b.py` needs the same:\n```diff\n-z = 3\n+z = 4\n```\n",
+        "### b.py\n\nIt was too low.\n\n```diff\n-z = 3\n+z = 4\n```\n",
+    ] {
+        check(BEFORE, &after_an_edit(text), &AFTER.replace("z = 3", "z = 4"));
+    }
+    for text in [
+        "Then add the key to your `.env`:\n```ini\nKEY=1\n```\n",
+        "### b.py\n\nThis needs no change.\n\n```python\nz = 3\n```\n\n### Testing\n\n```python\nprint(z)\n```\n",
+        "If you prefer, change `z` in `b.py` too:\n```python\nz = 4\n```\n",
+    ] {
+        check(BEFORE, &after_an_edit(text), AFTER);
+    }
+}
+
+#[test]
+fn a_reply_is_never_applied_by_half() {
+    for (text, reason) in [
+        ("In `b.py`, change:\n```python\nz = 3\n```\nto:\n```python\nz = 4\n```\n", "may be meant for the file"),
+        ("### b.py\n\nBefore:\n```python\nz = 3\n```\nAfter:\n```python\nz = 4\n```\n", "may be meant for the file"),
+        ("```python\n# in b.py\nz = 4\n```\n", "may be meant for the file"),
+        ("In `c.py`:\n```python\n    save()\n```\n", "may be meant for the file"),
+        ("Also add this to `b.py` so that it runs:\n```python\nrun()\n```\n", "only a part"),
+        ("```python\n# c.py\nw = 1\n\n# d.py\nv = 1\n```\n", "several files"),
+        ("> b.py\n> <<<<<<< SEARCH\n> z = 3\n> =======\n> >>>>>>> REPLACE\n", "quotation"),
+        ("Alternatively, drop it:\n\nb.py\n<<<<<<< SEARCH\nz = 3\n=======\n>>>>>>> REPLACE\n", "a choice"),
+        ("b.py\n```python\n", "cut short"),
+        ("```\nb.py\n<<<<<<< SEARCH\nz = 3\n=======\n>>>>>>> REPLACE\n\nc.py\n<<<", "cut short"),
+    ] {
+        check_refused(BEFORE, &after_an_edit(text), reason);
+    }
+}
+
+#[test]
+fn a_command_may_be_misspelled_or_have_a_remark() {
+    for line in ["**Delete File:** `b.py`", "\\*\\*\\* Delete File: b.py", "*** Delete file: b.py (no longer used)"] {
+        check(BEFORE, &after_an_edit(line), "//- src/__init__.py\nx = 1\n\ny = 5\n");
+    }
+    check(BEFORE, "*** Rename File: b.py -> c.py (clearer)", &BEFORE.replace("b.py", "c.py"));
+}
+
+#[test]
+fn only_a_diff_in_gits_form_renames() {
+    let diff = |old: &str, new: &str| format!("--- {old}\n+++ {new}\n@@\n-z = 3\n+z = 4\n");
+    for (old, new) in [("b.py", "b/b.py"), ("a/b.py", "b.py"), ("b.py (old)", "b.py (new)"), ("b.py.orig", "b.py")] {
+        check(BEFORE, &diff(old, new), &BEFORE.replace("z = 3", "z = 4"));
+    }
+    check_refused(BEFORE, &diff("b.py", "b_fixed.py"), "names two files");
+}
+
+#[test]
+fn context_that_lacks_its_sign_does_not_move_the_added_lines() {
+    let before = "//- a.py\ndef f():\n    a()\n    b()\n";
+    let diff = |added: &str| format!("--- a/a.py\n+++ b/a.py\n@@\n    a()\n{added}\n    b()\n");
+    check_refused(before, &diff("+    c()"), "not indented as the file's");
+    check(before, &diff("+   c()"), &before.replace("a()\n", "a()\n    c()\n"));
+}
+
+#[test]
+fn drafts_in_the_reasoning_are_no_edits() {
+    let reasoning = format!("<think>\n{}No.\n", edit("b.py", "z = 3\n", "z = 4\n"));
+    check(BEFORE, &format!("{reasoning}</think>\n{}", after_an_edit("")), AFTER);
+    check_refused(BEFORE, &reasoning, "cut short");
 }

@@ -4,7 +4,9 @@
 use std::collections::BTreeSet;
 
 use crate::edit::document::Document;
+use crate::edit::merge::differences;
 use crate::edit::reply::{Hunk, indent_of, is_blank};
+use crate::git::Replacement;
 use crate::pack::render::{NumberedLine, lines_of_gap_mark, unescape_json, unescape_xml};
 
 /// The widths at which a tab may have been turned into spaces.
@@ -139,13 +141,25 @@ impl Reindent {
         let is_right_already =
             new_indent == least_indent(&respelled.hunk.old) && new_indent != least_indent(&written.hunk.old);
         match self.apply_to_lines(&written.hunk.new) {
-            Some(new) if !is_right_already => respelled.hunk.new = new,
+            Some(new) if !is_right_already && !self.may_be_a_sign(&written.hunk) => respelled.hunk.new = new,
             _ => {
                 respelled.doubt =
                     Some("The old lines are not indented as the file's are, and the new ones differently again.")
             }
         }
         Some(respelled)
+    }
+
+    /// A diff's context may have one space too few or too many while its added lines are right. With no removed line to
+    /// tell by, lines that are indented by an even number of spaces are not moved by one.
+    fn may_be_a_sign(&self, hunk: &Hunk) -> bool {
+        if !matches!(self, Self::Add(indent) | Self::Remove(indent) if indent == " ") {
+            return false;
+        }
+        let runs = differences(hunk);
+        let is_even =
+            |run: &Replacement| least_indent(&hunk.new[run.new.range()]).is_some_and(|own| own.len() % 2 == 0);
+        runs.iter().all(|run| run.old.is_empty()) && runs.iter().any(is_even)
     }
 
     fn apply_to_lines(&self, lines: &[String]) -> Option<Vec<String>> {

@@ -1,6 +1,6 @@
 //! Reads the patch format that starts with `*** Begin Patch`, and the one-line commands that are spelled like it.
 
-use super::label::undecorated;
+use super::label::{undecorated, without_remark};
 use super::unified_diff::{starts_hunk, without_empty_ends};
 use super::{Action, Edit, Hunk, NewFile, Reply, all_without_margin, indent_of, is_blank};
 use crate::edit::refusal::Fault;
@@ -39,18 +39,34 @@ impl<'a> Command<'a> {
 
     /// As [`Command::parse`], for a line of prose, which may be indented or in a code span.
     pub fn parse_in_prose(line: &'a str) -> Option<Self> {
-        Self::parse(line.trim().trim_start_matches("- ").trim_matches('`'))
+        let line = line.trim().trim_start_matches("- ").trim_matches('`');
+        Self::parse(line).or_else(|| Self::parse_misspelled(line))
+    }
+
+    /// A chat may escape a command's stars or take two of them for bold, and a model may change its capitals.
+    fn parse_misspelled(line: &'a str) -> Option<Self> {
+        let words = line.trim_start_matches(['*', '\\']);
+        let stars = line[..line.len() - words.len()].matches('*').count();
+        let (name, argument) = words.split_once(':')?;
+        let argument = argument.trim_matches(['*', ' ']);
+        match name.trim().to_ascii_lowercase().as_str() {
+            _ if stars < 2 || argument.is_empty() => None,
+            "delete file" => Some(Self::Delete(argument)),
+            "rename file" => Some(Self::Rename(argument)),
+            "read" if stars > 2 => Some(Self::Read(argument)),
+            _ => None,
+        }
     }
 
     /// Adds what a command asks for, if it is one that needs no more lines.
     pub fn add_to(self, reply: &mut Reply) -> Result<(), Fault> {
         match self {
-            Self::Delete(path) => reply.edits.push(Edit::new(&undecorated(path), Action::Delete(Vec::new()))),
+            Self::Delete(path) => reply.edits.push(Edit::new(&path_in(path), Action::Delete(Vec::new()))),
             Self::Rename(paths) => {
                 let Some((old, new)) = paths.split_once("->").or_else(|| paths.split_once('→')) else {
                     return Err(Fault::new("A rename must be written as `*** Rename File: OLD -> NEW`."));
                 };
-                reply.edits.push(Edit::new(&undecorated(old), Action::RenameTo(undecorated(new))));
+                reply.edits.push(Edit::new(&path_in(old), Action::RenameTo(path_in(new))));
             }
             Self::Read(targets) => reply.requests.extend(targets.split(", ").map(undecorated)),
             _ => return Err(Fault::new("A patch must stand between `*** Begin Patch` and `*** End Patch`.")),
@@ -71,10 +87,10 @@ pub(super) fn read(lines: &[&str], reply: &mut Reply) -> Result<usize, Fault> {
     for section in inside.chunk_by(|_, next| Command::parse(next).is_none()) {
         let body = without_empty_ends(&section[1..]);
         match (Command::parse(section[0]), &path) {
-            (Some(Command::Add(name)), _) => reply.edits.push(Edit::new(&undecorated(name), new_file(body)?)),
+            (Some(Command::Add(name)), _) => reply.edits.push(Edit::new(&path_in(name), new_file(body)?)),
             (Some(Command::Update(name)), _) => path = Some(add_hunks(name, body, reply)),
             (Some(Command::MoveTo(name)), Some(old)) => {
-                reply.edits.push(Edit::new(old, Action::RenameTo(undecorated(name))));
+                reply.edits.push(Edit::new(old, Action::RenameTo(path_in(name))));
                 path = Some(add_hunks(name, body, reply));
             }
             (Some(command), _) => command.add_to(reply)?,
@@ -83,6 +99,10 @@ pub(super) fn read(lines: &[&str], reply: &mut Reply) -> Result<usize, Fault> {
         }
     }
     Ok(end + 1)
+}
+
+fn path_in(argument: &str) -> String {
+    undecorated(without_remark(argument))
 }
 
 fn new_file(body: &[&str]) -> Result<Action, Fault> {
@@ -99,7 +119,7 @@ fn new_file(body: &[&str]) -> Result<Action, Fault> {
 
 /// Adds the hunks of one file, and gives its path. Several `@@` lines in a row lead down to one hunk.
 fn add_hunks(name: &str, body: &[&str], reply: &mut Reply) -> String {
-    let path = undecorated(name);
+    let path = path_in(name);
     for lines in body.chunk_by(|line, next| starts_hunk(line) || !starts_hunk(next)) {
         let (headers, rows) = lines.split_at(lines.iter().take_while(|line| starts_hunk(line)).count());
         let mut hunk = Hunk::default();

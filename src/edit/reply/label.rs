@@ -19,13 +19,16 @@ const LABEL_WORDS: &str = "a add also an and append as below called change chang
 /// The words by which a label says that the code is not all of the file.
 const PART_WORDS: &str = "add adds append excerpt in insert line lines part partial snippet";
 /// The words by which a line says that the code is only there to be read.
-const EXAMPLE_WORDS: &str =
-    "alternative alternatively before current currently example existing old optional original output reference usage";
+const EXAMPLE_WORDS: &str = "alternative alternatively before could current currently example existing old optional \
+    optionally original output prefer reference usage";
+/// The words by which a label for a part of a file says that there need be no file yet.
+const ADDITION_WORDS: &str = "add append create new";
 /// Files that are known by their whole name.
-const FILE_NAMES: &str = "Brewfile CODEOWNERS Dockerfile Gemfile Justfile LICENSE Makefile Procfile README Rakefile";
+const FILE_NAMES: &str = "Brewfile CODEOWNERS Caddyfile Containerfile Dockerfile Gemfile Jenkinsfile Justfile \
+    LICENSE Makefile Pipfile Podfile Procfile README Rakefile Vagrantfile";
 /// The extensions of text files that neither the walk nor a grammar knows.
-const OTHER_EXTENSIONS: &str = "csproj gradle graphql htm ipynb jsonc key less lock mdx mod pem properties proto sql \
-    svelte svg tf tsv vue";
+const OTHER_EXTENSIONS: &str = "csproj gradle graphql htm ipynb jsonc key less lock mdx mod pem properties proto service \
+    sql svelte svg tf tsv vue";
 /// These are the names of programs, and head a paragraph about them more often than they name a file.
 const NAMES_LIKE_PATHS: &str = "Chart.js D3.js Express.js Next.js Node.js Nuxt.js React.js Three.js Vue.js";
 
@@ -35,8 +38,16 @@ pub(super) struct Label {
     pub path: String,
     /// The line says that the code is not all of the file.
     pub is_part: bool,
+    /// The line does not take it for granted that the file exists.
+    pub may_be_new: bool,
     /// The path can be nothing but a file's. One such as `bin/run` can also be words with a slash between them.
     pub is_sure: bool,
+}
+
+impl Label {
+    fn of_file(path: &str) -> Self {
+        Self { path: path.to_owned(), is_part: false, may_be_new: true, is_sure: true }
+    }
 }
 
 /// Tells paths from other words.
@@ -59,14 +70,27 @@ impl PathFinder<'_> {
         paths
     }
 
+    /// The path in a line of prose that mentions one and no other.
+    pub fn only_path_in(self, line: &str) -> Option<Label> {
+        let mut paths = self.mentioned_in(line);
+        paths.dedup();
+        let [path] = &paths[..] else { return None };
+        let is_part = plain_words(&[line]).iter().any(|word| is_among(word, PART_WORDS));
+        Some(Label { is_part, ..Label::of_file(path) })
+    }
+
     pub fn label(self, line: &str) -> Option<Label> {
         if line.len() > LONGEST_LABEL {
             return None;
         }
+        // A model that was sent XML may answer in kind.
+        if let Some((_, rest)) = line.trim().strip_prefix('<').and_then(|tag| tag.split_once(" path=\"")) {
+            return Some(Label::of_file(rest.split_once('"')?.0));
+        }
         // Only the tree can tell that a path with spaces in it is one.
         let undecorated = line.trim().trim_start_matches(['#', ' ']).trim_matches(['*', ':']);
         if undecorated.contains(' ') && (self.is_file)(undecorated) {
-            return Some(Label { path: undecorated.to_owned(), is_part: false, is_sure: true });
+            return Some(Label::of_file(undecorated));
         }
         let words = words(line);
         let (position, mut label) =
@@ -85,6 +109,7 @@ impl PathFinder<'_> {
             return None;
         }
         label.is_part |= before.iter().chain(&after).any(|word| is_among(word, PART_WORDS));
+        label.may_be_new = !label.is_part || before.iter().chain(&after).any(|word| is_among(word, ADDITION_WORDS));
         Some(label)
     }
 
@@ -100,8 +125,7 @@ impl PathFinder<'_> {
         let comment = ["//", "# ", "--", "/*", "<!--", ";"].iter().find_map(|opening| line.strip_prefix(opening))?;
         let comment = comment.trim_end_matches("-->").trim_end_matches("*/");
         let label = self.label(comment).filter(|label| label.is_sure)?;
-        let is_only_a_name = words(comment).len() <= 3 && !label.is_part;
-        if is_only_a_name { Some(label) } else { None }
+        if words(comment).len() <= 3 { Some(label) } else { None }
     }
 
     fn names_another_file(self, word: &str, label: &Label) -> bool {
@@ -123,13 +147,23 @@ impl PathFinder<'_> {
         if !is_sure && !may_be_path {
             return None;
         }
-        Some(Label { path: path.to_owned(), is_part: path.len() < word.len(), is_sure })
+        let is_part = path.len() < word.len();
+        Some(Label { path: path.to_owned(), is_part, may_be_new: !is_part, is_sure })
     }
 }
 
 /// Whether a line of prose says that the code below it is only there to be read.
 pub(super) fn is_about_example(line: &str) -> bool {
     plain_words(&[line]).iter().any(|word| is_among(word, EXAMPLE_WORDS))
+}
+
+/// A path without the remark that may follow it, as in "old.py (no longer used)".
+pub(super) fn without_remark(text: &str) -> &str {
+    let mut path = text.trim();
+    if let Some((before, _)) = path.split_once(" (").filter(|_| path.trim_end_matches('.').ends_with(')')) {
+        path = before;
+    }
+    [" # ", " — "].iter().find_map(|sign| path.split_once(sign)).map_or(path, |(before, _)| before).trim_end()
 }
 
 /// A word without the Markdown and the punctuation around it.
@@ -172,7 +206,7 @@ fn words(line: &str) -> Vec<&str> {
 }
 
 /// The runs of letters in some words, in small letters.
-fn plain_words(words: &[&str]) -> Vec<String> {
+pub(super) fn plain_words(words: &[&str]) -> Vec<String> {
     let runs = words.iter().flat_map(|word| word.split(|character: char| !character.is_alphabetic()));
     runs.filter(|run| !run.is_empty()).map(str::to_lowercase).collect()
 }
@@ -203,6 +237,6 @@ fn looks_like_file(path: &str) -> bool {
     is_among(name, FILE_NAMES) || (is_extension && (is_known || path.contains('/')))
 }
 
-fn is_among(word: &str, list: &str) -> bool {
+pub(super) fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|listed| listed == word) && !word.is_empty()
 }

@@ -1,7 +1,7 @@
 //! Reads a model's reply as it comes from a chat, and finds the edits and the requests among its prose.
 //!
 //! `scanner` goes through the lines once. It hands each edit to the reader of its form, which is `search_replace`,
-//! `unified_diff` or `envelope`, and each fenced block to `fence`. `label` tells which file the prose says is meant.
+//! `unified_diff` or `envelope`, and each fenced block to `fence`. `label` and `topic` tell which file is meant.
 //! Nothing here reads a file. What looks like an edit and cannot be read whole is a fault, and is never passed over.
 
 mod envelope;
@@ -9,14 +9,13 @@ mod fence;
 mod label;
 mod scanner;
 mod search_replace;
+mod topic;
 mod unified_diff;
 
 use self::scanner::Scanner;
+pub(super) use self::topic::Attribution;
 use super::refusal::{self, Fault};
 use crate::input::walk::own;
-
-/// A reply with more edits than this is refused, since each may take a pass over its file.
-const MOST_EDITS: usize = 2_000;
 
 /// All that a reply asks for.
 #[derive(Default)]
@@ -66,9 +65,12 @@ pub(super) struct NewFile {
     pub lacks_final_newline: bool,
 }
 
-/// A fenced block under a file's path.
+/// A fenced block that the prose ties to a file.
 pub(super) struct CodeBlock {
     pub lines: Vec<String>,
+    pub attribution: Attribution,
+    /// The prose allows that there is no such file yet.
+    pub may_be_new: bool,
     /// Its first line, if that is a comment which only names the file. It is not among `lines`.
     pub path_comment: Option<String>,
     /// The prose says that it is only a part of the file, or something to add to it.
@@ -84,11 +86,8 @@ impl Reply {
         if own::is_output(start) || start.starts_with(refusal::OPENING) {
             return Err(Fault::new("This text is codebale's own, and not a model's reply to it."));
         }
-        let lines: Vec<&str> = text.lines().collect();
+        let lines: Vec<&str> = without_reasoning(text)?.lines().collect();
         let reply = Scanner::new(&lines, is_file).scan()?;
-        if reply.edits.len() > MOST_EDITS {
-            return Err(Fault::new(format!("It has more than {MOST_EDITS} edits. Send them in several replies.")));
-        }
         if reply.edits.is_empty() && reply.requests.is_empty() {
             return Err(Fault::new(
                 "No edit was found in it. Write each one as the file's path and then a SEARCH/REPLACE block.",
@@ -98,7 +97,23 @@ impl Reply {
     }
 }
 
+/// Some models start with their reasoning, which may hold drafts of edits that they then reject.
+fn without_reasoning(text: &str) -> Result<&str, Fault> {
+    for (opening, closing) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {
+        if let Some(rest) = text.trim_start().strip_prefix(opening) {
+            let answer = rest.split_once(closing).map(|(_, answer)| answer);
+            return answer.ok_or_else(|| Fault::new("Its reasoning has no end. Was the reply cut short?"));
+        }
+    }
+    Ok(text)
+}
+
 impl Edit {
+    /// Whether it is a block that only stands near its path, and so may be no edit at all.
+    pub fn is_in_doubt(&self) -> bool {
+        matches!(&self.action, Action::Block(block) if block.attribution == Attribution::Nearby)
+    }
+
     fn new(path: &str, action: Action) -> Self {
         Self { paths: vec![path.to_owned()], action }
     }

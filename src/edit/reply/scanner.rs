@@ -4,10 +4,13 @@ use super::envelope::{self, Command};
 use super::fence::Fence;
 use super::label::{Label, PathFinder, is_about_example, undecorated};
 use super::search_replace::{self, Opening};
+use super::topic::{Attribution, Topic, offers_alternative};
 use super::{Action, CodeBlock, Edit, Reply, all_without_margin, is_blank, owned, unified_diff};
 use crate::base::paths::{extension_of, is_prose};
 use crate::edit::refusal::Fault;
 
+/// A reply with more edits and requests than this is refused, since each may take a pass over its file.
+const MOST_EDITS: usize = 2_000;
 /// An edit may be for one of at most this many of the files that the prose before it mentions, the latest first.
 const MOST_MENTIONS: usize = 8;
 /// An edit is looked for in this many of a fence's first lines that are not blank. A path may come before it.
@@ -15,8 +18,13 @@ const FIRST_LINES: usize = 3;
 
 /// The languages of a block that shows a command or its output.
 const TERMINAL_LANGUAGES: [&str; 8] = ["bash", "cmd", "console", "output", "powershell", "sh", "shell", "zsh"];
-/// The extensions of the files that such a block could also be the text of.
+/// The languages of a block that need not be code.
+const PLAIN_LANGUAGES: [&str; 4] = ["", "plaintext", "text", "txt"];
+/// The extensions of the files that a terminal's block could also be the text of.
 const SCRIPT_EXTENSIONS: [&str; 8] = ["", "bash", "bat", "cmd", "env", "ps1", "sh", "zsh"];
+
+const UNCLOSED_FENCE: &str = "A code fence is not closed. Was the reply cut short? If the code has fences of its own, \
+    put a longer one around it.";
 
 pub(super) struct Scanner<'a> {
     /// The lines that have not been read yet.
@@ -34,6 +42,9 @@ pub(super) struct Scanner<'a> {
     mentioned: Vec<String>,
     /// The paths of the last edit.
     previous_paths: Vec<String>,
+    topic: Option<Topic>,
+    /// The last line of prose that is no label offers what follows in the place of what came before.
+    is_alternative: bool,
 }
 
 impl<'a> Scanner<'a> {
@@ -48,6 +59,8 @@ impl<'a> Scanner<'a> {
             is_label_above: false,
             mentioned: Vec::new(),
             previous_paths: Vec::new(),
+            topic: None,
+            is_alternative: false,
         }
     }
 
@@ -56,17 +69,38 @@ impl<'a> Scanner<'a> {
             let edit_count = self.reply.edits.len();
             let taken = self.read_from(line)?;
             self.lines = &self.lines[taken..];
-            if let Some(edit) = self.reply.edits[edit_count..].last() {
-                self.previous_paths = match &edit.action {
-                    Action::RenameTo(path) => vec![path.clone()],
-                    _ => edit.paths.clone(),
-                };
-                self.label = None;
-                self.line_above = "";
-                self.mentioned.clear();
+            if self.reply.edits.len() + self.reply.requests.len() > MOST_EDITS {
+                return Err(Fault::new(format!("It has more than {MOST_EDITS} edits. Send them in several replies.")));
+            }
+            if self.reply.edits.len() > edit_count {
+                self.move_past_edit(edit_count > 0)?;
             }
         }
+        if self.open_fence.is_some() && !self.line_above.is_empty() {
+            return Err(Fault::new(UNCLOSED_FENCE));
+        }
         Ok(self.reply)
+    }
+
+    /// Forgets the prose that led to the last edit. A block that may be an example leaves it in force.
+    fn move_past_edit(&mut self, follows_another: bool) -> Result<(), Fault> {
+        let Some(edit) = self.reply.edits.last().filter(|edit| !edit.is_in_doubt()) else { return Ok(()) };
+        if self.is_alternative && follows_another {
+            return Err(Fault::new("It offers a choice of edits. Send only those that are to be made."));
+        }
+        self.previous_paths = match &edit.action {
+            Action::RenameTo(path) => vec![path.clone()],
+            _ => edit.paths.clone(),
+        };
+        // A block may quote the old code, with the new code still to come.
+        if !matches!(edit.action, Action::Block(_)) {
+            self.topic = None;
+        }
+        self.is_alternative = false;
+        self.label = None;
+        self.line_above = "";
+        self.mentioned.clear();
+        Ok(())
     }
 
     /// Reads whatever starts at the next line, and gives how many lines that has.
@@ -76,6 +110,13 @@ impl<'a> Scanner<'a> {
         }
         if search_replace::is_closing(line) {
             return Err(Fault::new("A REPLACE line has no `<<<<<<< SEARCH` line before it."));
+        }
+        if line
+            .trim_start()
+            .strip_prefix("> ")
+            .is_some_and(|quoted| starts_marked_edit(quoted) || unified_diff::starts_hunk(quoted))
+        {
+            return Err(Fault::new("An edit stands in a quotation. Leave out the `>` before its lines."));
         }
         match Command::parse_in_prose(line) {
             Some(Command::BeginPatch) => return envelope::read(self.lines, &mut self.reply),
@@ -100,7 +141,10 @@ impl<'a> Scanner<'a> {
         self.reply.prose.push(line.to_owned());
         self.line_above = line;
         self.is_label_above = false;
-        match self.paths.label(line).or_else(|| self.paths.label_in_comment(line)) {
+        self.topic = Topic::after(self.topic.take(), line, self.paths);
+        let label = self.paths.label(line).or_else(|| self.paths.label_in_comment(line));
+        self.is_alternative = offers_alternative(line) || (self.is_alternative && label.is_some());
+        match label {
             Some(label) => self.set_label(label),
             None => self.mentioned.extend(self.paths.mentioned_in(line)),
         }
@@ -178,18 +222,24 @@ impl<'a> Scanner<'a> {
         let rest = &self.lines[1..];
         let mut first_lines = rest.iter().filter(|line| !is_blank(line)).take(FIRST_LINES).peekable();
         if first_lines.peek().is_none() {
-            return Ok(self.lines.len());
+            // A bare fence at the very end closes one that was put around the whole reply.
+            return if fence.info.is_empty() { Ok(self.lines.len()) } else { Err(Fault::new(UNCLOSED_FENCE)) };
         }
         if first_lines.take_while(|line| !fence.is_closed_by(line)).any(|line| starts_marked_edit(line)) {
             self.open_fence = Some(fence);
             return Ok(1);
         }
         let Some(end) = fence.end_in(rest) else {
-            return Err(Fault::new(
-                "A code fence is not closed. If the code has fences of its own, put a longer one around it.",
-            ));
+            return Err(Fault::new(UNCLOSED_FENCE));
         };
         let inside = all_without_margin(&rest[..end], fence.margin);
+        if let [only] = inside[..]
+            && self.label_above().is_none()
+            && self.bare_label(only).is_some()
+        {
+            self.read_prose(only);
+            return Ok(end + 2);
+        }
         let is_document = self.label_above().is_some_and(|label| is_prose(&label.path));
         if self.is_diff(fence, &inside) {
             self.read_fenced_diff(&inside)?;
@@ -198,7 +248,7 @@ impl<'a> Scanner<'a> {
             return Ok(1);
         } else {
             let may_be_cut = self.may_be_cut(fence, &rest[end + 1..]);
-            self.read_code(fence, &inside, may_be_cut);
+            self.read_code(fence, &inside, may_be_cut)?;
         }
         self.is_label_above = false;
         self.line_above = "";
@@ -214,9 +264,12 @@ impl<'a> Scanner<'a> {
         if starts_diff(&inside[start..]) {
             return true;
         }
-        // Lines with signs and nothing else are an edit only under a path. Elsewhere they illustrate a change.
+        // Lines with signs and nothing else are an edit only near a path. Elsewhere they illustrate a change.
         let is_called_diff = matches!(fence.language().as_str(), "diff" | "patch" | "udiff");
-        let has_path = path.is_some() || inside.get(start).is_some_and(|line| self.label_in_diff(line).is_some());
+        let is_near_path = self.topic.is_some() || !self.paths.mentioned_in(self.line_above).is_empty();
+        let has_path = path.is_some()
+            || (is_near_path && !is_about_example(self.line_above))
+            || inside.get(start).is_some_and(|line| self.label_in_diff(line).is_some());
         is_called_diff && (has_path || (0..inside.len()).any(|at| starts_diff(&inside[at..])))
     }
 
@@ -247,26 +300,80 @@ impl<'a> Scanner<'a> {
         fence.is_closed_by(after[next]) && !has_label && !holds_edit
     }
 
-    fn read_code(&mut self, fence: Fence<'_>, inside: &[&str], may_be_cut: bool) {
-        let above = self.label_above().filter(|label| label.is_sure).cloned();
-        let in_comment = inside.first().and_then(|line| self.paths.label_in_comment(line));
-        let Some(label) = above.or_else(|| in_comment.clone().filter(|_| !is_about_example(self.line_above))) else {
-            self.reply.examples += 1;
-            return;
-        };
-        let is_terminal = TERMINAL_LANGUAGES.contains(&fence.language().as_str());
-        let is_script = SCRIPT_EXTENSIONS.contains(&extension_of(&label.path))
-            || inside.first().is_some_and(|line| line.starts_with("#!"));
-        if is_terminal && !is_script {
-            self.reply.examples += 1;
-            return;
-        }
-        let mut lines = owned(inside);
-        let has_path_comment = in_comment.is_some_and(|named| named.path == label.path);
-        let path_comment = if has_path_comment { Some(lines.remove(0)) } else { None };
-        let block = CodeBlock { lines, path_comment, is_part: label.is_part, may_be_cut };
-        self.reply.edits.push(Edit::new(&label.path, Action::Block(block)));
+    /// The label in a line that is a path and nothing else.
+    fn bare_label(&self, line: &str) -> Option<Label> {
+        self.paths.label(line).filter(|label| label.is_sure && label.path == line.trim())
     }
+
+    /// The label in a block's first line. A bare path is one only above code, since a list of files starts so too.
+    fn label_in_first_line(&self, fence: Fence<'_>, inside: &[&str]) -> Option<Label> {
+        let first = inside.first()?;
+        let is_list = inside.get(1).is_none_or(|second| self.bare_label(second).is_some());
+        self.paths.label_in_comment(first).or_else(|| self.bare_label(first).filter(|_| holds_code(fence) && !is_list))
+    }
+
+    /// The file that a block is for, and how the reply says so.
+    fn attribute(&self, fence: Fence<'_>, inside: &[&str]) -> Option<(Label, Attribution)> {
+        if let Some(label) = self.label_above().filter(|label| label.is_sure) {
+            return Some((label.clone(), Attribution::Label));
+        }
+        if is_about_example(self.line_above) {
+            return None;
+        }
+        let own_label = match inside {
+            [shebang, second, ..] if shebang.starts_with("#!") => self.paths.label_in_comment(second),
+            _ => self.label_in_first_line(fence, inside),
+        };
+        if let Some(label) = own_label {
+            // A comment such as `// app.js:10` often heads a quotation.
+            let attribution = if label.is_part { Attribution::Nearby } else { Attribution::Label };
+            return Some((label, attribution));
+        }
+        let topic = self.topic.clone()?;
+        // An order is for the block right below it.
+        if topic.attribution == Attribution::Order && !self.line_above.is_empty() {
+            return Some((topic.label, Attribution::Order));
+        }
+        if holds_code(fence) { Some((topic.label, Attribution::Nearby)) } else { None }
+    }
+
+    fn read_code(&mut self, fence: Fence<'_>, inside: &[&str], may_be_cut: bool) -> Result<(), Fault> {
+        let attributed = self.attribute(fence, inside);
+        let Some((label, attribution)) = attributed.filter(|(label, _)| !shows_terminal(fence, inside, &label.path))
+        else {
+            self.reply.examples += 1;
+            return Ok(());
+        };
+        let mut lines = owned(inside);
+        let has_path_comment = self.label_in_first_line(fence, inside).is_some_and(|named| named.path == label.path);
+        let path_comment = if has_path_comment { Some(lines.remove(0)) } else { None };
+        if let Some(comment) = &path_comment
+            && lines.iter().any(|line| self.names_next_file(line, comment, &label))
+        {
+            return Err(Fault::new("One code block holds several files. Give each a block of its own."));
+        }
+        let Label { path, is_part, may_be_new, .. } = label;
+        let block = CodeBlock { lines, attribution, may_be_new, path_comment, is_part, may_be_cut };
+        self.reply.edits.push(Edit::new(&path, Action::Block(block)));
+        Ok(())
+    }
+
+    /// Whether a line of a block is like the comment that names the block's file, but for another file.
+    fn names_next_file(&self, line: &str, path_comment: &str, label: &Label) -> bool {
+        let other = self.paths.label_in_comment(line).filter(|other| other.path != label.path);
+        other.is_some_and(|other| line.split(&other.path).next() == path_comment.split(&label.path).next())
+    }
+}
+
+fn holds_code(fence: Fence<'_>) -> bool {
+    !PLAIN_LANGUAGES.contains(&fence.language().as_str())
+}
+
+/// Whether a block under this path is a command or its output, and not the text of a script.
+fn shows_terminal(fence: Fence<'_>, inside: &[&str], path: &str) -> bool {
+    let is_script =
+        SCRIPT_EXTENSIONS.contains(&extension_of(path)) || inside.first().is_some_and(|line| line.starts_with("#!"));
+    TERMINAL_LANGUAGES.contains(&fence.language().as_str()) && !is_script
 }
 
 fn starts_diff(lines: &[&str]) -> bool {

@@ -3,6 +3,7 @@
 //! `git::PatchParser` cannot do this, because it ends a hunk where the hunk's counts say. A model's numbers and counts
 //! are often wrong or missing, so here they play no part, and a hunk ends where the next one starts.
 
+use super::label::without_remark;
 use super::{Action, Edit, Hunk, NewFile, is_blank};
 use crate::edit::refusal::Fault;
 use crate::git::unquoted;
@@ -19,6 +20,8 @@ struct FileDiff<'a> {
     is_new: bool,
     is_deleted: bool,
     has_side_names: bool,
+    /// It is written as git writes one, in which two names mean a rename. Elsewhere one of them is a copy's.
+    is_gits: bool,
     hunks: Vec<HunkLines<'a>>,
 }
 
@@ -84,7 +87,7 @@ pub(super) fn read(lines: &[&str], paths: &[String]) -> Result<Vec<Edit>, Fault>
             if file.has_side_names || !file.hunks.is_empty() {
                 files.push(sides);
             } else {
-                *file = sides;
+                *file = FileDiff { is_gits: file.is_gits || sides.is_gits, ..sides };
             }
             position += 1;
         } else {
@@ -114,7 +117,7 @@ impl<'a> FileDiff<'a> {
         let names = names.trim();
         let split = names.find(" b/").or_else(|| names.find(" \"b/")).or_else(|| names.find(' '));
         let (old, new) = names.split_at(split.unwrap_or(names.len()));
-        Self { has_side_names: false, ..Self::of_side_names(old, new) }
+        Self { has_side_names: false, is_gits: true, ..Self::of_side_names(old, new) }
     }
 
     fn of_side_names(old: &str, new: &str) -> Self {
@@ -127,9 +130,17 @@ impl<'a> FileDiff<'a> {
                 path.drain(..2);
             }
         }
+        // A model may give only one side its prefix, and `app.py.orig` is a copy that was made for the diff.
+        if let (Some(old), Some(new)) = (&mut old_path, &mut new_path) {
+            if (!has_prefixes && old.strip_prefix("a/") == Some(new)) || old.strip_suffix(".orig") == Some(new) {
+                old.clone_from(new);
+            } else if !has_prefixes && new.strip_prefix("b/") == Some(old) {
+                new.clone_from(old);
+            }
+        }
         let is_new = old_path.is_none();
         let is_deleted = new_path.is_none();
-        Self { old_path, new_path, is_new, is_deleted, has_side_names: true, hunks: Vec::new() }
+        Self { old_path, new_path, is_new, is_deleted, has_side_names: true, is_gits: has_prefixes, hunks: Vec::new() }
     }
 
     fn push(&mut self, line: &'a str) -> Result<(), Fault> {
@@ -185,11 +196,14 @@ impl<'a> FileDiff<'a> {
             edits.push(Edit { paths, action: Action::Create(new_file(hunks)?) });
             return Ok(());
         }
-        // A name such as `app.py.orig` on the old side is that of a copy which was made for the diff.
         if let (Some(old), Some(new)) = (&self.old_path, &self.new_path)
             && old != new
-            && old.strip_suffix(".orig") != Some(new)
         {
+            if !self.is_gits {
+                return Err(Fault::new(
+                    "A diff names two files. Give both sides one path, and rename with `*** Rename File: OLD -> NEW`.",
+                ));
+            }
             edits.push(Edit::new(old, Action::RenameTo(new.clone())));
         }
         for hunk in hunks {
@@ -213,9 +227,9 @@ fn new_file(hunks: Vec<Hunk>) -> Result<NewFile, Fault> {
     Ok(file)
 }
 
-/// The path in the rest of a `---` or `+++` line. A tab and a date may follow it.
+/// The path in the rest of a `---` or `+++` line. A tab and a date may follow it, or a remark.
 fn side_name(name: &str) -> Option<String> {
-    let name = unquoted(name.trim().split('\t').next().unwrap_or_default());
+    let name = unquoted(name.trim_start().split_once('\t').map_or_else(|| without_remark(name), |(path, _)| path));
     if name.ends_with(NO_FILE) { None } else { Some(name) }
 }
 
