@@ -134,7 +134,7 @@ impl Rules {
 pub(crate) struct CommentRules {
     /// Node kinds that are comments.
     pub(super) nodes: Vec<KindName>,
-    /// Markers that open a doc comment.
+    /// Markers that open a doc comment. A space in one stands for any white space.
     pub docs: Vec<String>,
     /// Whether any comment above a definition is its documentation, so that statements there are an example.
     pub plain_docs: bool,

@@ -308,6 +308,15 @@ fn a_template_in_pug_folds_to_a_comment_of_pug() {
 }
 
 #[test]
+fn a_component_s_doc_comment_may_have_any_space_before_its_mark() {
+    let request = Request { detail: Detail::Signatures, ..Request::default() };
+    for space in [" ", "\n", " \n    "] {
+        let text = format!("<!--{space}@component Shows a price. -->\n<script>\nlet amount\n</script>\n");
+        assert_eq!(packed("A.svelte", &text, &request), [text.as_str()]);
+    }
+}
+
+#[test]
 fn markup_is_not_folded_away_from_the_other_tag_of_a_pair() {
     let request = Request { detail: Detail::Signatures, ..Request::default() };
     let lines = "<p>The first line</p>\n<p>The second line</p>\n";

@@ -93,7 +93,15 @@ fn is_shebang_or_encoding(comment: &Comment, text: &Text) -> bool {
 
 /// A longer row of slashes, stars or dashes starts like a doc comment, but is only decoration.
 fn has_doc_marker(source: &str, rules: &CommentRules) -> bool {
-    starts_with_any(source, &rules.docs) && !starts_with_any(source, &["////", "/***", "----"])
+    let has_marker = rules.docs.iter().any(|marker| starts_with_marker(source, marker));
+    has_marker && !starts_with_any(source, &["////", "/***", "----"])
+}
+
+/// A space in a marker stands for any white space, since Svelte's `<!-- @component` is mostly written on two lines.
+fn starts_with_marker(source: &str, marker: &str) -> bool {
+    let Some((opening, word)) = marker.split_once(' ') else { return source.starts_with(marker) };
+    let Some(rest) = source.strip_prefix(opening) else { return false };
+    rest.starts_with(char::is_whitespace) && rest.trim_start().starts_with(word)
 }
 
 fn has_universal_directive(body: &str) -> bool {
