@@ -62,6 +62,8 @@ pub(crate) struct Rules {
 
     /// What stands for a function's body that was left out.
     pub fold: String,
+    /// The same for a constructor, where its body cannot be empty.
+    pub fold_constructor: Option<String>,
     /// What stands for a variable's value that was left out.
     pub fold_value: Option<String>,
     /// Marks that are used in place of `fold` or `fold_value` for code that starts with the same character as they do.

@@ -254,3 +254,10 @@ fn a_parameter_of_a_scala_class_is_shown_in_the_whole_header() {
     let shown = read("a.scala", &format!("{header}  def save = 1\n}}\n"), "Cart.total");
     assert!(shown.starts_with(header) && !shown.contains("save"), "{shown}");
 }
+
+#[test]
+fn a_folded_scala_constructor_still_starts_with_a_call_of_another() {
+    let text = "class Cart(owner: String) {\n  def this() = {\n    this(\"nobody\")\n    announce(owner)\n  }\n}\n";
+    let shown = packed("a.scala", text, &Request { detail: Detail::Signatures, ..Request::default() });
+    assert_eq!(shown, ["class Cart(owner: String) {\n  def this() = { this(/* … */) }\n}\n"]);
+}

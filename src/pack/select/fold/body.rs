@@ -29,9 +29,15 @@ pub(crate) enum DocLine {
 pub(crate) fn fold_body(outline: &Outline, text: &Text, id: LocalId, doc_line: DocLine) -> Option<TextEdit> {
     let definition = outline.definition(id);
     let rules = outline.language()?.rules();
+    let is_constructor = rules.types.constructors.iter().any(|name| name == outline.str(definition.name));
     let replacement = match definition.kind {
         Kind::Variable => folded_value(outline, text, id, rules)?,
         Kind::Function if !outline.clauses(id).is_empty() => folded_clauses(text, outline.clauses(id), rules),
+        Kind::Function if is_constructor && rules.fold_constructor.is_some() => {
+            // Nothing may stand before the call in the mark, so a body with imports to keep stays whole.
+            let has_imports = !lifted_imports(outline, text, id, rules).is_empty();
+            rules.fold_constructor.clone().filter(|_| !has_imports)?
+        }
         Kind::Function | Kind::Macro => {
             let mark = mark_like(rules, text.slice(definition.body)).unwrap_or(&rules.fold);
             let kept = kept_statements(outline, text, id, rules, doc_line);
@@ -71,7 +77,8 @@ fn folded_block(outline: &Outline, text: &Text, id: LocalId) -> Option<String> {
 /// Whether the body or value of a definition is only what folding puts in the place of one.
 pub(crate) fn is_fold_mark(rules: &Rules, body: &str) -> bool {
     let last_line = body.lines().last().unwrap_or_default().trim();
-    let mut marks = [&rules.fold].into_iter().chain(&rules.fold_value).chain(&rules.folds);
+    let mut marks =
+        [&rules.fold].into_iter().chain(&rules.fold_constructor).chain(&rules.fold_value).chain(&rules.folds);
     marks.any(|mark| last_line == mark || mark.strip_prefix('{').is_some_and(|rest| last_line == rest.trim_start()))
 }
 
