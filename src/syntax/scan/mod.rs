@@ -23,6 +23,20 @@ pub(crate) const DIRECTION: &str = "direction";
 
 pub(super) type ScannerFn = for<'a> fn(&'a Text, &mut Recorder<'a>);
 
+/// A token of a scanner that has these kinds of them.
+#[derive(Clone, Copy)]
+struct TokenOf<'a, K> {
+    kind: K,
+    start: u32,
+    text: &'a str,
+}
+
+impl<K> TokenOf<'_, K> {
+    fn end(self) -> u32 {
+        self.start + self.text.len() as u32
+    }
+}
+
 /// One stray quote or brace can cost the rest of a file. So a file that has errors is scanned again, and its indentation
 /// is then believed before them.
 pub(super) fn outline(scanner: ScannerFn, language: &Language, text: &Text) -> Outline {

@@ -3,6 +3,7 @@
 use logos::Logos;
 
 use crate::base::span::ByteSpan;
+use crate::syntax::scan::TokenOf;
 use crate::syntax::scan::recorder::{Recorder, line_end};
 
 #[derive(Logos, Clone, Copy, PartialEq)]
@@ -53,18 +54,7 @@ pub(super) enum TokenKind {
     Other,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Token<'a> {
-    pub kind: TokenKind,
-    pub start: u32,
-    pub text: &'a str,
-}
-
-impl Token<'_> {
-    pub fn end(self) -> u32 {
-        self.start + self.text.len() as u32
-    }
-}
+pub(super) type Token<'a> = TokenOf<'a, TokenKind>;
 
 pub(super) struct Tokenizer<'a> {
     text: &'a str,

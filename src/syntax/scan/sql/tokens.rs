@@ -8,6 +8,7 @@ use logos::Logos;
 use memchr::memmem;
 
 use crate::base::span::ByteSpan;
+use crate::syntax::scan::TokenOf;
 use crate::syntax::scan::recorder::{Recorder, line_end, starts_line};
 
 /// Only MySQL has these, and a file that has one is read by its rules for strings and comments.
@@ -87,18 +88,9 @@ pub(super) enum TokenKind {
     Other,
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Token<'a> {
-    pub kind: TokenKind,
-    pub start: u32,
-    pub text: &'a str,
-}
+pub(super) type Token<'a> = TokenOf<'a, TokenKind>;
 
 impl<'a> Token<'a> {
-    pub fn end(self) -> u32 {
-        self.start + self.text.len() as u32
-    }
-
     /// Whether it is this keyword, in any letter case.
     pub fn is(self, keyword: &str) -> bool {
         self.text.eq_ignore_ascii_case(keyword)
