@@ -1,87 +1,79 @@
 """Makes tasks from a repository's history, and prints them as JSON Lines.
 
-A commit's message is the query, and the functions that it changed are the answer. The tree is the parent commit's,
-unpacked without history. The newest commits that change one to three existing functions outside tests are taken.
+A commit's message is the query, and the lines that it changed are the answer. The tree is the parent commit's. Commits
+that change one to five existing source files are taken, newest first, with some passed over so that few are alike.
 """
 
 import argparse
-import io
 import json
 import re
-import subprocess
-import tarfile
-import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from tasks import search
+from check_out import git, mirror_of
 
-MOST_FUNCTIONS = 3
-FEWEST_WORDS = 5
-TEST = re.compile(r"(^|/)(tests?|__\w+__|benches|examples|scripts)/|[._](test|spec|bench|test-d)\.")
+MOST_FILES = 5
+MOST_HUNKS = 20
+FEWEST_WORDS = 4
+SOURCE = re.compile(r"\.(c|cc|cpp|cs|go|h|hpp|java|js|jsx|kt|php|py|rb|rs|svelte|swift|ts|tsx|vue|html|erb|twig|sql)$")
+TEST = re.compile(r"(^|/|\.)([Tt]ests?|spec|__\w+__|e2e|testdata)/|[._](test|spec)\.|Tests?\.|(^|/)(test_|tests\.)")
+ASIDE = re.compile(r"(^|/)(benches|dist|docs?|examples?|langs?|locales?|translations|vendor)/|\.min\.")
 CHORE = re.compile(
-    r"^(chore|docs?|style|lint|ci|build|release|tests?|revert)\b|typo|clippy|rustfmt|gofmt", re.IGNORECASE
+    r"^(chore|docs?|style|lint|ci|build|release|tests?|revert|merge|bump|prepare)\b|typo|clippy|fmt|translat|version",
+    re.IGNORECASE,
 )
-TRAILER = re.compile(r"^[A-Za-z-]+-by:.*$", re.MULTILINE | re.IGNORECASE)
+TRAILER = re.compile(r"^[A-Za-z-]+-(by|id):.*$", re.MULTILINE | re.IGNORECASE)
 HUNK = re.compile(r"^@@ -(\d+)(?:,(\d+))? ", re.MULTILINE)
-PREAMBLE = ("//", "/*", "*", "#", "@")
 
 
-def git(repository: Path, *args: str) -> bytes:
-    return subprocess.run(["git", "-C", repository, *args], capture_output=True, check=True).stdout
+def commits(mirror: Path, most: int) -> Iterator[tuple[str, str, str, list[str]]]:
+    """Each commit with its parent, its message and the files that it modified."""
+    flags = ["--no-merges", "--no-renames", "--diff-filter=M", "--name-only", "--format=%x01%H %P%x02%B%x02"]
+    for record in git(mirror, "log", f"--max-count={most}", *flags).decode("utf-8", "replace").split("\x01")[1:]:
+        ids, message, paths = record.split("\x02")[:3]
+        commit, _, parent = ids.partition(" ")
+        if parent:
+            yield commit, parent, TRAILER.sub("", message).strip(), paths.strip().split("\n")
 
 
-def changed_functions(codebale: str, repository: Path, commit: str, path: str) -> list[dict[str, Any]]:
-    source = git(repository, "show", f"{commit}^:{path}")
-    with tempfile.TemporaryDirectory() as folder:
-        file = Path(folder, Path(path).name)
-        file.write_bytes(source)
-        definitions = search(codebale, "^", file, "--regex", "--limit=100000", "--no-cache")
-    patch = git(repository, "diff", "--no-ext-diff", "-U0", f"{commit}^", commit, "--", path).decode("utf-8", "replace")
-    hunks = [(int(start), int(count or 1)) for start, count in HUNK.findall(patch)]
-    lines = source.decode("utf-8", "replace").split("\n")
-
-    changed: list[dict[str, Any]] = []
-    for function in sorted(definitions, key=lambda definition: definition["lines"]):
-        first, last = function["lines"]
-        is_nested = bool(changed) and last <= changed[-1]["lines"][1]
-        if function["kind"] != "function" or is_nested or re.match(r"tests?\.", function["name"]):
-            continue
-        while lines[first - 1].lstrip().startswith(PREAMBLE):
-            first += 1
-        # A hunk that removes nothing adds lines after `start`.
-        if any(start <= last and start + count > first if count else first <= start < last for start, count in hunks):
-            changed.append({"path": path, "name": function["name"], "lines": [first, last]})
-    return changed
+def hunks(mirror: Path, parent: str, commit: str, path: str) -> list[dict[str, Any]]:
+    """The lines that were changed or deleted, or the line before an insertion."""
+    patch = git(mirror, "diff", "--no-ext-diff", "-U0", parent, commit, "--", path).decode("utf-8", "replace")
+    spans = [(max(int(start), 1), int(count or 1)) for start, count in HUNK.findall(patch)]
+    return [{"path": path, "lines": [start, start + max(count - 1, 0)]} for start, count in spans]
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("repository", type=Path)
-    parser.add_argument("--name", required=True)
-    parser.add_argument("--extension", required=True, help="such as rs")
-    parser.add_argument("--trees", type=Path, required=True, help="where to unpack the parent commits")
-    parser.add_argument("--count", type=int, default=60)
-    parser.add_argument("--codebale", default="codebale")
+    parser.add_argument("repo", help="such as caddyserver/caddy")
+    parser.add_argument("--mirrors", type=Path, required=True, help="holds a bare clone as OWNER+NAME")
+    parser.add_argument("--count", type=int, default=25)
+    parser.add_argument("--every", type=int, default=3, help="take one of this many commits that would do")
+    parser.add_argument("--subject", action="store_true", help="the query is only the message's first line")
     args = parser.parse_args()
 
-    left = args.count
-    for commit in git(args.repository, "rev-list", "--min-parents=1", "--max-parents=1", "HEAD").decode().split():
-        query = TRAILER.sub("", git(args.repository, "log", "-1", "--format=%B", commit).decode("utf-8", "replace"))
-        if CHORE.search(query.partition("\n")[0]) or len(query.split()) < FEWEST_WORDS:
+    mirror, seen, taken = mirror_of(args.mirrors, args.repo), 0, 0
+    for commit, parent, message, paths in commits(mirror, 20 * args.count * args.every):
+        subject = message.partition("\n")[0]
+        sources = [path for path in paths if SOURCE.search(path) and not TEST.search(path) and not ASIDE.search(path)]
+        if CHORE.search(subject) or len(subject.split()) < FEWEST_WORDS or not 1 <= len(sources) <= MOST_FILES:
             continue
-        listed = git(args.repository, "diff", "--name-only", "--diff-filter=M", "-z", f"{commit}^", commit).decode()
-        paths = [path for path in listed.split("\0") if path.endswith(f".{args.extension}") and not TEST.search(path)]
-        if len(paths) > MOST_FUNCTIONS:
+        seen += 1
+        gold = [hunk for path in sources for hunk in hunks(mirror, parent, commit, path)] if seen % args.every == 0 else []
+        if not 1 <= len(gold) <= MOST_HUNKS:
             continue
-        gold = [found for path in paths for found in changed_functions(args.codebale, args.repository, commit, path)]
-        if not 1 <= len(gold) <= MOST_FUNCTIONS:
-            continue
-        name = f"{args.name}-{commit[:10]}"
-        with tarfile.open(fileobj=io.BytesIO(git(args.repository, "archive", f"{commit}^"))) as archive:
-            archive.extractall(args.trees / name, [member for member in archive if member.isfile()], filter="data")
-        print(json.dumps({"id": name, "release": f"{args.name}=={commit[:10]}", "gold": gold, "query": query.strip()}))
-        if not (left := left - 1):
+        task = {
+            "id": f"{args.repo.replace('/', '__')}-{commit[:10]}",
+            "repo": args.repo,
+            "commit": parent,
+            "query": subject if args.subject else message,
+            "gold": gold,
+            "tests": [path for path in paths if TEST.search(path) and SOURCE.search(path)],
+        }
+        print(json.dumps(task))
+        taken += 1
+        if taken == args.count:
             break
 
 

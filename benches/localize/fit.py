@@ -1,125 +1,120 @@
-"""Fits the weights of the ranking's signals, and checks them on each project with that project left out.
+"""Fits the weights of the ranking's signals, and writes them into src/search/signals.rs.
 
-The model is a softmax over each task's candidates, fitted by Newton's method. Hit rates here come from an estimate
-of a pack's frame; score.py measures real packs.
+The model is a softmax over each task's candidates, fitted by Newton's method. The binary must have been built with the
+weights that the file now has. To score projects with weights that never saw them, fit with --without-fold N, build, and
+run score.py --fold N.
 """
 
+import re
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from tasks import Task, load, parser, search, summary
+from tasks import Task, load, parser, search
 
 Floats = NDArray[np.float64]
 
-BUDGETS = (8192, 32768)
-FIXED = "prior"
-RIDGE = 0.5
+SIGNALS_FILE = Path(__file__).resolve().parents[2] / "src/search/signals.rs"
+SIGNAL_ROW = re.compile(r'"(\w+)", (-?\d+\.\d+), (-?\d+\.\d+);')
+# These are set by hand, since the tasks do not show what they are for. See the comments beside them.
+FIXED = ("prior", "name", "label", "copy")
+CANDIDATES = 1000
+# One penalty keeps the weights small, and the other keeps a signal's two weights close.
+RIDGE, RIDGE_BETWEEN = 0.25, 2.0
 # A project with more tasks than this counts by the square root of their number, so that none sets the weights alone.
 FULL_VOICE = 30
-PIECE_TOKENS, FILE_TOKENS, ORDERING_TOKENS = 20, 50, 30
+
+
+@dataclass(frozen=True)
+class Weights:
+    """The table in the source. A query's weight is between `short` and `long`, by its number of terms."""
+
+    names: list[str]
+    short: Floats
+    long: Floats
+
+    def longness(self, hit: dict[str, Any]) -> float:
+        """Where a hit's query stands from short (0) to long (1), as the weight that changes most shows it."""
+        weights = {self.names.index(reason["signal"]): reason["weight"] for reason in hit["reasons"]}
+        changes = self.long - self.short
+        at = max(weights, key=lambda at: abs(changes[at]))
+        return float((weights[at] - self.short[at]) / changes[at])
 
 
 @dataclass(frozen=True)
 class Sample:
-    task: Task
-    signals: Floats
-    fixed: Floats
-    tokens: Floats
-    files: list[str]
+    # A row for each candidate: the values for the short query's weights, and then those for the long query's.
+    signals: NDArray[np.float32]
     answer: list[int]
     voice: float
 
 
-def gather(codebale: str, tasks: list[Task]) -> tuple[list[str], list[Sample]]:
-    names: dict[str, int] = {}
+def read_weights() -> Weights:
+    names, short, long = zip(*SIGNAL_ROW.findall(SIGNALS_FILE.read_text("utf-8")), strict=True)
+    return Weights(list(names), np.array(short, dtype=float), np.array(long, dtype=float))
+
+
+def write_weights(weights: Weights) -> None:
+    def row(found: re.Match[str]) -> str:
+        at = weights.names.index(found[1])
+        return f'"{found[1]}", {weights.short[at]:.2f}, {weights.long[at]:.2f};'
+
+    SIGNALS_FILE.write_text(SIGNAL_ROW.sub(row, SIGNALS_FILE.read_text("utf-8")), "utf-8")
+
+
+def gather(codebale: str, tasks: list[Task], weights: Weights) -> list[Sample]:
+    """A sample for each task that has some of its answer among its candidates."""
+    columns = {name: at for at, name in enumerate(weights.names)}
     sizes, samples = Counter(task.project for task in tasks), []
     for task in tasks:
-        hits = search(codebale, task.query, task.root, "--explain", "--limit=2000")
-        values = np.zeros((len(hits), 64))
+        hits = search(codebale, task.query, task.root, "--explain", f"--limit={CANDIDATES}")
+        answer = [at for at, hit in enumerate(hits) if any(lines.overlap(hit) for lines in task.answer)]
+        if not answer:
+            continue
+        values = np.zeros((len(hits), len(columns)), dtype=np.float32)
         for row, hit in zip(values, hits, strict=True):
             for reason in hit["reasons"]:
-                row[names.setdefault(reason["signal"], len(names))] = reason["value"]
-        fixed = values[:, names.setdefault(FIXED, len(names))]
-        answer = [at for function in task.answer for at, hit in enumerate(hits) if function.is_in(hit)]
-        tokens, files = np.array([float(hit["tokens"]) for hit in hits]), [hit["path"] for hit in hits]
+                row[columns[reason["signal"]]] = reason["value"]
+        longness = weights.longness(hits[0])
         voice = min(1.0, (FULL_VOICE / sizes[task.project]) ** 0.5)
-        samples.append(Sample(task, values, fixed, tokens, files, answer, voice))
-    fitted = sorted(set(names) - {FIXED})
-    return fitted, with_columns(samples, [names[name] for name in fitted])
+        samples.append(Sample(np.hstack([values * (1 - longness), values * longness]), answer, voice))
+    return samples
 
 
-def with_columns(samples: list[Sample], columns: list[int]) -> list[Sample]:
-    return [replace(sample, signals=sample.signals[:, columns]) for sample in samples]
-
-
-def log_odds(sample: Sample, weights: Floats) -> Floats:
-    scores = sample.signals @ weights + sample.fixed
-    return np.asarray(scores - np.logaddexp.reduce(scores))
-
-
-def fit(samples: list[Sample], start: Floats) -> Floats:
-    weights = start
-    while True:
-        gradient, curvature = -RIDGE * weights, RIDGE * np.eye(len(weights))
-        for sample in filter(lambda sample: sample.answer, samples):
-            chances = np.exp(log_odds(sample, weights))
+def fit(samples: list[Sample], start: Weights) -> Weights:
+    weights = np.concatenate([start.short, start.long])
+    free = [at for at, name in enumerate(2 * start.names) if name not in FIXED]
+    same = np.eye(len(start.names))
+    penalty = RIDGE * np.eye(len(weights)) + RIDGE_BETWEEN * np.block([[same, -same], [-same, same]])
+    gain = float("inf")
+    while gain > 0.1:
+        gradient, curvature = -penalty @ weights, penalty.copy()
+        for sample in samples:
+            scores = sample.signals @ weights
+            chances = np.exp(scores - np.logaddexp.reduce(scores))
             centred = sample.signals - chances @ sample.signals
-            gradient = gradient + sample.voice * centred[sample.answer].mean(axis=0)
-            curvature = curvature + sample.voice * (centred.T * chances) @ centred
-        step = np.linalg.solve(curvature, gradient)
-        gain = float(step @ gradient)
-        if gain < 0.1:
-            return np.asarray(weights + step)
-        weights = weights + step * min(1.0, 8 / gain**0.5)
-
-
-def tokens_to_answer(sample: Sample, weights: Floats) -> float:
-    """How large a pack must be to hold all of the answer."""
-    if len(sample.answer) < len(sample.task.answer):
-        return float("inf")
-    missing, files, total = set(sample.answer), set(), 0.0
-    for at in np.argsort(np.log(sample.tokens + ORDERING_TOKENS) - log_odds(sample, weights)):
-        total += sample.tokens[at] + PIECE_TOKENS + FILE_TOKENS * (sample.files[at] not in files)
-        files.add(sample.files[at])
-        missing.discard(at)
-        if not missing:
-            break
-    return total
-
-
-def left_out(samples: list[Sample], start: Floats) -> list[Floats]:
-    """For each sample, the weights fitted without its project."""
-    projects = {sample.task.project for sample in samples}
-    fitted = {name: fit([sample for sample in samples if sample.task.project != name], start) for name in projects}
-    return [fitted[sample.task.project] for sample in samples]
-
-
-def report(label: str, samples: list[Sample], weights: list[Floats], by_project: bool = False) -> None:
-    pairs = list(zip(samples, weights, strict=True))
-    needed = np.array([tokens_to_answer(*pair) for pair in pairs])
-    loss = np.mean([-log_odds(sample, own)[sample.answer].mean() for sample, own in pairs if sample.answer])
-    print(f"{label:20} loss {loss:.3f}", *(f"{np.mean(needed <= budget):.1%} in {budget}" for budget in BUDGETS))
-    for budget in BUDGETS if by_project else ():
-        print(f"  {budget}:", summary([sample.task for sample in samples], list(needed <= budget)))
+            gradient += sample.voice * centred[sample.answer].mean(axis=0)
+            curvature += sample.voice * (centred.T * chances) @ centred
+        step = np.linalg.solve(curvature[np.ix_(free, free)], gradient[free])
+        gain = float(step @ gradient[free])
+        # Far from the optimum a whole step overshoots.
+        weights[free] += step * min(1.0, 8 / gain**0.5)
+    short, long = np.split(weights, 2)
+    return Weights(start.names, short, long)
 
 
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--codebale", default="codebale")
-    arguments.add_argument("--ablate", action="store_true", help="also leave each signal out in turn")
+    arguments.add_argument("--without-fold", type=int, metavar="N", help="leave out the projects of this fold")
     args = arguments.parse_args()
 
-    names, samples = gather(args.codebale, load(args))
-    weights = fit(samples, np.zeros(len(names)))
-    print(", ".join(f"{name} {weight:.2f}" for name, weight in zip(names, weights, strict=True)))
-    report("fitted", samples, [weights] * len(samples))
-    report("project left out", samples, left_out(samples, weights), by_project=True)
-    for at, name in enumerate(names if args.ablate else ()):
-        others = [column for column in range(len(names)) if column != at]
-        without = with_columns(samples, others)
-        report(f"without {name}", without, left_out(without, weights[others]))
+    start = read_weights()
+    tasks = [task for task in load(args) if task.fold != args.without_fold]
+    write_weights(fit(gather(args.codebale, tasks, start), start))
 
 
 if __name__ == "__main__":

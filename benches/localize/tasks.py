@@ -1,4 +1,4 @@
-"""Tasks for the localisation benchmarks: a query, a tree, and the functions that answer it."""
+"""Tasks for the localisation benchmarks: a query, a tree, and the lines that the real change touched."""
 
 import argparse
 import functools
@@ -12,15 +12,20 @@ from typing import Any
 
 import tiktoken
 
+FOLDS = 4
+
 
 @dataclass(frozen=True)
-class Function:
+class Lines:
     path: str
     first: int
     last: int
 
-    def is_in(self, hit: dict[str, Any]) -> bool:
+    def are_in(self, hit: dict[str, Any]) -> bool:
         return bool(hit["path"] == self.path and hit["lines"][0] <= self.first and self.last <= hit["lines"][1])
+
+    def overlap(self, hit: dict[str, Any]) -> bool:
+        return bool(hit["path"] == self.path and hit["lines"][0] <= self.last and self.first <= hit["lines"][1])
 
 
 @dataclass(frozen=True)
@@ -29,32 +34,49 @@ class Task:
     project: str
     root: Path
     query: str
-    answer: tuple[Function, ...]
+    answer: tuple[Lines, ...]
+    # The answer is either a patch's hunks or the whole functions that hold them.
+    is_in_hunks: bool
+    # The existing test files that the change edited.
+    tests: tuple[str, ...]
+    # All the tasks of a project are in the same fold.
+    fold: int
 
     def text(self, path: str, first: int = 1, last: int | None = None) -> str:
-        return "\n".join((self.root / path).read_text("utf-8", "replace").split("\n")[first - 1 : last])
+        return "\n".join((self.root / path).read_text("utf-8-sig", "replace").split("\n")[max(first - 1, 0) : last])
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:
     """The arguments that every script here takes."""
     made = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     made.add_argument("--tasks", type=Path, action="append", required=True, help="a JSON Lines file; repeatable")
-    made.add_argument("--trees", type=Path, required=True, help="holds release NAME==VERSION in NAME-VERSION/")
+    made.add_argument("--trees", type=Path, required=True, help="holds each tree as ID/, or a release as NAME-VERSION/")
     return made
 
 
+def project_of(record: dict[str, Any]) -> str:
+    return str(record["release"].partition("==")[0] if "release" in record else record["repo"])
+
+
 def load(args: argparse.Namespace) -> list[Task]:
-    records = [json.loads(line) for file in args.tasks for line in file.read_text("utf-8").split("\n") if line]
-    return [
-        Task(
-            id=record["id"],
-            project=record["release"].partition("==")[0],
-            root=args.trees / record["release"].replace("==", "-"),
-            query=record["query"],
-            answer=tuple(Function(function["path"], *function["lines"]) for function in record["gold"]),
-        )
-        for record in records
-    ]
+    """The projects of each file are dealt to the folds in turn, largest first."""
+    tasks = []
+    for file in args.tasks:
+        records = [json.loads(line) for line in file.read_text("utf-8").split("\n") if line]
+        projects = [project for project, _ in Counter(map(project_of, records)).most_common()]
+        for record in records:
+            task = Task(
+                id=record["id"],
+                project=project_of(record),
+                root=args.trees / record.get("release", record["id"]).replace("==", "-"),
+                query=record["query"],
+                answer=tuple(Lines(part["path"], *part["lines"]) for part in record["gold"]),
+                is_in_hunks="release" not in record,
+                tests=tuple(record.get("tests", ())),
+                fold=projects.index(project_of(record)) % FOLDS,
+            )
+            tasks.append(task)
+    return tasks
 
 
 def search(codebale: str, query: str, root: Path, *flags: str) -> list[dict[str, Any]]:

@@ -67,7 +67,7 @@ def main() -> None:
     hits, tokens = [], 0
     for task in tasks:
         found = search(args.codebale, task.query, task.root, f"--limit={READ}")
-        hits.append(all(any(map(function.is_in, found)) for function in task.answer))
+        hits.append(all(any(map(function.are_in, found)) for function in task.answer))
         tokens += sum(count_tokens(task.text(hit["path"], *hit["lines"])) for hit in found)
     print(f"the best {READ} definitions, mean {tokens // len(tasks)} tokens:", summary(tasks, hits))
 

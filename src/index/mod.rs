@@ -13,6 +13,7 @@ mod cancellation;
 mod file;
 mod file_set;
 mod graph;
+mod history;
 mod importance;
 mod links;
 mod lookup;
@@ -44,6 +45,7 @@ pub(crate) use self::file::IndexedFile;
 pub use self::file_set::FileSet;
 pub(crate) use self::graph::NumberedEdge;
 pub use self::graph::{Edge, EdgeKind, Graph, Node};
+pub(crate) use self::history::PastCommit;
 pub(crate) use self::links::Links;
 pub(crate) use self::lookup::LookupResult;
 pub use self::options::{Expected, Options, Progress};
@@ -298,7 +300,6 @@ impl TreeIndex {
         lookup::with_histories(self, target, found)
     }
 
-    #[allow(dead_code, reason = "a query is to add the schemas of the tables that it names")]
     pub(crate) fn table_history(&self, name: &str) -> Result<Vec<DefinitionId>> {
         migrations::table_history(self, name)
     }
@@ -321,6 +322,10 @@ impl TreeIndex {
 
     pub(crate) fn list_uses(&self, target: &str) -> Result<Uses> {
         uses::list_uses(self, target)
+    }
+
+    pub(crate) fn past_commits(&self) -> Vec<PastCommit> {
+        history::past_commits(self)
     }
 
     pub(crate) fn importance(&self, near: &[FileId]) -> Result<Vec<Vec<f32>>> {

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::role::RoleGroup;
-use super::signals::Signals;
+use super::signals::{Signals, Weights};
 use crate::index::words::TreeUnitId;
 
 #[derive(Clone, Copy)]
@@ -14,11 +14,13 @@ pub(super) struct SearchCandidate {
     pub signals: Signals,
     /// The score of the signals when [`SearchCandidate::rescore`] was last called.
     pub score: f32,
+    /// A better candidate that is nearly the same.
+    pub copy_of: Option<TreeUnitId>,
 }
 
 impl SearchCandidate {
-    pub fn rescore(&mut self) {
-        self.score = self.signals.score();
+    pub fn rescore(&mut self, weights: &Weights) {
+        self.score = self.signals.score(weights);
         debug_assert!(self.score.is_finite(), "a signal is not finite: {:?}", self.signals);
     }
 }

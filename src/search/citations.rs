@@ -2,6 +2,7 @@
 //!
 //! A path in a query is often from another machine, so it is matched with the files whose paths end most like it. If a
 //! line number or a function's name follows the path, it is taken for a frame of a stack trace, and cites a unit too.
+//! `labels` finds what the query points at by quoting its text.
 
 use std::cmp::Ordering;
 use std::collections::BTreeMap;
@@ -9,6 +10,7 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
+use super::labels::{LabelPlace, places_of_quotes};
 use super::query::{Query, SegmentChain};
 use crate::base::error::Result;
 use crate::base::id::FileId;
@@ -32,6 +34,9 @@ const MOST_FILES_FOR_FRAME: usize = 16;
 pub(super) struct Citations {
     files: FxHashMap<FileId, f32>,
     units: FxHashMap<TreeUnitId, f32>,
+    /// The units that show what the query quotes, and their files.
+    labelled_units: FxHashMap<TreeUnitId, f32>,
+    labelled_files: FxHashMap<FileId, f32>,
 }
 
 /// A unit that a frame of a stack trace may mean.
@@ -69,11 +74,26 @@ impl Citations {
             keep_greatest(&mut citations.files, frame.unit.file, certainty);
             keep_greatest(&mut citations.units, frame.unit, certainty);
         }
+
+        for LabelPlace { file, line, certainty } in places_of_quotes(index, query)? {
+            if let Some(unit) = index.file(file).terms()?.unit_at(line) {
+                keep_greatest(&mut citations.labelled_units, TreeUnitId { file, unit }, certainty);
+                keep_greatest(&mut citations.labelled_files, file, certainty);
+            }
+        }
         Ok(citations)
     }
 
     pub fn of_file(&self, file: FileId) -> f32 {
         self.files.get(&file).copied().unwrap_or(0.0)
+    }
+
+    pub fn label_in_file(&self, file: FileId) -> f32 {
+        self.labelled_files.get(&file).copied().unwrap_or(0.0)
+    }
+
+    pub fn label_in_unit(&self, unit: TreeUnitId) -> f32 {
+        self.labelled_units.get(&unit).copied().unwrap_or(0.0)
     }
 
     pub fn of_unit(&self, unit: TreeUnitId) -> f32 {

@@ -58,7 +58,7 @@ pub struct Reason {
     pub signal: &'static str,
     /// How strongly it holds for this hit.
     pub value: f32,
-    /// The same for every hit.
+    /// The same for every hit of one search.
     pub weight: f32,
 }
 

@@ -6,7 +6,8 @@ use rayon::prelude::*;
 use super::bm25::Bm25;
 use super::candidate::SearchCandidate;
 use super::citations::Citations;
-use super::prior::UnitPriors;
+use super::history::QueryHistory;
+use super::prior::RolePriors;
 use super::query::{QueryTermId, TermPair};
 use super::rarity::QueryMatches;
 use super::role::RoleGroup;
@@ -17,8 +18,9 @@ use crate::index::TreeIndex;
 use crate::index::words::{FileTerms, SearchUnit, TermPostings, TreeUnitId, UnitId, UnitKind};
 
 /// The size of these signals depends on the query and the tree. So each is divided by its best value among the
-/// candidates, and the square root of that share is what is scored: a quarter of the best value gives 0.5.
-const RELATIVE_SIGNALS: [Signal; 5] = [Signal::Words, Signal::Distinct, Signal::Name, Signal::File, Signal::Path];
+/// candidates, and that share is what is scored.
+const RELATIVE_SIGNALS: [Signal; 6] =
+    [Signal::Rarest, Signal::Words, Signal::Distinct, Signal::Name, Signal::File, Signal::Path];
 /// Tests and docs repeat a report's words more than the code does. So a value that is not of source code is divided
 /// by this when the best value is chosen. The unit's own value is not lowered, so its share can be above 1.
 const NON_SOURCE_HANDICAP: f32 = 1.5;
@@ -36,6 +38,7 @@ pub(super) struct CandidateFinder<'a> {
     index: &'a TreeIndex,
     matches: &'a QueryMatches<'a>,
     citations: &'a Citations,
+    history: &'a QueryHistory,
     /// The best values of [`RELATIVE_SIGNALS`]. The first files that are searched set them.
     best: Option<Signals>,
 }
@@ -48,32 +51,38 @@ struct MatchedFile<'a> {
 }
 
 impl<'a> CandidateFinder<'a> {
-    pub fn new(index: &'a TreeIndex, matches: &'a QueryMatches<'a>, citations: &'a Citations) -> Self {
-        Self { index, matches, citations, best: None }
+    pub fn new(
+        index: &'a TreeIndex,
+        matches: &'a QueryMatches<'a>,
+        citations: &'a Citations,
+        history: &'a QueryHistory,
+    ) -> Self {
+        Self { index, matches, citations, history, best: None }
     }
 
     /// The units of these files that could be results, with their first scores. There is one list for each file.
     pub fn find(&mut self, searched: &SearchedFiles<'_>, files: &[FileId]) -> Vec<Vec<SearchCandidate>> {
-        let Self { index, matches, citations, .. } = *self;
+        let Self { index, matches, citations, history, .. } = *self;
         let mut by_file: Vec<Vec<SearchCandidate>> = files
             .par_iter()
             .map(|&id| {
                 let terms = searched.file(id);
                 let file = MatchedFile { id, terms, postings: terms.look_up_all(&matches.query.terms) };
-                candidates_in_file(index, matches, citations, &file)
+                let mut of_file = file_signals(matches, citations, &file);
+                history.set_signals(id, &mut of_file);
+                candidates_in_file(index, matches, citations, &file, of_file)
             })
             .collect();
 
         let best = *self.best.get_or_insert_with(|| best_relative_signals(&by_file));
-        let priors = UnitPriors::for_query(matches.query);
+        let priors = RolePriors::for_query(&matches.query);
         by_file.par_iter_mut().flatten_iter().for_each(|candidate| {
             for signal in RELATIVE_SIGNALS {
                 // A later file may hold a term that none of the first did, and must not be infinitely better for it.
-                let share = (candidate.signals[signal] / best[signal]).min(NON_SOURCE_HANDICAP);
-                candidate.signals[signal] = share.sqrt();
+                candidate.signals[signal] = (candidate.signals[signal] / best[signal]).min(NON_SOURCE_HANDICAP);
             }
-            candidate.signals[Signal::Prior] = priors.of(candidate, searched.unit(candidate.id).kind);
-            candidate.rescore();
+            candidate.signals[Signal::Prior] = priors.of(candidate.role, candidate.signals[Signal::CitedFile]);
+            candidate.rescore(&matches.weights);
         });
         by_file
     }
@@ -99,44 +108,43 @@ fn candidates_in_file(
     matches: &QueryMatches<'_>,
     citations: &Citations,
     file: &MatchedFile<'_>,
+    of_file: Signals,
 ) -> Vec<SearchCandidate> {
-    let of_file = file_signals(matches, citations, file);
-    let holds_a_term = !file.postings.is_empty();
-    if !holds_a_term && of_file[Signal::Path] == 0.0 && of_file[Signal::CitedFile] == 0.0 {
-        return Vec::new();
-    }
-
     let file_role = RoleGroup::of(index.file(file.id));
     let signals_by_unit = term_signals_by_unit(matches, file, of_file);
     let mut candidates = Vec::new();
     for (unit_id, unit) in file.terms.units_with_ids() {
         let mut signals = signals_by_unit[unit_id.index()];
         let role = if unit.is_in_test_module { RoleGroup::Test } else { file_role };
+        let id = TreeUnitId { file: file.id, unit: unit_id };
+        signals[Signal::Label] = citations.label_in_unit(id);
         if !is_candidate(unit_id, unit, role, &signals) {
             continue;
         }
-        let id = TreeUnitId { file: file.id, unit: unit_id };
         let log_code_tokens = (unit.code_tokens as f32 + 1.0).ln();
         let log_all_tokens = (unit.tokens as f32 + 1.0).ln();
         signals[Signal::Cited] = if has_qualified_name(matches, file, unit) { 1.0 } else { citations.of_unit(id) };
         signals[Signal::Owner] = stress_on_owner(matches, unit);
         signals[Signal::Size] = log_code_tokens;
         signals[Signal::Docs] = (log_all_tokens - log_code_tokens).min(MAX_DOCS_SIGNAL);
-        candidates.push(SearchCandidate { id, role, signals, score: 0.0 });
+        signals[Signal::Passage] = f32::from(unit.kind == UnitKind::Passage);
+        signals[Signal::Type] = f32::from(unit.kind == UnitKind::Passage && unit.owner.is_some());
+        signals[Signal::Imports] = f32::from(unit.kind == UnitKind::Imports);
+        candidates.push(SearchCandidate { id, role, signals, score: 0.0, copy_of: None });
     }
     candidates
 }
 
-/// Whether a unit of a file that matches the query could be a result.
+/// Whether the query could need a unit of a searched file.
 fn is_candidate(id: UnitId, unit: &SearchUnit, role: RoleGroup, signals: &Signals) -> bool {
-    if unit.kind == UnitKind::Imports {
-        return false;
-    }
-    // The code that a report needs often has none of its words, so source needs no more than a file that matches.
+    // The code that a change needs often has none of the query's words, so source needs no more than a searched file.
     if role == RoleGroup::Source {
         return true;
     }
-    if signals[Signal::Words] != 0.0 || signals[Signal::CitedFile] > 0.0 {
+    if unit.kind == UnitKind::Imports {
+        return false;
+    }
+    if signals[Signal::Words] != 0.0 || signals[Signal::Label] > 0.0 || signals[Signal::CitedFile] > 0.0 {
         return true;
     }
     // A file whose path matches is represented by its first unit.
@@ -145,13 +153,16 @@ fn is_candidate(id: UnitId, unit: &SearchUnit, role: RoleGroup, signals: &Signal
 
 /// The signals that all of a file's units share.
 fn file_signals(matches: &QueryMatches<'_>, citations: &Citations, file: &MatchedFile<'_>) -> Signals {
-    let query = matches.query;
+    let query = &matches.query;
     let file_terms = file.terms;
     let mut signals = Signals::default();
     for found in &file.postings {
         let count = found.postings.iter().map(|posting| posting.count()).sum();
         let presence = matches.file_bm25.presence(count, file_terms.term_count);
         signals[Signal::File] += query.weights(found.term).stress * matches.rarity(found.term).among_files * presence;
+        if query.weights(found.term).is_in_title {
+            signals[Signal::Title] += matches.rarity(found.term).among_files / matches.title_rarity;
+        }
     }
     for &term in &file_terms.path_terms {
         if let Some(term) = query.find(term) {
@@ -160,6 +171,7 @@ fn file_signals(matches: &QueryMatches<'_>, citations: &Citations, file: &Matche
     }
     signals[Signal::CitedFile] = citations.of_file(file.id);
     signals[Signal::Crowd] = (file_terms.units().len() as f32).ln();
+    signals[Signal::FileSize] = (file_terms.term_count as f32).ln_1p();
     signals
 }
 
@@ -181,6 +193,7 @@ fn term_signals_by_unit(matches: &QueryMatches<'_>, file: &MatchedFile<'_>, of_f
             let presence = weights.overall * matches.unit_bm25.presence(posting.count(), unit.term_count);
             signals[Signal::Words] += presence * rarity.among_units;
             signals[Signal::Distinct] += presence * distinctness;
+            signals[Signal::Rarest] = signals[Signal::Rarest].max(weights.overall * rarity.among_units.powi(2));
             if posting.is_in_name() {
                 signals[Signal::Name] += weights.stress * rarity.among_names;
                 signals[Signal::Coverage] += 1.0 / f32::from(unit.name_term_count);

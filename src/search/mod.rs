@@ -16,8 +16,12 @@
 pub mod bm25;
 mod candidate;
 mod citations;
+mod copies;
 mod coverage;
+mod filler;
+mod history;
 pub mod hit;
+mod labels;
 mod lexical;
 pub mod pattern;
 mod phrases;
@@ -27,19 +31,23 @@ mod query;
 mod query_lines;
 mod rank;
 mod rarity;
+mod relevance;
 mod request;
 mod role;
 mod searched;
 mod shortlist;
 mod signals;
+mod surroundings;
+mod test_files;
 
 use rustc_hash::FxHashSet;
 
 pub(crate) use self::coverage::{absent_words, definitions_for_unmatched_words};
 use self::hit::Finding;
 pub use self::hit::{Hit, Match, Reason};
-pub(crate) use self::rank::{RankedUnit, exact_name_matches, rank, score_window};
+pub(crate) use self::rank::{RankedUnit, Ranking};
 pub use self::request::{SearchMode, SearchRequest};
+pub(crate) use self::test_files::TestFile;
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId};
 use crate::base::span::LineSpan;
@@ -83,20 +91,24 @@ fn best_hits(index: &TreeIndex, request: SearchRequest<'_>) -> Result<Vec<Hit>> 
 
 /// The definitions that the query names exactly, and then those that rank best.
 fn find_by_words(index: &TreeIndex, query: &str) -> Result<Vec<Finding>> {
-    let ranked = rank(index, query)?;
-    let exact_matches = exact_name_matches(index, query, &ranked)?;
+    let ranking = Ranking::new(index, query)?;
+    let exact_matches = ranking.exact_name_matches()?;
 
     let mut findings = Vec::new();
     let mut seen = FxHashSet::default();
-    for found in exact_matches.iter().chain(&ranked).filter(|found| seen.insert(HitSubject::of(found))) {
+    for found in exact_matches.iter().chain(ranking.results()).filter(|found| seen.insert(HitSubject::of(found))) {
         // The passage that holds a class's name stands for the whole class.
         findings.push(Finding { is_whole_definition: found.holds_name, ..Finding::of_unit(found) });
     }
     Ok(findings)
 }
 
-/// The functions and passages by score alone, each with the reasons for its score.
+/// Every unit that a pack could take, by score alone, each with the reasons for its score.
 fn find_with_reasons(index: &TreeIndex, query: &str) -> Result<Vec<Finding>> {
-    let ranked = rank::rank_with_signals(index, query)?;
-    Ok(ranked.iter().map(|unit| Finding { reasons: unit.signals.reasons(), ..Finding::of_unit(&unit.found) }).collect())
+    let ranking = Ranking::new(index, query)?;
+    let mut findings = Vec::new();
+    for (unit, signals) in ranking.units.iter().zip(&ranking.signals) {
+        findings.push(Finding { reasons: signals.reasons(ranking.weights()), ..Finding::of_unit(unit) });
+    }
+    Ok(findings)
 }

@@ -1,19 +1,19 @@
 //! The third stage of ranking: passes relevance from the best matches to the code around them.
 //!
-//! The code that a query needs often has few of its words, but is called by code that has many. So the best candidates
-//! so far become seeds, and a softmax of their scores gives each a probability. That probability is passed one step
-//! along the graph: to the seed's class, to the files that its file imports, and to the definitions that it uses. This
-//! is one round of spreading activation. The sum of what reaches a class, a file or a unit is its *relevance*.
-
-use std::hash::Hash;
+//! The code that a query needs often has few of its words, but is called by code that has many. So the probability of
+//! each seed is passed one step along the graph: to the files that its file imports, and to the definitions that it
+//! uses. This is one round of spreading activation.
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::candidate::{SearchCandidate, top_candidates};
+use super::candidate::SearchCandidate;
+use super::history::QueryHistory;
+use super::relevance::{RelevanceTotals, Seed, log_scaled, seeds};
 use super::role::RoleGroup;
 use super::searched::SearchedFiles;
-use super::signals::Signal;
+use super::signals::{Signal, Weights};
+use super::surroundings::Surroundings;
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId, SymbolId};
 use crate::index::words::{Term, TreeUnitId, name_term};
@@ -24,28 +24,17 @@ const TEST_SEED_COUNT: usize = 20;
 // To link a file is to parse all that it depends on, so only the seeds in this many files pass anything on to others.
 const LINKED_SOURCE_FILES: usize = 12;
 const LINKED_TEST_FILES: usize = 4;
-/// This many files that are not on the shortlist are searched because the seeds depend on them.
+/// This many files that are not on the shortlist are searched because the seeds lead to them.
 const MOST_NEIGHBOURS: usize = 30;
 /// A larger file is searched only if its own words put it on the shortlist.
 const LARGEST_NEIGHBOUR_BYTES: u64 = 1 << 20;
 
-// A signal is `ln(1 + relevance * sensitivity) / LOG_SCALE`. So with a sensitivity of 500, a relevance that is well
-// below 1/500 counts for almost nothing, and above that each doubling adds about the same amount.
-const SIBLINGS_SENSITIVITY: f32 = 2000.0;
+const SIBLINGS_SENSITIVITY: f32 = 500.0;
 const IMPORTED_SENSITIVITY: f32 = 1000.0;
 const USED_SENSITIVITY: f32 = 500.0;
-/// The log of a relevance is divided by this, which puts these signals on about the scale of the others.
-const LOG_SCALE: f32 = 4.0;
-
-/// One of the best candidates so far.
-struct Seed {
-    id: TreeUnitId,
-    /// The chance that the query needs this unit, assuming that it needs exactly one of the seeds of the same role.
-    probability: f32,
-}
 
 /// The units that count as one class.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum SiblingGroup {
     /// All the units in one file that are part of a class or type of this name.
     Class { file: FileId, name: Term },
@@ -62,31 +51,15 @@ impl SiblingGroup {
     }
 }
 
-/// The relevance that has reached each thing of some kind.
-struct RelevanceTotals<K>(FxHashMap<K, f32>);
-
-impl<K: Hash + Eq> RelevanceTotals<K> {
-    fn new() -> Self {
-        Self(FxHashMap::default())
-    }
-
-    fn add(&mut self, key: K, relevance: f32) {
-        *self.0.entry(key).or_default() += relevance;
-    }
-
-    fn get(&self, key: K) -> f32 {
-        self.0.get(&key).copied().unwrap_or(0.0)
-    }
-}
-
 /// What the seeds pass on, before it is known which files will be searched in the end.
 pub(super) struct Relevance {
-    seed_groups: RelevanceTotals<SiblingGroup>,
+    surroundings: Surroundings,
+    groups: RelevanceTotals<SiblingGroup>,
     imported_files: RelevanceTotals<FileId>,
     /// In the order of the seeds, so that the sums do not depend on the order of a hash map.
     uses: Vec<SeedUse>,
     /// The members of values whose type is not known, such as `save` in `x.save`.
-    used_member_names: RelevanceTotals<Term>,
+    used_member_names: FxHashMap<Term, f32>,
 }
 
 /// A seed's use of a definition.
@@ -104,19 +77,13 @@ struct SeedLinks {
     member_names: Vec<Term>,
 }
 
-/// The best candidates of a role. Their probabilities are the softmax of their scores, and add up to 1.
-fn seeds(by_file: &[Vec<SearchCandidate>], role: RoleGroup, count: usize) -> Vec<Seed> {
-    let best = top_candidates(by_file.iter().flatten().filter(|candidate| candidate.role == role), count);
-    let Some(first) = best.first() else { return Vec::new() };
-
-    // Taking off the best score changes no ratio, and keeps `exp` from overflowing.
-    let odds: Vec<f32> = best.iter().map(|candidate| (candidate.score - first.score).exp()).collect();
-    let total: f32 = odds.iter().sum();
-    best.iter().zip(odds).map(|(candidate, odds)| Seed { id: candidate.id, probability: odds / total }).collect()
-}
-
 impl Relevance {
-    pub fn spread(index: &TreeIndex, searched: &SearchedFiles<'_>, by_file: &[Vec<SearchCandidate>]) -> Result<Self> {
+    pub fn spread(
+        index: &TreeIndex,
+        searched: &SearchedFiles<'_>,
+        history: &QueryHistory,
+        by_file: &[Vec<SearchCandidate>],
+    ) -> Result<Self> {
         let source_seeds = seeds(by_file, RoleGroup::Source, SOURCE_SEED_COUNT);
         // A test that reads like the query imports the code that the query is about.
         let test_seeds = seeds(by_file, RoleGroup::Test, TEST_SEED_COUNT);
@@ -127,13 +94,14 @@ impl Relevance {
         index.map_files(&linked_files, |file| Ok(links.of(file)))?;
 
         let mut relevance = Self {
-            seed_groups: RelevanceTotals::new(),
+            surroundings: Surroundings::of(&source_seeds, searched, history),
+            groups: RelevanceTotals::new(),
             imported_files: RelevanceTotals::new(),
             uses: Vec::new(),
-            used_member_names: RelevanceTotals::new(),
+            used_member_names: FxHashMap::default(),
         };
         for seed in &source_seeds {
-            relevance.seed_groups.add(SiblingGroup::of(searched, seed.id), seed.probability);
+            relevance.groups.add(SiblingGroup::of(searched, seed.id), seed.probability);
             if linked_files.contains(&seed.id.file) {
                 relevance.pass_to_imported_files(links, seed);
                 relevance.pass_to_used_definitions(seed, SeedLinks::of(index, links, searched, seed));
@@ -157,20 +125,22 @@ impl Relevance {
         let share = share_for_each(seed, linked.symbol_count);
         self.uses.extend(linked.definitions.into_iter().map(|definition| SeedUse { seed: seed.id, definition, share }));
         for name in linked.member_names {
-            self.used_member_names.add(name, share);
+            *self.used_member_names.entry(name).or_default() += share;
         }
     }
 
     /// The files that were not searched, and to which the most relevance has passed. They are in order.
     pub fn neighbouring_files(&self, index: &TreeIndex, searched: &SearchedFiles<'_>) -> Vec<FileId> {
-        let mut totals = RelevanceTotals(self.imported_files.0.clone());
+        let mut totals = self.imported_files.clone();
         for used in &self.uses {
             totals.add(used.definition.file, used.share);
         }
-        let is_new = |file: FileId| searched.get(file).is_none() && index.size_of(file) <= LARGEST_NEIGHBOUR_BYTES;
-        let mut neighbours: Vec<FileId> = totals.0.keys().copied().filter(|&file| is_new(file)).collect();
-        neighbours.sort_unstable_by(|&a, &b| totals.get(b).total_cmp(&totals.get(a)).then(a.cmp(&b)));
-        neighbours.truncate(MOST_NEIGHBOURS);
+        for (file, relevance) in self.surroundings.changed_together.best_first() {
+            totals.add(file, relevance);
+        }
+        let is_new = |&file: &FileId| searched.get(file).is_none() && index.size_of(file) <= LARGEST_NEIGHBOUR_BYTES;
+        let files = totals.best_first().into_iter().map(|(file, _)| file);
+        let mut neighbours: Vec<FileId> = files.filter(is_new).take(MOST_NEIGHBOURS).collect();
         neighbours.sort_unstable();
         neighbours
     }
@@ -180,13 +150,14 @@ impl Relevance {
         mut self,
         index: &TreeIndex,
         searched: &SearchedFiles<'_>,
+        weights: &Weights,
         by_file: &mut [Vec<SearchCandidate>],
     ) {
         self.divide_among_units_of_same_name(index, searched);
         let used = self.used_units(index, searched);
         by_file.par_iter_mut().flatten_iter().for_each(|candidate| {
             self.set_signals(searched, &used, candidate);
-            candidate.rescore();
+            candidate.rescore(weights);
         });
     }
 
@@ -208,7 +179,7 @@ impl Relevance {
     /// A member that is known only by its name could be any unit of the source with that name, so those in the
     /// searched files share equally.
     fn divide_among_units_of_same_name(&mut self, index: &TreeIndex, searched: &SearchedFiles<'_>) {
-        let relevance_by_name = &mut self.used_member_names.0;
+        let relevance_by_name = &mut self.used_member_names;
         let mut unit_counts: FxHashMap<Term, usize> = FxHashMap::default();
         for (_, file) in searched.all().filter(|&(id, _)| RoleGroup::of(index.file(id)) == RoleGroup::Source) {
             for unit in file.units() {
@@ -233,11 +204,12 @@ impl Relevance {
         if candidate.role == RoleGroup::Source
             && let Some(name) = searched.unit(id).name
         {
-            own_use += self.used_member_names.get(name);
+            own_use += self.used_member_names.get(&name).copied().unwrap_or(0.0);
         }
 
         let signals = &mut candidate.signals;
-        signals[Signal::Siblings] = log_scaled(self.seed_groups.get(group), SIBLINGS_SENSITIVITY);
+        self.surroundings.set_signals(id, signals);
+        signals[Signal::Siblings] = log_scaled(self.groups.get(group), SIBLINGS_SENSITIVITY);
         signals[Signal::Imported] = log_scaled(self.imported_files.get(id.file), IMPORTED_SENSITIVITY);
         signals[Signal::Used] = log_scaled(own_use, USED_SENSITIVITY);
         signals[Signal::OwnerUsed] = log_scaled(used.groups.get(group), USED_SENSITIVITY);
@@ -284,13 +256,4 @@ fn files_of_best(seeds: &[Seed], count: usize) -> Vec<FileId> {
 /// What each of a seed's neighbours gets. The more neighbours it has, the less it says about any one of them.
 fn share_for_each(seed: &Seed, neighbour_count: usize) -> f32 {
     seed.probability / (neighbour_count as f32).sqrt()
-}
-
-/// Relevance spans orders of magnitude, so it counts by its log.
-fn log_scaled(relevance: f32, sensitivity: f32) -> f32 {
-    // Most candidates get none, and a logarithm is slow.
-    if relevance == 0.0 {
-        return 0.0;
-    }
-    (relevance * sensitivity).ln_1p() / LOG_SCALE
 }

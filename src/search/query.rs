@@ -4,13 +4,15 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::query_lines::{QueryLine, QueryLineKind, informative_lines};
+use super::filler::is_filler;
+use super::query_lines::{QueryLine, QueryLineKind, informative_lines, quotes_in};
 use crate::base::id::{Id, id_type};
 use crate::index::words::{Term, for_each_term, is_in_word, name_term, terms, words};
 
-// These bound the work for a very long query, such as a pasted log. New terms and chains past them are ignored.
+// These bound the work for a very long query, such as a pasted log. What comes past them is ignored.
 const MAX_TERMS: usize = 1000;
 const MAX_CHAINS: usize = 2000;
+const MAX_QUOTES: usize = 6;
 /// A query of more different terms than this is taken to be a report.
 const MAX_TERMS_IN_BRIEF_QUERY: usize = 10;
 
@@ -20,6 +22,9 @@ const TITLE_WEIGHT: f32 = 2.0;
 const TITLE_STRESS: f32 = 1.0;
 /// BM25's `k3`, for repeats in the query: one mention counts 1, and no number of them counts more than this plus 1.
 const MENTION_SATURATION: f32 = 3.0;
+
+/// A term that is only `filler` counts for this share of what it otherwise would.
+const FILLER_WEIGHT: f32 = 0.25;
 
 /// What joins the segments of a path or a qualified name.
 const CHAIN_SEPARATORS: [char; 5] = ['.', '/', '\\', ':', '#'];
@@ -37,6 +42,8 @@ pub(super) struct TermWeights {
     /// This grows only with the mentions that a sentence writes as code, such as `save()`, and is higher if the title
     /// has the term. It is zero for a plain word below the title.
     pub stress: f32,
+    /// Whether the title has the term, and it is more than `filler`.
+    pub is_in_title: bool,
 }
 
 /// Two terms, one straight after the other.
@@ -55,6 +62,9 @@ pub(super) struct SegmentChain<'a> {
 }
 
 pub(super) struct Query<'a> {
+    pub text: &'a str,
+    /// What its prose has in quotation marks.
+    pub quotes: Vec<&'a str>,
     /// Sorted, and each once.
     pub terms: Vec<Term>,
     /// One for each of `terms`.
@@ -70,11 +80,15 @@ impl<'a> Query<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut counter = MentionCounter::default();
         let mut chains = Vec::new();
+        let mut quotes = Vec::new();
         for line in informative_lines(text) {
             counter.add_line(line);
+            quotes.extend(quotes_in(line).into_iter().take(MAX_QUOTES - quotes.len()));
             chains.extend(chains_in(line.text).take(MAX_CHAINS - chains.len()));
         }
         Self {
+            text,
+            quotes,
             terms: counter.mentions.keys().copied().collect(),
             weights: counter.mentions.values().map(TermMentions::weights).collect(),
             bigrams: counter.bigrams,
@@ -91,9 +105,9 @@ impl<'a> Query<'a> {
         self.weights[term.index()]
     }
 
-    /// Whether the query has a term of any of these words.
-    pub fn has_any_of(&self, words: &str) -> bool {
-        terms(words).into_iter().any(|term| self.find(term).is_some())
+    /// Whether the title has a term of any of these words.
+    pub fn has_any_in_title(&self, words: &str) -> bool {
+        terms(words).into_iter().filter_map(|term| self.find(term)).any(|term| self.weights(term).is_in_title)
     }
 
     /// Whether it is a question or a few words, and not a report.
@@ -109,14 +123,25 @@ struct TermMentions {
     /// How many of the mentions are written as code, in a line that is not code itself.
     count_as_code: f32,
     is_in_title: bool,
+    /// Whether some mention is more than `filler`.
+    is_subject: bool,
 }
 
 impl TermMentions {
     fn weights(&self) -> TermWeights {
-        let mut weights = TermWeights { overall: saturated(self.count), stress: saturated(self.count_as_code) };
+        let mut weights = TermWeights {
+            overall: saturated(self.count),
+            stress: saturated(self.count_as_code),
+            is_in_title: self.is_in_title,
+        };
         if self.is_in_title {
             weights.overall += TITLE_WEIGHT;
             weights.stress += TITLE_STRESS;
+        }
+        if !self.is_subject {
+            weights.overall *= FILLER_WEIGHT;
+            weights.stress *= FILLER_WEIGHT;
+            weights.is_in_title = false;
         }
         weights
     }
@@ -138,6 +163,7 @@ impl MentionCounter {
     fn add_line(&mut self, line: QueryLine<'_>) {
         let mut rest = line.text;
         let mut is_in_backticks = false;
+        let mut previous_word = "";
         for word in words(line.text) {
             // `before` is only the text since the previous word, so each backtick is counted once.
             let (before, after) = rest.split_once(word).unwrap_or_default();
@@ -149,8 +175,13 @@ impl MentionCounter {
             let is_code_in_prose =
                 line.kind != QueryLineKind::Code && (is_in_backticks || is_written_as_code(before, word, after));
 
+            let is_subject =
+                is_code_in_prose || line.kind == QueryLineKind::Code || !is_filler(previous_word, word, after);
+            previous_word = word;
+
             for_each_term(word, |term| {
                 let Some(mentions) = self.add_mention(term) else { return };
+                mentions.is_subject |= is_subject;
                 if is_code_in_prose {
                     mentions.count_as_code += 1.0;
                 }
@@ -183,7 +214,9 @@ fn is_written_as_code(before: &str, word: &str, after: &str) -> bool {
         return true;
     }
     let is_camel_case = word.chars().skip(1).any(char::is_uppercase) && word.contains(char::is_lowercase);
-    let is_called = after.starts_with('(');
+    // A title may start with its kind and scope, as in `fix(cart): …`.
+    let is_kind_of_change = before.is_empty() && after.contains("):");
+    let is_called = after.starts_with('(') && !is_kind_of_change;
     let has_member = after.strip_prefix('.').is_some_and(|member| member.starts_with(is_in_word));
     is_camel_case || is_called || has_member
 }

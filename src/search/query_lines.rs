@@ -9,6 +9,11 @@ const MAX_WORDS_IN_VERSION_LINE: usize = 12;
 /// A line is code if it has more than one of these for every two words.
 const CODE_SYMBOLS: &[u8] = b"=(){}[]_<>/\\";
 
+/// Languages differ in which of these opens a quotation, so any of them opens one, and any closes it.
+const QUOTATION_MARKS: [char; 11] = ['"', '\'', '“', '”', '„', '‘', '’', '«', '»', '「', '」'];
+/// A quotation of more bytes than this is no label or message.
+const LONGEST_QUOTE: usize = 200;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum QueryLineKind {
     /// The first line.
@@ -81,4 +86,29 @@ fn is_version_number(word: &str) -> bool {
 fn is_dense_with_symbols(line: &str, word_count: usize) -> bool {
     let symbol_count = line.bytes().filter(|byte| CODE_SYMBOLS.contains(byte)).count();
     2 * symbol_count > word_count
+}
+
+/// The texts that a line of prose has in quotation marks.
+pub(super) fn quotes_in(line: QueryLine<'_>) -> Vec<&str> {
+    let mut quotes = Vec::new();
+    let mut rest = if line.kind == QueryLineKind::Code { "" } else { line.text };
+    while let Some((before, after)) = rest.split_once(QUOTATION_MARKS) {
+        rest = after;
+        // A mark inside a word is an apostrophe.
+        if before.ends_with(char::is_alphanumeric) {
+            continue;
+        }
+        let mut marks =
+            after.match_indices(QUOTATION_MARKS).map(|(end, mark)| (&after[..end], &after[end + mark.len()..]));
+        let Some((quote, after_quote)) = marks.find(|(_, after_mark)| !after_mark.starts_with(char::is_alphanumeric))
+        else {
+            break;
+        };
+        rest = after_quote;
+        let quote = quote.trim().trim_end_matches(['.', ',', '!', '…']);
+        if quote.len() <= LONGEST_QUOTE && quote.contains(char::is_alphabetic) {
+            quotes.push(quote);
+        }
+    }
+    quotes
 }

@@ -6,6 +6,7 @@
 
 use super::bm25::Bm25;
 use super::query::{Query, QueryTermId};
+use super::signals::Weights;
 use crate::base::error::Result;
 use crate::base::id::Id;
 use crate::index::TreeIndex;
@@ -30,7 +31,10 @@ pub(super) struct Rarity {
 /// A query, looked up in the word index.
 pub(super) struct QueryMatches<'a> {
     pub terms: &'a InvertedIndex,
-    pub query: &'a Query<'a>,
+    pub query: Query<'a>,
+    pub weights: Weights,
+    /// The rarities among files of the title's terms that some file holds, added up.
+    pub title_rarity: f32,
     /// BM25 with each unit as a document.
     pub unit_bm25: Bm25,
     /// BM25 with each file as a document.
@@ -42,7 +46,7 @@ pub(super) struct QueryMatches<'a> {
 }
 
 impl<'a> QueryMatches<'a> {
-    pub fn new(index: &'a TreeIndex, query: &'a Query<'a>) -> Result<Self> {
+    pub fn new(index: &'a TreeIndex, query: Query<'a>) -> Result<Self> {
         let terms = index.terms()?;
         let total_length = terms.total_length();
         let unit_count = index.file_ids().map(|file| (terms.length_of(file) as usize).div_ceil(TERMS_PER_UNIT)).sum();
@@ -51,8 +55,16 @@ impl<'a> QueryMatches<'a> {
 
         let occurrences: Vec<Vec<FileOccurrence>> =
             query.terms.iter().map(|&term| terms.occurrences_of(index, term)).collect();
-        let rarities = occurrences.iter().map(|occurrences| rarity(unit_bm25, file_bm25, occurrences)).collect();
-        Ok(Self { terms, query, unit_bm25, file_bm25, occurrences, rarities })
+        let rarities: Vec<Rarity> =
+            occurrences.iter().map(|occurrences| rarity(unit_bm25, file_bm25, occurrences)).collect();
+        let mut title_rarity = 0.0;
+        for term in QueryTermId::all(query.terms.len()) {
+            if query.weights(term).is_in_title && !occurrences[term.index()].is_empty() {
+                title_rarity += rarities[term.index()].among_files;
+            }
+        }
+        let weights = Weights::for_query_of(query.terms.len());
+        Ok(Self { terms, query, weights, title_rarity, unit_bm25, file_bm25, occurrences, rarities })
     }
 
     pub fn occurrences_of(&self, term: QueryTermId) -> &[FileOccurrence] {

@@ -3,8 +3,10 @@
 //! A file's score is a rough forecast of its best unit's. It has the signals of the model that a whole file has, with
 //! their weights, and the BM25 of all the query's terms stands in for those of its units.
 
+use rustc_hash::FxHashMap;
+
 use super::citations::Citations;
-use super::prior::UnitPriors;
+use super::prior::RolePriors;
 use super::query::QueryTermId;
 use super::rarity::QueryMatches;
 use super::role::RoleGroup;
@@ -31,28 +33,42 @@ struct ScoredFile {
     file: FileId,
     role: RoleGroup,
     score: f32,
+    /// The part of the score that comes from its role.
+    prior: f32,
 }
 
-/// The best files, in the order of the tree.
-pub(super) fn best_files(index: &TreeIndex, matches: &QueryMatches<'_>, citations: &Citations) -> Vec<FileId> {
-    let mut scored = scored_files(index, matches, citations);
-    scored.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.file.cmp(&b.file)));
+pub(super) struct Shortlist {
+    /// The best files, in the order of the tree.
+    pub files: Vec<FileId>,
+    /// For each test that matches at all, its score without the penalty for being one.
+    pub test_scores: FxHashMap<FileId, f32>,
+}
 
-    let mut chosen = Vec::new();
-    let mut chosen_bytes = 0;
-    let mut chosen_tests = 0;
-    for ScoredFile { file, role, .. } in scored {
-        let is_test = role == RoleGroup::Test;
-        let is_wanted = chosen.len() < SHORTLISTED_FILES || (is_test && chosen_tests < FEWEST_SHORTLISTED_TESTS);
-        let fits = chosen.is_empty() || chosen_bytes + index.size_of(file) <= MOST_SHORTLISTED_BYTES;
-        if is_wanted && fits {
-            chosen.push(file);
-            chosen_bytes += index.size_of(file);
-            chosen_tests += usize::from(is_test);
+impl Shortlist {
+    pub fn new(index: &TreeIndex, matches: &QueryMatches<'_>, citations: &Citations) -> Self {
+        let mut scored = scored_files(index, matches, citations);
+        scored.sort_unstable_by(|a, b| b.score.total_cmp(&a.score).then(a.file.cmp(&b.file)));
+
+        let mut shortlist = Self { files: Vec::new(), test_scores: FxHashMap::default() };
+        let mut chosen_bytes = 0;
+        let mut chosen_tests = 0;
+        for ScoredFile { file, role, score, prior } in scored {
+            let is_test = role == RoleGroup::Test;
+            if is_test {
+                shortlist.test_scores.insert(file, score - prior);
+            }
+            let chosen = &mut shortlist.files;
+            let is_wanted = chosen.len() < SHORTLISTED_FILES || (is_test && chosen_tests < FEWEST_SHORTLISTED_TESTS);
+            let fits = chosen.is_empty() || chosen_bytes + index.size_of(file) <= MOST_SHORTLISTED_BYTES;
+            if is_wanted && fits {
+                chosen.push(file);
+                chosen_bytes += index.size_of(file);
+                chosen_tests += usize::from(is_test);
+            }
         }
+        shortlist.files.sort_unstable();
+        shortlist
     }
-    chosen.sort_unstable();
-    chosen
 }
 
 /// Every file that holds one of the query's terms, or that the query cites.
@@ -66,23 +82,25 @@ fn scored_files(index: &TreeIndex, matches: &QueryMatches<'_>, citations: &Citat
         best.path = best.path.max(found.path);
     }
 
-    let priors = UnitPriors::for_query(matches.query);
+    let priors = RolePriors::for_query(&matches.query);
     let mut scored = Vec::new();
     for (file, found) in with_ids::<FileId, _>(&by_file) {
         let cited = citations.of_file(file);
-        if found.all_terms == 0.0 && found.path == 0.0 && cited == 0.0 {
+        let label = citations.label_in_file(file);
+        if found.all_terms == 0.0 && found.path == 0.0 && cited == 0.0 && label == 0.0 {
             continue;
         }
         let role = RoleGroup::of(index.file(file));
         let mut signals = Signals::default();
-        signals[Signal::Words] = (found.all_terms / best.all_terms).sqrt();
+        signals[Signal::Words] = found.all_terms / best.all_terms;
         signals[Signal::Distinct] = signals[Signal::Words];
-        signals[Signal::File] = (found.stressed_terms / best.stressed_terms).sqrt();
-        signals[Signal::Path] = (found.path / best.path).sqrt();
+        signals[Signal::File] = found.stressed_terms / best.stressed_terms;
+        signals[Signal::Path] = found.path / best.path;
         signals[Signal::CitedFile] = cited;
         signals[Signal::Cited] = cited;
-        signals[Signal::Prior] = priors.of_role(role, cited);
-        scored.push(ScoredFile { file, role, score: signals.score() });
+        signals[Signal::Label] = label;
+        signals[Signal::Prior] = priors.of(role, cited);
+        scored.push(ScoredFile { file, role, score: signals.score(&matches.weights), prior: signals[Signal::Prior] });
     }
     scored
 }

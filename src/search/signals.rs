@@ -1,8 +1,9 @@
 //! What is known about a unit for one query, and the linear model that makes a score of it.
 //!
 //! To add a signal, add a line to the list below, and set its value in the stage that has what it needs: `lexical` for
-//! what a file's own units tell, `propagation` for what other matches tell, and `rank` for what needs the
-//! unit's text. Then fit the weights again with `benches/localize/fit.py`, which prints them, and add the signal
+//! what a file's own units tell, `history` for what git tells, `propagation` and `surroundings` for what other
+//! matches tell, and `rank` for what needs the unit's text.
+//! Then fit the weights again with `benches/localize/fit.py`, which writes them here, and add the signal
 //! to the table in `docs/search.md`.
 //!
 //! A signal whose scale depends on the query, as BM25's does, also goes in `lexical`'s `RELATIVE_SIGNALS`. The word
@@ -15,80 +16,135 @@ use std::ops::{Index, IndexMut};
 
 use super::hit::Reason;
 
+/// A query of up to this many terms has the weights for a short one, and a query of this many those for a long one.
+const SHORT_QUERY_TERMS: f32 = 6.0;
+const LONG_QUERY_TERMS: f32 = 60.0;
+
 struct SignalWeight {
     /// The signal's name in an explanation.
     name: &'static str,
-    weight: f32,
+    for_short_query: f32,
+    for_long_query: f32,
 }
 
 /// Makes the enum `Signal` and the table `WEIGHTS` from one list, so that the two are always in the same order.
 macro_rules! signals {
-    ($($(#[$doc:meta])* $signal:ident: $name:literal, $weight:literal;)*) => {
+    ($($(#[$doc:meta])* $signal:ident: $name:literal, $short:literal, $long:literal;)*) => {
         /// One feature of the model.
         #[derive(Clone, Copy)]
         pub(super) enum Signal {
             $($(#[$doc])* $signal,)*
         }
 
-        const WEIGHTS: &[SignalWeight] = &[$(SignalWeight { name: $name, weight: $weight },)*];
+        const WEIGHTS: &[SignalWeight] =
+            &[$(SignalWeight { name: $name, for_short_query: $short, for_long_query: $long },)*];
     };
 }
 
 signals! {
     /// BM25 of the unit.
-    Words: "words", 1.3;
+    Words: "words", 1.06, 1.26;
     /// BM25 of the unit, with each term also weighted by how few of the units in the same file hold it.
-    Distinct: "distinct", 3.7;
-    /// The stressed terms in the unit's name.
-    Name: "name", 1.2;
+    Distinct: "distinct", 1.97, 2.24;
+    /// The rarest of the terms that the unit holds.
+    Rarest: "rarest", 0.15, 0.52;
+    /// The stressed terms in the unit's name. Its weights are set by hand: a change is seldom in the function that its
+    /// query names, but whoever searches for a name expects to see it.
+    Name: "name", 0.30, 0.40;
     /// The share of the terms in the unit's name that the query has.
-    Coverage: "coverage", 0.7;
+    Coverage: "coverage", 0.48, 0.76;
     /// Whether the query stresses the name of the unit's class.
-    Owner: "owner", 0.4;
+    Owner: "owner", 0.15, 0.37;
     /// Whether the query has the unit's qualified name, its line or its frame of a stack trace.
-    Cited: "cited", 1.0;
+    Cited: "cited", 1.71, 1.10;
+    /// Whether the unit shows a text that the query quotes. Too few tasks quote one to fit its weights.
+    Label: "label", 4.00, 2.00;
     /// The pairs of neighbouring terms that the unit shares with the query.
-    Phrases: "phrases", 0.6;
+    Phrases: "phrases", 0.58, 0.38;
     /// BM25 of the unit's file, for the stressed terms.
-    File: "file", 3.6;
+    File: "file", 1.23, 1.59;
+    /// The share of the title's terms that the file holds, by their rarity.
+    Title: "title", 0.71, 0.87;
     /// The query's terms in the file's path.
-    Path: "path", 1.4;
+    Path: "path", 1.35, 1.17;
     /// Whether the query gives the file's path.
-    CitedFile: "cited_file", 1.3;
+    CitedFile: "cited_file", 1.44, 1.38;
     /// The log of the unit's tokens of code.
-    Size: "size", 0.4;
+    Size: "size", 0.70, 0.46;
     /// How much of the unit is documentation.
-    Docs: "docs", -1.8;
+    Docs: "docs", -0.41, -1.23;
+    /// Whether the unit is neither a function nor imports.
+    Passage: "passage", -0.11, -0.14;
+    /// Whether the unit is a passage of a class or a type.
+    Type: "type", -0.31, -1.01;
+    /// Whether the unit is a file's imports.
+    Imports: "imports", 0.64, 0.13;
     /// The log of the number of units in the file.
-    Crowd: "crowd", -0.5;
+    Crowd: "crowd", -0.28, -0.23;
+    /// The log of the file's length.
+    FileSize: "file_size", -0.35, -0.34;
+    /// Whether commits whose messages read like the query changed the file.
+    Messages: "messages", 0.19, 0.12;
+    /// The same, for the latest few dozen commits.
+    RecentMessages: "recent_messages", 0.55, 0.24;
+    /// Whether the best matches are in the unit's file.
+    SameFile: "same_file", 1.11, 0.46;
     /// Whether the best matches are in the unit's class.
-    Siblings: "siblings", 0.7;
+    Siblings: "siblings", 0.00, 0.00;
+    /// Whether the best matches are just above or below the unit.
+    Adjacent: "adjacent", 0.29, 0.12;
+    /// Whether the unit names the best matches.
+    NamesMatch: "names_match", 0.34, 0.11;
+    /// Whether the file has changed in the same commits as those of the best matches.
+    CoChange: "co_change", 1.12, 0.97;
     /// Whether the best matches, or the best matching tests, import the unit's file.
-    Imported: "imported", 1.4;
+    Imported: "imported", 0.46, 1.00;
     /// Whether the best matches use the unit.
-    Used: "used", 0.3;
+    Used: "used", 0.61, 0.43;
     /// Whether the best matches use any part of the unit's class.
-    OwnerUsed: "owner_used", 0.6;
-    /// The penalty for being a test, a document, a passage or anything else but a function in the project's own code.
-    Prior: "prior", 1.0;
+    OwnerUsed: "owner_used", 0.05, 0.46;
+    /// Whether a better match is nearly the same. Its weights are set by hand, since a pack is better off naming it.
+    Copy: "copy", -1.00, -1.00;
+    /// The penalty for being a test, a document or anything else but the project's own code.
+    Prior: "prior", 1.00, 1.00;
+}
+
+/// The weight of each [`Signal`] for one query.
+pub(super) struct Weights([f32; WEIGHTS.len()]);
+
+impl Weights {
+    /// Between a short query and a long one, the weights move with the log of the number of terms.
+    pub fn for_query_of(term_count: usize) -> Self {
+        let range = (LONG_QUERY_TERMS / SHORT_QUERY_TERMS).ln();
+        let longness = ((term_count as f32 / SHORT_QUERY_TERMS).ln() / range).clamp(0.0, 1.0);
+        let between =
+            |weight: &SignalWeight| weight.for_short_query * (1.0 - longness) + weight.for_long_query * longness;
+        Self(std::array::from_fn(|signal| between(&WEIGHTS[signal])))
+    }
 }
 
 /// A value for each [`Signal`]. One that has not been set is zero.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Signals([f32; WEIGHTS.len()]);
+
+impl Default for Signals {
+    fn default() -> Self {
+        Self([0.0; WEIGHTS.len()])
+    }
+}
 
 impl Signals {
     /// The weighted sum. Up to a constant, it is the log of the odds that the unit is what the query needs.
-    pub fn score(&self) -> f32 {
-        self.0.iter().zip(WEIGHTS).map(|(value, signal)| value * signal.weight).sum()
+    pub fn score(&self, weights: &Weights) -> f32 {
+        self.0.iter().zip(weights.0).map(|(value, weight)| value * weight).sum()
     }
 
     /// The signals that are not zero.
-    pub fn reasons(&self) -> Vec<Reason> {
+    pub fn reasons(&self, weights: &Weights) -> Vec<Reason> {
         let mut reasons = Vec::new();
-        for (&value, signal) in self.0.iter().zip(WEIGHTS) {
+        for ((&value, weight), signal) in self.0.iter().zip(weights.0).zip(WEIGHTS) {
             if value != 0.0 {
-                reasons.push(Reason { signal: signal.name, value, weight: signal.weight });
+                reasons.push(Reason { signal: signal.name, value, weight });
             }
         }
         reasons

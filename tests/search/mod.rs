@@ -1,5 +1,7 @@
 //! Search, and packs for a query.
 
+mod change;
+mod history;
 mod pack;
 mod pattern;
 mod ranking;

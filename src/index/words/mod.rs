@@ -24,9 +24,9 @@ pub(crate) use self::inverted::{FileOccurrence, InvertedIndex};
 pub(super) use self::inverted::{FileWords, WordKind};
 pub(crate) use self::names::{Evidence, NameIndex};
 pub(crate) use self::postings::{FileTerms, TermPostings};
-pub(crate) use self::split::{is_in_word, words};
+pub(crate) use self::split::{identifier_parts, is_in_word, words};
 pub(crate) use self::terms::{Term, TermCount, for_each_term, name_term, terms};
-pub(crate) use self::units::{SearchUnit, UnitId, UnitKind};
+pub(crate) use self::units::{SearchUnit, UnitId, UnitKind, passages};
 use crate::base::id::FileId;
 
 /// A search unit anywhere in the tree. These sort in the order of the tree.

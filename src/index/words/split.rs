@@ -58,7 +58,7 @@ pub(super) fn character_bigrams(run: &str) -> impl Iterator<Item = &str> {
 }
 
 /// Splits at underscores, case and digits: `parseHTTPHeader_v2` gives `parse`, `HTTP`, `Header`, `v` and `2`.
-pub(super) fn identifier_parts(identifier: &str) -> Vec<&str> {
+pub(crate) fn identifier_parts(identifier: &str) -> Vec<&str> {
     let mut parts = Vec::new();
     for piece in identifier.split('_') {
         let mut characters = piece.char_indices();

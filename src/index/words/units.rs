@@ -36,7 +36,7 @@ pub(crate) enum UnitKind {
     Function,
     /// A type, a variable, the fields of a class, or some lines outside any definition.
     Passage,
-    /// A passage that is mostly imports. Its terms count for its file, but it is never a result.
+    /// A passage that is mostly imports. A change may need it, but it is never a result of a search.
     Imports,
 }
 
@@ -150,8 +150,7 @@ pub(super) fn divide_into_units(outline: &Outline, text: &Text) -> Vec<SearchUni
             units.push(SearchUnit::new(outline, text, UnitKind::Function, definition, lines));
             continue;
         }
-        let mut remaining = lines;
-        while let Some(passage) = take_passage(outline, text, &mut remaining) {
+        for passage in passages(outline, text, lines) {
             let kind = if is_mostly_imports(passage, &imports) { UnitKind::Imports } else { UnitKind::Passage };
             units.push(SearchUnit::new(outline, text, kind, definition, passage));
         }
@@ -213,6 +212,11 @@ fn is_one_unit(outline: &Outline, id: LocalId) -> bool {
 fn is_mostly_imports(lines: LineSpan, imports: &[LineSpan]) -> bool {
     let import_lines = (lines.start..lines.end).filter(|&line| LineSpan::line(line).first_overlap(imports).is_some());
     2 * import_lines.count() > lines.range().len()
+}
+
+/// Cuts some lines into passages, where that does the least harm to their syntax.
+pub(crate) fn passages(outline: &Outline, text: &Text, mut lines: LineSpan) -> impl Iterator<Item = LineSpan> {
+    std::iter::from_fn(move || take_passage(outline, text, &mut lines))
 }
 
 /// Takes a passage off the front of `remaining`, and gives it without blank lines at either end.

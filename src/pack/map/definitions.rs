@@ -121,7 +121,7 @@ fn with_remarks(index: &TreeIndex, ranked: Vec<DefinitionId>) -> Result<Vec<Mapp
 
 fn best_matches(index: &TreeIndex, query: &str) -> Result<Vec<DefinitionId>> {
     let mut best = Vec::new();
-    for found in search::rank(index, query)? {
+    for found in search::Ranking::new(index, query)?.results() {
         if let Some(local) = found.definition {
             best.push(DefinitionId { file: found.file, local });
         }

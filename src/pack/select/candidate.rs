@@ -13,6 +13,10 @@ pub(crate) enum Extent {
     WholeOrSignature,
     /// All of it, or else as many of its first lines as fit.
     WholeOrFirstLines,
+    /// All of it if the pack already shows some of its file, since it means nothing alone.
+    BesideOthers,
+    /// All of it, with the conditions that enclose it in its function, or nothing.
+    UnderConditions,
     /// Its signature, with its decorators and the first line of its docs.
     Signature,
     /// Its signature, without docs or decorators.

@@ -6,6 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::diff::WholePatch;
 use super::listing::Listing;
+use super::query::RunnersUp;
 use super::shortfall::RequiredLines;
 use super::{Candidate, commits, diff, focus, query};
 use crate::base::error::Result;
@@ -27,6 +28,8 @@ pub(crate) struct CandidateList {
     pub(super) listings: Vec<Listing>,
     /// The lines that the task asked for outright. A pack that lacks any of them says so.
     pub(super) required: Vec<RequiredLines>,
+    /// What a query's pack names at its end, if it does not show it.
+    pub(super) runners_up: Option<RunnersUp>,
     /// Texts that are not files of the index, such as commit messages. Their ids follow those of the index.
     attachments: Vec<Arc<IndexedFile>>,
     /// What the candidates are for, in a few words each, for the note at the top of every chunk.

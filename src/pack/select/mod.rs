@@ -17,6 +17,7 @@ mod candidate_list;
 mod command;
 mod comments;
 mod commits;
+mod conditions;
 mod context;
 mod conversation;
 mod diff;

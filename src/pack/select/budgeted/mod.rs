@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 use self::cost::{MarginalCost, marginal_cost};
 use self::taken::{Addition, TakenLines};
 use super::candidate_list::is_attachment;
+use super::conditions::enclosing_conditions;
 use super::context::ContextIndex;
 use super::diff::{self, FittedPatch};
 use super::listing::Listing;
@@ -23,7 +24,8 @@ use super::{Candidate, CandidateList, Excerpt, Extent, Selection};
 use crate::base::error::Result;
 use crate::base::id::FileId;
 use crate::base::span::LineSpan;
-use crate::index::TreeIndex;
+use crate::index::{IndexedFile, TreeIndex};
+use crate::pack::estimates;
 use crate::pack::request::Request;
 
 /// When a candidate's first lines do not fit with their frame, the next try is shorter by their number divided by this,
@@ -46,6 +48,7 @@ pub(crate) struct BudgetedSelection<'a> {
     listed: FxHashMap<FileId, usize>,
     /// For each file that has had a candidate priced.
     contexts: FxHashMap<FileId, ContextIndex>,
+    runners_up: Option<Arc<IndexedFile>>,
     tokens_left: u32,
     tokens_spent: u32,
     has_refused_any: bool,
@@ -70,12 +73,16 @@ impl<'a> BudgetedSelection<'a> {
             selection.take_patch(FittedPatch::whole(patch));
             selection.take_overview(&patch.overview, overview_share);
         }
+        let room_for_runners_up = list.runners_up.as_ref().map_or(0, |rows| rows.room_in(selection.tokens_left));
+        selection.tokens_left -= room_for_runners_up;
         for &candidate in &list.candidates {
             if !selection.try_take(candidate) {
                 selection.has_refused_any = true;
                 selection.take_fallback(candidate);
             }
         }
+        selection.tokens_left += room_for_runners_up;
+        selection.take_runners_up(room_for_runners_up);
         selection
     }
 
@@ -100,6 +107,7 @@ impl<'a> BudgetedSelection<'a> {
             taken: FxHashMap::default(),
             listed: FxHashMap::default(),
             contexts: FxHashMap::default(),
+            runners_up: None,
             tokens_left: tokens,
             tokens_spent: 0,
             has_refused_any: false,
@@ -137,6 +145,7 @@ impl<'a> BudgetedSelection<'a> {
         for file in after_patch {
             self.add_part(&mut selection, &mut shown_lines, file, request)?;
         }
+        selection.excerpts.extend(self.runners_up.clone().map(|file| Excerpt::whole(None, file)));
         let uses_cap = u64::from(self.tokens_spent) * u64::from(self.list.uses_percent) / 100;
         selection.uses_cap = Some(uses_cap as u32);
         selection.shortfalls = self.shortfalls(&shown_lines, request);
@@ -194,6 +203,40 @@ impl<'a> BudgetedSelection<'a> {
         count == wanted
     }
 
+    fn take_runners_up(&mut self, room: u32) {
+        let Some(rows) = self.list.runners_up.as_ref().filter(|_| !self.is_empty()) else { return };
+        let is_shown = |file, lines: Option<LineSpan>| match (self.taken.get(&file), lines) {
+            (Some(taken), Some(lines)) => taken.includes(Addition::Lines(lines)),
+            (taken, None) => taken.is_some(),
+            (None, Some(_)) => false,
+        };
+        if let Some(file) = rows.write(self.index, room, is_shown) {
+            let tokens = estimates::part_frame(file.path()) + file.outline().tokens(file.outline().lines());
+            self.spend(tokens.min(room));
+            self.runners_up = Some(Arc::new(file));
+        }
+    }
+
+    /// Takes some lines and the conditions around them, if there is surely room for all of those.
+    fn try_take_under_conditions(&mut self, candidate: Candidate) -> bool {
+        let outline = self.index.outline(candidate.file);
+        if outline.tokens(candidate.lines) > self.tokens_left {
+            return false;
+        }
+        // If the file has changed, that is reported when its excerpt is made.
+        let Ok(text) = self.index.text(self.index.file(candidate.file)) else { return false };
+        let conditions = enclosing_conditions(outline, &text, candidate.lines);
+        let held_back: u32 = conditions.iter().map(|&lines| outline.tokens(lines) + estimates::GAP).sum();
+        let Some(room) = self.tokens_left.checked_sub(held_back) else { return false };
+        self.tokens_left = room;
+        let is_taken = self.try_take(candidate.with_extent(Extent::Whole));
+        self.tokens_left += held_back;
+        for lines in conditions.into_iter().filter(|_| is_taken) {
+            self.try_take(Candidate::of_lines(candidate.file, lines, Extent::Whole));
+        }
+        is_taken
+    }
+
     fn take_patch(&mut self, fitted: FittedPatch<'a>) {
         self.spend(fitted.tokens);
         for shown in fitted.lines_shown() {
@@ -211,6 +254,12 @@ impl<'a> BudgetedSelection<'a> {
         }
         if let Some(listing) = self.list.listing(candidate.file) {
             return self.take_entries(listing, candidate.lines.end as usize);
+        }
+        if candidate.extent == Extent::BesideOthers && !self.taken.contains_key(&candidate.file) {
+            return false;
+        }
+        if candidate.extent == Extent::UnderConditions {
+            return self.try_take_under_conditions(candidate);
         }
         let file = self.list.file(self.index, candidate.file);
         let nothing_taken = TakenLines::default();

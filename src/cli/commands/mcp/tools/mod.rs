@@ -169,7 +169,7 @@ fn context_request(index: &TreeIndex, arguments: &Arguments<'_>, settings: &Answ
 /// The key under which the pack for a task is cached, or `None` if it must not be.
 fn context_key(index: &TreeIndex, request: &Request) -> Option<ResultKey> {
     let Task { query, focus, diff } = request.task.clone();
-    if diff.is_some() {
+    if diff.is_some() || query.is_some() {
         return None;
     }
     let mut focus_files: Vec<Vec<FileId>> = Vec::new();
@@ -180,7 +180,7 @@ fn context_key(index: &TreeIndex, request: &Request) -> Option<ResultKey> {
             Err(_) => return None,
         }
     }
-    Some(ResultKey::Context { query, focus, focus_files, budget: request.budget })
+    Some(ResultKey::Context { focus, focus_files, budget: request.budget })
 }
 
 /// One chunk of the pack of the whole tree.

@@ -16,9 +16,8 @@ const MOST_BYTES_OF_A_RESULT: usize = 32 << 20;
 pub(super) enum ResultKey {
     Chunks,
     Overview,
-    /// A task without a diff. A diff depends on git's state too, which the index does not follow, so it has no key.
+    /// A focus. A diff and a query depend on git's state too, which the index does not follow, so they have no key.
     Context {
-        query: Option<String>,
         focus: Vec<String>,
         /// The files that each target names. A path may go through a link, which can change while the index does not.
         focus_files: Vec<Vec<FileId>>,

@@ -1,0 +1,184 @@
+//! What a query's pack holds beside its best matches, and how it shows those.
+
+use std::fmt::Write;
+
+use crate::support::Tree;
+
+fn pack(tree: &Tree, query: &str, budget: &str) -> String {
+    tree.stdout(&["pack", "--stdout", "--budget", budget, "--query", query])
+}
+
+#[track_caller]
+fn check_shown(output: &str, wanted: &[&str]) {
+    for text in wanted {
+        assert!(output.contains(text), "no {text:?} in:\n{output}");
+    }
+}
+
+/// Statements that have none of any query's words.
+fn padding(indent: &str, count: usize) -> String {
+    let mut text = String::new();
+    for number in 0..count {
+        writeln!(text, "{indent}zz{number} = qq({number}, {number}) + qq(zz0, {number})").unwrap();
+    }
+    text
+}
+
+#[test]
+fn the_types_that_the_best_match_uses_and_its_calls_come_with_it() {
+    let tree = Tree::new(
+        "//- shop/parcel.py
+class Parcel:
+    grams: int = 0
+    fragile: bool = False
+//- shop/postage.py
+from .parcel import Parcel
+
+
+def estimate_postage(item: Parcel):
+    return item.grams // 100
+",
+    );
+    let around = padding("    ", 40);
+    let call = "    if order.paid:\n        order.fee = estimate_postage(order.item)\n";
+    let header = "from .postage import estimate_postage\n\n\ndef finish(order):\n";
+    tree.write("shop/finish.py", format!("{header}{around}{call}{around}"));
+
+    let output = pack(&tree, "estimate_postage rounds down", "700");
+    check_shown(&output, &["return item.grams // 100", "fragile: bool = False", "def finish(order):", call]);
+    assert!(!output.contains("zz20 ="), "{output}");
+}
+
+#[test]
+fn the_other_implementations_of_the_best_match_come_with_it() {
+    let tree = Tree::new(
+        "//- Store.java
+interface Store { void put(String key); }
+//- Disk.java
+class Disk implements Store {
+    public void put(String key) { flushJournal(key); }
+}
+//- Cloud.java
+class Cloud implements Store {
+    public void put(String key) { upload(key); }
+}
+",
+    );
+    check_shown(&pack(&tree, "the journal is flushed twice", "2k"), &["flushJournal(key);", "upload(key);"]);
+}
+
+#[test]
+fn a_table_that_the_best_match_names_comes_with_its_migrations() {
+    let tree = Tree::new(
+        r#"//- app/reminders.py
+def overdue_reminders(db):
+    return db.execute("SELECT id FROM loans WHERE due < now()")
+//- db/001.sql
+CREATE TABLE loans (id integer, due date);
+//- db/002.sql
+ALTER TABLE loans ADD COLUMN returned date;
+"#,
+    );
+    check_shown(&pack(&tree, "overdue reminders", "2k"), &["CREATE TABLE loans", "ADD COLUMN returned"]);
+}
+
+#[test]
+fn a_large_function_is_shown_by_its_matching_part_under_its_conditions() {
+    let tree = Tree::new("");
+    let (outer, inner) = (padding("    ", 150), padding("            ", 60));
+    let branch =
+        format!("    for row in rows:\n        if row.open:\n{inner}            warn_of_overdraft(row)\n{inner}");
+    tree.write("bank.py", format!("def settle(rows):\n{outer}{branch}{outer}"));
+
+    let output = pack(&tree, "warn of an overdraft", "900");
+    check_shown(&output, &["def settle(rows):", "for row in rows:", "if row.open:", "warn_of_overdraft(row)"]);
+}
+
+const SHOP_WITH_TESTS: &str = "//- shop/coupon.py
+def redeem(code):
+    if code.expired:
+        raise ValueError(code)
+//- tests/test_coupon.py
+import unittest
+from shop import coupon
+
+
+class Cases(unittest.TestCase):
+    def setUp(self):
+        self.code = make()
+
+    def test_once(self):
+        coupon.redeem(self.code)
+//- tests/test_mail.py
+def test_send():
+    assert send()
+";
+
+#[test]
+fn the_test_file_comes_with_its_imports_its_set_up_and_its_nearest_test() {
+    let output = pack(&Tree::new(SHOP_WITH_TESTS), "expired codes raise the wrong error", "4k");
+    check_shown(&output, &["from shop import coupon", "self.code = make()", "def test_once(self):"]);
+    assert!(!output.contains("def test_send"), "{output}");
+}
+
+#[test]
+fn a_small_file_of_the_best_match_is_sent_whole() {
+    let tree = Tree::new("");
+    tree.write("vat.py", format!("def other():\n{}\n\ndef reduced_rate():\n    return 7\n", padding("    ", 12)));
+    let output = pack(&tree, "what is the reduced rate", "2k");
+    assert!(output.contains("zz11 =") && !output.contains("left out\n"), "{output}");
+}
+
+#[test]
+fn the_verbs_and_the_people_of_a_request_are_not_its_subject() {
+    let tree = Tree::new(
+        "//- forms.py
+class UserAddForm:
+    def add_user(self, user):
+        self.users.add(user)
+//- sheet.py
+def export_report(report):
+    return report.rows
+",
+    );
+    assert_eq!(super::names(&tree, "Add a button so users can export the report")[0], "export_report");
+}
+
+#[test]
+fn a_quoted_label_leads_through_its_translation_and_its_template_to_the_code() {
+    let tree = Tree::new(
+        r#"//- locales/en.json
+{
+  "panel.k7": "Send it later",
+  "panel.k8": "Other"
+}
+//- templates/compose.html
+<button>{{ t("panel.k7") }}</button>
+//- views.py
+def write(request):
+    return render(request, "compose.html")
+//- queue.py
+def send_later(it):
+    return it
+"#,
+    );
+    let output = pack(&tree, "the \"Send it later\" option does nothing", "2k");
+    check_shown(&output, &["t(\"panel.k7\")", "def write(request):"]);
+}
+
+#[test]
+fn the_runners_up_end_the_pack_and_can_be_read() {
+    let tree = Tree::new("");
+    for number in 0..40 {
+        let body = format!("    ledger.step{number}(a{number}, b{number}, c{number}, d{number})\n").repeat(12);
+        tree.write(format!("part{number}.py"), format!("def post_ledger_{number}(ledger):\n{body}"));
+    }
+    let output = pack(&tree, "post to the ledger", "3k");
+    assert!(output.contains("no match stands out"), "{output}");
+
+    let (_, list) = output.split_once("(runners-up)").expect(&output);
+    let row = list.lines().find(|row| row.starts_with("part")).expect(list);
+    let (place, signature) = row.split_once(' ').unwrap();
+    assert!(tree.stdout(&["read", place]).contains(signature), "{row}");
+    assert_eq!(output.matches(signature).count(), 1, "{output}");
+}
