@@ -1,6 +1,6 @@
 //! Syntax that a parser lacks costs at most the definition that holds it.
 
-use codebale::{Defined, Kind, LANGUAGES, Probe, definitions};
+use codebale::{Defined, Kind, LANGUAGES, Language, Probe, definitions};
 use proptest::prelude::*;
 
 use super::samples::sample;
@@ -33,9 +33,15 @@ fn lines_in_body(text: &str, definition: &Defined) -> Vec<u32> {
     (first..=definition.lines[1]).filter(|&number| is_statement(line(number))).collect()
 }
 
-/// Each place for nonsense in a sample, with the definition that would hold it. A language without functions has it in
-/// whatever has no members.
-fn places(text: &str, found: &[Defined]) -> Vec<(usize, u32)> {
+#[derive(Clone, Copy)]
+struct Place {
+    /// The position of the definition that would hold the nonsense.
+    holder: usize,
+    line: u32,
+}
+
+/// Each place for nonsense in a sample. A language without functions has it in whatever has no members.
+fn places(text: &str, found: &[Defined]) -> Vec<Place> {
     let has_functions =
         found.iter().any(|function| function.kind == Kind::Function && !lines_in_body(text, function).is_empty());
     let mut places = Vec::new();
@@ -47,11 +53,39 @@ fn places(text: &str, found: &[Defined]) -> Vec<(usize, u32)> {
             let is_in_member =
                 found[position + 1..].iter().any(|inner| inner.lines[0] < line && line <= inner.lines[1]);
             if !is_in_member {
-                places.push((position, line));
+                places.push(Place { holder: position, line });
             }
         }
     }
     places
+}
+
+/// A language's sample with a line of nonsense in one of its definitions.
+struct Damaged {
+    text: String,
+    has_errors: bool,
+    /// The other definitions that are no longer found, at their lines and under their names.
+    lost: Vec<String>,
+}
+
+fn damage(language: &Language, before: &[Defined], place: Place, nonsense: &str) -> Damaged {
+    let (name, text) = sample(language);
+    let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
+    let position = place.line as usize - 1;
+    lines.insert(position, format!("{}{nonsense}", indent_of(&lines[position])));
+    let text = lines.join("\n") + "\n";
+
+    let after = definitions(&name, &text);
+    let mut lost = Vec::new();
+    for (position, expected) in before.iter().enumerate() {
+        let name_line = expected.name_line + u32::from(expected.name_line >= place.line);
+        let is_found =
+            after.iter().any(|found| found.name_line == name_line && found.qualified_name == expected.qualified_name);
+        if position != place.holder && !is_found {
+            lost.push(expected.qualified_name.clone());
+        }
+    }
+    Damaged { has_errors: Probe::parse(language, &text).unwrap().errors() > 0, text, lost }
 }
 
 proptest! {
@@ -62,27 +96,26 @@ proptest! {
         for language in LANGUAGES {
             let (name, text) = sample(language);
             let before = definitions(&name, &text);
-            let places = places(&text, &before);
-            if places.is_empty() {
-                continue;
-            }
-            let &(holder, number) = place.get(&places);
-            let mut lines: Vec<String> = text.lines().map(str::to_owned).collect();
-            let new_line = format!("{}{nonsense}", indent_of(&lines[number as usize - 1]));
-            lines.insert(number as usize - 1, new_line);
-            let damaged = lines.join("\n") + "\n";
-
+            let damaged = damage(language, &before, *place.get(&places(&text, &before)), &nonsense);
             // Some nonsense is good syntax, as a word too many is in a shell script.
-            if Probe::parse(language, &damaged).unwrap().errors() == 0 {
-                continue;
-            }
-            let after = definitions(&name, &damaged);
-            for (position, expected) in before.iter().enumerate() {
-                let name_line = expected.name_line + u32::from(expected.name_line >= number);
-                let is_same = |found: &Defined| found.name_line == name_line && found.qualified_name == expected.qualified_name;
-                prop_assert!(position == holder || after.iter().any(is_same), "no {} in\n{damaged}", expected.qualified_name);
-            }
+            prop_assert!(!damaged.has_errors || damaged.lost.is_empty(), "no {:?} in\n{}", damaged.lost, damaged.text);
         }
+    }
+}
+
+/// This keeps the seeded test from passing because a sample has no function, or because its parser sees no error.
+#[test]
+fn each_language_with_function_bodies_is_tried_with_an_error_in_one() {
+    for language in LANGUAGES {
+        if ["css", "graphql", "hcl", "protobuf"].contains(&language.id) {
+            continue;
+        }
+        let (name, text) = sample(language);
+        let before = definitions(&name, &text);
+        let place = places(&text, &before)[0];
+        assert_eq!(before[place.holder].kind, Kind::Function, "{name}");
+        let damaged = damage(language, &before, place, "{ ( ( \"");
+        assert!(damaged.has_errors && damaged.lost.is_empty(), "no {:?} in\n{}", damaged.lost, damaged.text);
     }
 }
 
@@ -126,6 +159,52 @@ fn nonsense_at_the_left_margin_costs_no_other_method() {
 #[test]
 fn a_function_without_a_closing_bracket_keeps_its_last_line() {
     check("a.py", "def a():\n    b()\n    ((( [[[\ndef b():\n    pass\n", "a:1-3 b:4-5");
+}
+
+#[test]
+fn scala_without_braces_keeps_its_blocks() {
+    let text = "object A:\n  def a =\n    val b = 1\n    \" < § `\n    b\n\n  def c(d: Int): Int =\n    d\n";
+    check("a.scala", text, "A:1-8 A.a:2-5 A.c:7-8");
+}
+
+#[test]
+fn a_colon_before_supertypes_opens_no_block() {
+    let text = "class A:\n    B,\n    C\n{\n    func a() {\n        } = ; } ?\n        b()\n    }\n\n    func b() {\n    }\n}\n";
+    check("a.swift", text, "A:1-12 A.a:5-8 A.b:10-11");
+}
+
+#[test]
+fn an_odd_quote_does_not_turn_later_strings_into_code() {
+    let text = "defmodule A do\n  def a do\n    if ' \"\n    1\n  end\n\n  @doc \"\"\"\n  Gives b, and then c.\n  \"\"\"\n  \
+                def b(c), do: \"b #{c}.\"\nend\n";
+    check("a.ex", text, "A:1-11 A.a:2-5 A.b:7-10");
+}
+
+#[test]
+fn a_function_that_no_small_change_repairs_costs_no_other() {
+    let text = "defmodule A do\n  def a do\n    case b(\n           c: 1,\n           d: 2\n         ) do\n      1 ->\n        \
+                e(\n          (\n          2\n        )\n    end\n  end\n\n  def b do\n    1\n  end\nend\n";
+    check("a.ex", text, "A:1-18 A.a:2-13 A.b:15-17");
+}
+
+#[test]
+fn nonsense_that_is_level_with_an_end_does_not_take_it() {
+    let text = "class A\n  def a\n    if b\n      c\n    [ § `\n    end\n  end\n\n  def b\n    1\n  end\nend\n";
+    check("a.rb", text, "A:1-12 A.a:2-7 A.b:9-11");
+}
+
+#[test]
+fn an_error_at_which_the_parser_never_ends_costs_no_other_definition() {
+    let first = "fun a() {\n    if (b) return false\n    if (c) return false\n    ]\n    e.f.g(2.0)\n}\n";
+    let text = format!("{first}\nfun b() {{\n{}}}\n", "    c.d.e(f)\n".repeat(40));
+    assert!(Probe::parse(Language::of("a.kt", "").unwrap(), &text).is_none());
+    check("a.kt", &text, "a:1-6 b:8-49");
+}
+
+#[test]
+fn a_probe_returns_from_a_text_that_ends_in_an_annotation() {
+    let kotlin = Language::of("a.kt", "").unwrap();
+    assert!(Probe::parse(kotlin, "class A\n@B").unwrap().errors() > 0);
 }
 
 #[test]

@@ -118,9 +118,20 @@ impl<'tree> Node<'tree> {
         self.children().filter(move |child| child.0[0].field == Some(field))
     }
 
+    /// The child that follows this one of its children.
+    pub fn child_after(self, child: Self) -> Option<Self> {
+        let start = self.0.element_offset(&child.0[0])?;
+        Children(&self.0[start + child.0[0].size as usize..]).next()
+    }
+
     /// The node and all below it, in the order of the text.
     pub fn descendants(self) -> impl DoubleEndedIterator<Item = Self> {
-        (0..self.0.len()).map(move |start| Node(&self.0[start..start + self.0[start].size as usize]))
+        let below = (1..self.0.len()).map(move |start| Node(&self.0[start..start + self.0[start].size as usize]));
+        std::iter::once(self).chain(below)
+    }
+
+    pub fn without_children(self) -> Self {
+        Self(&self.0[..1])
     }
 }
 

@@ -160,9 +160,14 @@ struct MeteredInput<'a> {
 }
 
 impl<'a> MeteredInput<'a> {
-    /// A lexer cannot be stopped, so once the reads are used up it is told that the text has ended.
+    /// A lexer cannot be stopped, so once the reads are used up it is told that the text has ended. It gets a newline
+    /// first, since Kotlin's never returns from an annotation that no white space follows.
     fn read(&mut self, offset: usize) -> &'a [u8] {
+        let is_last_read = self.reads_left == 1;
         self.reads_left = self.reads_left.saturating_sub(1);
+        if is_last_read {
+            return b"\n";
+        }
         if self.is_exhausted() || offset >= self.text.len() {
             return &[];
         }

@@ -18,6 +18,10 @@ impl Probe {
         if let Some(scanner) = language.scanner() {
             return Some(Self { trees: Vec::new(), scanned_errors: scan::count_errors(scanner, text) });
         }
+        // The parsers are given only whole lines, as they are for an outline.
+        if !text.is_empty() && !text.ends_with('\n') {
+            return Self::parse(language, &format!("{text}\n"));
+        }
         let Some(dialect) = language.markup else {
             return Some(Self { trees: vec![parse(Grammar::of(language), text.as_bytes()).ok()?], scanned_errors: 0 });
         };

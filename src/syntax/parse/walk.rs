@@ -11,7 +11,7 @@ use super::definitions::DefinitionState;
 use super::flat_tree::{FlatTree, Node};
 use super::grammar::{Grammar, NodeKind, NodeRole, NodeRule};
 use super::node::SourceNode;
-use super::parser::{PastLimit, parse, parse_part};
+use super::parser::{PastLimit, SyntaxTree, parse, parse_part};
 use super::references::{NameKind, References, words_after, words_in, words_in_template};
 use super::scopes::{ScopeStack, WalkScope};
 use super::trivia::Trivia;
@@ -33,7 +33,10 @@ pub(in crate::syntax) fn outline(language: &Language, text: &Text) -> Result<Out
     let grammar = Grammar::of(language);
     let mut masked = grammar.masked(text);
     comment_runs::join(&mut masked, text, grammar.line_comment);
-    let parsed = Parsed::new(language, text, &masked)?;
+    let Ok(syntax_tree) = parse(grammar, &masked) else {
+        return Ok(damage::rescue(language, text, &masked)?.outline);
+    };
+    let parsed = Parsed::of_tree(language, text, &masked, syntax_tree)?;
     // Some grammars take an empty file for an error, which is then on no line.
     if parsed.errors.is_empty() || text.is_empty() {
         return Ok(parsed.outline);
@@ -51,8 +54,11 @@ pub(super) struct Parsed {
 impl Parsed {
     /// `masked` is the text as the parser is to see it.
     pub fn new(language: &Language, text: &Text, masked: &[u8]) -> Result<Self, PastLimit> {
+        Self::of_tree(language, text, masked, parse(Grammar::of(language), masked)?)
+    }
+
+    fn of_tree(language: &Language, text: &Text, masked: &[u8], syntax_tree: SyntaxTree) -> Result<Self, PastLimit> {
         let grammar = Grammar::of(language);
-        let syntax_tree = parse(grammar, masked)?;
         let errors = errors_of(syntax_tree.root_node());
         let tree = FlatTree::new(syntax_tree.root_node(), masked, grammar);
         drop(syntax_tree);

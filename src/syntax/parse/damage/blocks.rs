@@ -48,7 +48,7 @@ impl Pairing<'_> {
         match BRACKETS.iter().position(|pair| line.code.first() == Some(&pair[1])) {
             Some(BRACES) if self.is_inside_block(closer) => None,
             Some(bracket) => self.opener_from(level_line, bracket).or_else(|| self.unindented_opener(closer, bracket)),
-            None if self.is_closing_word(line) => self.end_of_header(level_line?, closer),
+            None if self.is_closing_word(line) => self.end_of_header(self.start_of_header(closer)?, closer),
             None => None,
         }
     }
@@ -82,6 +82,18 @@ impl Pairing<'_> {
     fn is_closing_word(&self, line: &CodeLine<'_>) -> bool {
         let word = line.first_word();
         self.end_keyword.is_some_and(|end| word == end || DIVIDERS.contains(&word))
+    }
+
+    /// The latest line that is level with a closing word, unless that one stands between the word and its block.
+    fn start_of_header(&self, closer: usize) -> Option<usize> {
+        let indent = self.lines[closer].indent;
+        let (&latest, earlier) = self.by_indent.get(&indent)?.split_last()?;
+        let line = &self.lines[latest];
+        let follows_block = latest > 0 && self.lines[latest - 1].indent > indent && self.is_remembered(latest - 1);
+        if latest + 1 == closer && follows_block && !self.is_closing_word(line) {
+            return earlier.last().copied();
+        }
+        Some(latest)
     }
 
     /// The last line of the header that starts on this one, if a block follows it.

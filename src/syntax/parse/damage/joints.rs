@@ -31,6 +31,11 @@ impl Joints {
         Self(joints)
     }
 
+    /// These agree on no statement.
+    pub fn without_tree(layout: &Layout<'_>) -> Self {
+        Self(vec![None; layout.line_count() + 1])
+    }
+
     /// Whether the tree agrees that a statement starts and ends with these lines.
     pub fn agree_on(&self, lines: &Range<usize>) -> bool {
         self.0[lines.start].is_some() && self.0[lines.start] == self.0[lines.end]

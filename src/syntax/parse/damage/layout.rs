@@ -57,6 +57,11 @@ impl<'a> Layout<'a> {
         self.lines.get(line).map_or(u32::MAX, |line| line.bytes.end - line.code.len() as u32)
     }
 
+    /// The bytes of some lines and of all between them, without comments.
+    pub fn code_of(&self, lines: Range<usize>) -> &[u8] {
+        self.code.slice(self.bytes_of(lines))
+    }
+
     /// Some lines of code with their indentation, and a newline after each.
     pub fn text_of(&self, lines: impl IntoIterator<Item = usize>) -> Vec<u8> {
         let mut text = Vec::new();
@@ -77,7 +82,9 @@ impl<'a> Layout<'a> {
             state.note(&self.lines[line], self.closers[line].is_some());
             let next = match self.closers[line] {
                 Some(closer) => closer,
-                None if self.opens_indented_block(line) => self.end_of_indented(line + 1..lines.end, state.indent),
+                None if opens_indented_block(self.rules, self.lines[line].code) => {
+                    self.end_of_indented(line + 1..lines.end, state.indent)
+                }
                 None => line + 1,
             };
             if next > line + 1 {
@@ -90,10 +97,6 @@ impl<'a> Layout<'a> {
             }
             line = next;
         }
-    }
-
-    fn opens_indented_block(&self, line: usize) -> bool {
-        !self.rules.semicolons && self.lines[line].code.ends_with(b":")
     }
 
     /// The first of some lines that is not indented further than this, and is in no block of one that is.
@@ -131,6 +134,17 @@ impl<'a> Layout<'a> {
             || last.ends_with_one_of(b"=&|")
             || CONTINUING_MARKS.iter().any(|mark| next.code.starts_with(mark.as_bytes()))
     }
+}
+
+/// Whether the lines that are indented below this code are a block, though no line need close it.
+pub(super) fn opens_indented_block(rules: &Rules, code: &[u8]) -> bool {
+    if rules.has_optional_braces() {
+        let is_extension = code.starts_with(b"extension ") && code.ends_with(b")");
+        return is_extension || code.ends_with(b":") || code.ends_with(b" =") || code.ends_with(b" with");
+    }
+    // Where brackets make the blocks, any other colon may lead to a list of supertypes.
+    let is_case = code.starts_with(b"case ") || code == b"default:";
+    code.ends_with(b":") && (rules.indented_blocks || (is_case && !rules.semicolons))
 }
 
 /// What is known of a statement from its frame so far.

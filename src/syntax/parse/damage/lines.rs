@@ -10,6 +10,7 @@ use crate::syntax::parse::grammar::{Grammar, NodeRole};
 use crate::syntax::parse::walk::Parsed;
 
 const TAB_WIDTH: u32 = 8;
+const TRIPLE_QUOTES: &str = "\"\"\"";
 
 /// The text as the parser saw it, without its comments.
 pub(super) struct Code {
@@ -31,8 +32,7 @@ pub(super) struct CodeLine<'a> {
 impl Code {
     pub fn new(language: &Language, text: &Text, masked: &[u8], parsed: &Parsed) -> Self {
         let grammar = Grammar::of(language);
-        let mut bytes = masked.to_vec();
-        let mut long_tokens = Vec::new();
+        let Self { mut bytes, mut long_tokens } = Self::without_tree(language, text, masked);
         let mut end_of_token = 0;
         let errors = ByteSpan::union(parsed.errors.iter().map(|error| error.bytes).collect());
         for node in parsed.tree.root().descendants() {
@@ -42,15 +42,23 @@ impl Code {
             }
             end_of_token = node.end_byte();
             if role == NodeRole::Comment {
-                blank(&mut bytes[node.byte_range()]);
+                if !is_end_of_string(text, node.byte_range().into()) {
+                    blank(&mut bytes[node.byte_range()]);
+                }
             } else if is_long_token(language, text, node.byte_range().into(), &errors) {
                 long_tokens.push(node.byte_range().into());
             }
         }
+        Self { bytes, long_tokens: ByteSpan::union(long_tokens) }
+    }
+
+    /// What the text alone tells. Its comments are still there.
+    pub fn without_tree(language: &Language, text: &Text, masked: &[u8]) -> Self {
+        let mut long_tokens = text_blocks(text);
         if language.rules().heredocs {
-            long_tokens = ByteSpan::union([long_tokens, heredocs(text)].concat());
+            long_tokens.extend(heredocs(text));
         }
-        Self { bytes, long_tokens }
+        Self { bytes: masked.to_vec(), long_tokens: ByteSpan::union(long_tokens) }
     }
 
     pub fn slice(&self, bytes: ByteSpan) -> &[u8] {
@@ -97,11 +105,39 @@ fn heredocs(text: &Text) -> Vec<ByteSpan> {
             && word.bytes().all(is_in_word)
             && let Some(closing) = lines.find(|&line| text.line(line).trim() == word)
         {
-            let inside = text.bytes_of(LineSpan::new(opening + 1, closing + 1));
-            found.push(ByteSpan::new(inside.start - 1, inside.end - 1));
+            found.push(between_ends_of(text, opening, closing));
         }
     }
     found
+}
+
+/// The same for each string in triple quotes that is laid out as a block: its closing quotes start a line that is level
+/// with its first, and no line between is further left. After one odd quote, the tree may have none of them.
+fn text_blocks(text: &Text) -> Vec<ByteSpan> {
+    let mut found = Vec::new();
+    // The line that has opened one, with its indentation.
+    let mut open: Option<(u32, u32)> = None;
+    for line in (0..text.line_count()).filter(|&line| !text.is_blank_line(line)) {
+        let written = text.line(line);
+        let indent = indent_of(written);
+        let has_odd_quotes = written.matches(TRIPLE_QUOTES).count() % 2 == 1;
+        match open {
+            Some((opening, level)) if indent == level && written.trim_ascii_start().starts_with(TRIPLE_QUOTES) => {
+                found.push(between_ends_of(text, opening, line));
+                open = None;
+            }
+            Some((_, level)) if indent >= level && !has_odd_quotes => {}
+            Some((_, level)) if indent >= level => open = None,
+            _ => open = if has_odd_quotes { Some((line, indent)) } else { None },
+        }
+    }
+    found
+}
+
+/// The bytes from the newline of one line up to that of a later one.
+fn between_ends_of(text: &Text, first: u32, last: u32) -> ByteSpan {
+    let inside = text.bytes_of(LineSpan::new(first + 1, last + 1));
+    ByteSpan::new(inside.start - 1, inside.end - 1)
 }
 
 /// Puts spaces in place of all but the newlines.
@@ -109,6 +145,18 @@ pub(super) fn blank(bytes: &mut [u8]) {
     for byte in bytes.iter_mut().filter(|byte| **byte != b'\n') {
         *byte = b' ';
     }
+}
+
+/// Whether a comment is really the rest of a string. After one odd quote, the parser reads each string as code.
+fn is_end_of_string(text: &Text, comment: ByteSpan) -> bool {
+    let bytes = text.as_bytes();
+    let lines = text.bytes_of(text.lines_of(comment));
+    let ends_line = comment.end + 1 >= lines.end;
+    if !ends_line || !bytes[comment.range()].contains(&b'"') {
+        return false;
+    }
+    let column = (comment.start - lines.start) as usize;
+    !outside_quotes(&bytes[lines.range()]).any(|(offset, _)| offset == column)
 }
 
 /// Whether a token has several lines and can be believed.

@@ -11,7 +11,7 @@
 //! 4. The file is parsed once more. No byte has moved, so the outline is of the real text.
 //! 5. `confinement` says which of the remaining errors may still hide a definition.
 //!
-//! The trial parses have an allowance that is in proportion to the file's size.
+//! The `trials` of step 3 have an allowance that is in proportion to the file's size.
 
 mod blocks;
 mod confinement;
@@ -21,17 +21,23 @@ mod layout;
 mod lines;
 mod mends;
 mod repair;
+mod trials;
 
 use self::confinement::Confinement;
 pub(super) use self::errors::{SyntaxError, errors_of};
+use self::joints::Joints;
 use self::layout::Layout;
 use self::lines::Code;
 use self::repair::Repairs;
+use super::parser::PastLimit;
 use super::walk::Parsed;
 use crate::base::id::LocalId;
 use crate::base::span::{ByteSpan, LineSpan};
 use crate::base::text::Text;
 use crate::syntax::{Kind, Language, Outline};
+
+/// A longer text that is past the limits on parsing is data, and is not worth more work.
+const LONGEST_TEXT_TO_RESCUE: usize = 256 << 10;
 
 /// The best parse of a text whose first parse has errors. `masked` is the text as the parser saw it.
 pub(super) fn contain(language: &Language, text: &Text, masked: &[u8], first: Parsed) -> Parsed {
@@ -42,25 +48,41 @@ pub(super) fn contain(language: &Language, text: &Text, masked: &[u8], first: Pa
 
     let code = Code::new(language, text, masked, &first);
     let layout = Layout::new(language, text, &code);
-    let repairs = repair::repair(language, masked, &layout, &first, &suspects);
-    let mut best = first;
-    let mut blanked = Vec::new();
-    let mut unread = Vec::new();
+    let joints = Joints::new(&layout, &first.tree);
+    let repairs = repair::repair(language, masked, &layout, joints, &first.outline, &suspects);
     if !repairs.blanked.is_empty()
         && let Ok(second) = Parsed::new(language, text, &repairs.masked)
-        && is_better(language, text, &second, &best, &repairs)
+        && is_better(language, text, &second, &first, &repairs)
     {
-        best = second;
-        blanked = repairs.blanked;
-        unread = repairs.unread;
+        return with_doubts(language, text, second, repairs);
     }
+    with_doubts(language, text, first, Repairs { explained: repairs.explained, ..Repairs::default() })
+}
 
+/// A parse of a text whose first parse was stopped. Some parsers go round in a circle at an error, as Kotlin's can.
+/// There is no tree to say where, so every statement is tried.
+pub(super) fn rescue(language: &Language, text: &Text, masked: &[u8]) -> Result<Parsed, PastLimit> {
+    if text.len() > LONGEST_TEXT_TO_RESCUE {
+        return Err(PastLimit);
+    }
+    let code = Code::without_tree(language, text, masked);
+    let layout = Layout::new(language, text, &code);
+    let repairs = repair::repair(language, masked, &layout, Joints::without_tree(&layout), &Outline::default(), &[]);
+    if repairs.blanked.is_empty() {
+        return Err(PastLimit);
+    }
+    let parsed = Parsed::new(language, text, &repairs.masked)?;
+    Ok(with_doubts(language, text, parsed, repairs))
+}
+
+/// Records what is damaged, and where a definition may still be missing. `repairs` are those that the parse was made with.
+fn with_doubts(language: &Language, text: &Text, parsed: Parsed, repairs: Repairs) -> Parsed {
     let explained = ByteSpan::union(repairs.explained);
     let mut errors: Vec<SyntaxError> =
-        unread.into_iter().map(|bytes| SyntaxError { bytes, is_made_up: false }).collect();
-    errors.extend(best.errors.iter().filter(|error| error.bytes.first_overlap(&explained).is_none()));
-    let in_doubt = Confinement::new(language, text, &best.outline).lines_in_doubt(&errors);
-    with_damage(best, text, blanked, in_doubt)
+        repairs.unread.into_iter().map(|bytes| SyntaxError { bytes, is_made_up: false }).collect();
+    errors.extend(parsed.errors.iter().filter(|error| error.bytes.first_overlap(&explained).is_none()));
+    let in_doubt = Confinement::new(language, text, &parsed.outline).lines_in_doubt(&errors);
+    with_damage(parsed, text, repairs.blanked, in_doubt)
 }
 
 /// The bytes of the errors that are worth a repair, in order and apart.

@@ -1,33 +1,25 @@
 //! Finds the statements that mislead the parser, and blanks as little of each as will do.
 //!
 //! A statement is tried alone, inside the frames of the blocks around it. If it parses there, it has only suffered from
-//! another. If it does not, its frame is tried without its bodies, and then each statement in those.
+//! another. If it does not, its frame is tried without its bodies, and then each statement in those. A function that
+//! still fails after that loses its whole body, so that it costs no other.
 
 use std::ops::Range;
 
-use super::errors::errors_of;
 use super::joints::Joints;
 use super::layout::{Layout, Statement};
 use super::lines::blank;
 use super::mends::{MendKind, changes_indentation};
+use super::trials::{Context, Defines, Trials};
 use crate::base::span::ByteSpan;
-use crate::base::text::Text;
-use crate::syntax::parse::grammar::Grammar;
-use crate::syntax::parse::parser::parse;
-use crate::syntax::parse::walk::Parsed;
-use crate::syntax::{Kind, Language, Outline};
+use crate::syntax::{Language, Outline};
 
-/// The trials of one file may together parse its length this many times over.
-const TRIAL_BYTES_PER_BYTE: usize = 6;
-/// Every file is allowed this many bytes more, so that a small one can have several faults.
-const SPARE_TRIAL_BYTES: usize = 128 << 10;
-/// Starting a parser costs about as much as this many bytes do.
-const BYTES_PER_TRIAL: usize = 50;
 /// A longer frame is data or has been misjudged, and is not mended.
 const LONGEST_FRAME_TO_MEND: usize = 2_000;
 /// The search is recursive, and goes no deeper into blocks than this.
 const MOST_NESTED_BLOCKS: usize = 40;
 
+#[derive(Default)]
 pub(super) struct Repairs {
     /// The text for the parser to read.
     pub masked: Vec<u8>,
@@ -39,26 +31,26 @@ pub(super) struct Repairs {
     pub explained: Vec<ByteSpan>,
 }
 
-/// `suspects` are the bytes of the errors that may have cost a definition, in order and apart.
+/// `joints` and `outline` are those of the first parse.
+/// `suspects` are the bytes of its errors that may have cost a definition, in order and apart.
 pub(super) fn repair(
     language: &Language,
     masked: &[u8],
     layout: &Layout<'_>,
-    parsed: &Parsed,
+    joints: Joints,
+    outline: &Outline,
     suspects: &[ByteSpan],
 ) -> Repairs {
     let mut search = Search {
         language,
         layout,
-        masked,
-        joints: Joints::new(layout, &parsed.tree),
-        names: names_of_functions_and_types(&parsed.outline),
+        joints,
+        names: names_of_functions_and_types(outline),
         suspects,
-        bytes_left: masked.len() * TRIAL_BYTES_PER_BYTE + SPARE_TRIAL_BYTES,
-        repairs: Repairs { masked: masked.to_vec(), blanked: Vec::new(), unread: Vec::new(), explained: Vec::new() },
+        trials: Trials::new(language, masked.len()),
+        repairs: Repairs { masked: masked.to_vec(), ..Repairs::default() },
     };
-    let before = language.rules().code_opener.clone().into_bytes();
-    search.repair_block(0..layout.line_count(), &Context { before, after: Vec::new(), depth: 0 });
+    search.repair_block(0..layout.line_count(), &Context::of_file(language));
     search.repairs
 }
 
@@ -70,27 +62,19 @@ fn names_of_functions_and_types(outline: &Outline) -> Vec<ByteSpan> {
 struct Search<'a> {
     language: &'a Language,
     layout: &'a Layout<'a>,
-    masked: &'a [u8],
     joints: Joints,
     /// The first byte of the name of each function and type that the first parse found, in order.
     names: Vec<ByteSpan>,
     suspects: &'a [ByteSpan],
-    /// What is left of the allowance for trials. Once it is used up, nothing more is changed.
-    bytes_left: usize,
+    /// Once they are used up, nothing more is changed.
+    trials: Trials<'a>,
     repairs: Repairs,
 }
 
-/// The frames of the blocks around a statement.
-struct Context {
-    before: Vec<u8>,
-    after: Vec<u8>,
-    depth: usize,
-}
-
-impl Context {
-    fn around(&self, code: &[u8]) -> Vec<u8> {
-        [&self.before, code, &self.after].concat()
-    }
+/// The lines inside one of a statement's blocks.
+struct Body {
+    lines: Range<usize>,
+    context: Context,
 }
 
 /// A frame that has been changed so that it parses.
@@ -100,16 +84,9 @@ struct Mend {
     defines: Defines,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Defines {
-    Nothing,
-    Variable,
-    FunctionOrType,
-}
-
 impl Search<'_> {
     fn repair_block(&mut self, mut lines: Range<usize>, context: &Context) {
-        while !lines.is_empty() && self.bytes_left > 0 && context.depth <= MOST_NESTED_BLOCKS {
+        while !lines.is_empty() && !self.trials.are_used_up() && context.depth <= MOST_NESTED_BLOCKS {
             let statement = self.layout.first_statement(lines.clone());
             lines.start = self.repair_statement(&statement, context);
         }
@@ -118,55 +95,82 @@ impl Search<'_> {
     /// Gives the line to go on from.
     fn repair_statement(&mut self, statement: &Statement, context: &Context) -> usize {
         let is_in_place = self.joints.agree_on(&statement.lines);
-        let bytes = self.layout.bytes_of(statement.lines.clone());
         let is_sound = if is_in_place {
+            let bytes = self.layout.bytes_of(statement.lines.clone());
             // A token that the parser makes up may come after the spaces and comments that follow the statement.
             let end = self.layout.start_of(statement.lines.end);
             ByteSpan::new(bytes.start, end).first_overlap(self.suspects).is_none()
         } else {
-            self.first_error(context, &[&self.masked[bytes.range()], b"\n"].concat()).is_none()
+            self.parses(statement, context)
         };
         if is_sound {
             return statement.lines.end;
         }
 
         let frame = self.layout.text_of(statement.frame.iter().copied());
-        let Some(error) = self.first_error(context, &frame) else {
-            self.repair_bodies(statement, &frame, context);
+        let Some(error) = self.trials.first_error_in_frame(context, &frame) else {
+            self.repair_bodies(statement, &frame, context, is_in_place);
             return statement.lines.end;
         };
         let mend = self.best_mend(context, &frame, error);
         // The parser's own recovery may have found a definition here that a change would lose.
         let is_recovered = is_in_place && self.has_name(statement);
         match mend {
-            Some(mend) if !is_recovered || mend.defines == Defines::FunctionOrType || mend.kind == MendKind::Macros => {
+            Some(mend) if !is_recovered || mend.defines.is_function_or_type() || mend.kind == MendKind::Macros => {
                 self.accept(statement, &frame, &mend, is_in_place);
-                self.repair_bodies(statement, &mend.frame, context);
+                self.repair_bodies(statement, &mend.frame, context, is_in_place);
             }
-            _ if is_recovered || self.bytes_left == 0 => {}
+            _ if is_recovered || self.trials.are_used_up() => {}
             _ if is_in_place && (statement.lines.len() > 1 || self.has_macros()) => {}
             _ => {
-                self.drop_line(statement.lines.start, context);
-                return statement.lines.start + 1;
+                let second_line = statement.lines.start + 1;
+                self.drop_lines(statement.lines.start..second_line, context);
+                return second_line;
             }
         }
         statement.lines.end
     }
 
-    fn repair_bodies(&mut self, statement: &Statement, frame: &[u8], outer: &Context) {
+    /// `frame` is the statement's frame in a form that parses.
+    fn repair_bodies(&mut self, statement: &Statement, frame: &[u8], context: &Context, is_in_place: bool) {
+        let bodies = self.bodies_of(statement, frame, context);
+        let earlier_changes = self.repairs.blanked.len();
+        for body in &bodies {
+            self.repair_block(body.lines.clone(), &body.context);
+        }
+
+        // Errors that are left in a function are no harm if the parser has already found its end in spite of them.
+        // Where there are macros, they are also too common to give up a body for.
+        let is_unchanged = self.repairs.blanked.len() == earlier_changes;
+        if bodies.is_empty() || (is_in_place && is_unchanged) || self.has_macros() {
+            return;
+        }
+        if self.trials.what_is_defined(context, frame) == Defines::Function && !self.parses(statement, context) {
+            for body in &bodies {
+                self.drop_lines(body.lines.clone(), &body.context);
+            }
+        }
+    }
+
+    fn bodies_of(&mut self, statement: &Statement, frame: &[u8], outer: &Context) -> Vec<Body> {
+        let mut bodies = Vec::new();
         let mut frame_lines = statement.frame.iter().peekable();
         let mut offset = 0;
-        for body in &statement.bodies {
-            while let Some(&line) = frame_lines.next_if(|&&line| line < body.start) {
+        for lines in &statement.bodies {
+            while let Some(&line) = frame_lines.next_if(|&&line| line < lines.start) {
                 offset += self.layout.bytes_of(line..line + 1).len() as usize + 1;
             }
-            if !self.spend(outer.before.len() + frame.len() + outer.after.len()) {
-                return;
-            }
-            let before = [&outer.before, &frame[..offset]].concat();
-            let after = [&frame[offset..], &outer.after].concat();
-            self.repair_block(body.clone(), &Context { before, after, depth: outer.depth + 1 });
+            let Some(context) = self.trials.context_inside(outer, frame, offset) else { break };
+            bodies.push(Body { lines: lines.clone(), context });
         }
+        bodies
+    }
+
+    /// Whether a whole statement parses, with the changes that have been made to it so far.
+    fn parses(&mut self, statement: &Statement, context: &Context) -> bool {
+        let bytes = self.layout.bytes_of(statement.lines.clone());
+        let code = [&self.repairs.masked[bytes.range()], b"\n"].concat();
+        self.trials.first_error(context, &code).is_none()
     }
 
     fn has_name(&self, statement: &Statement) -> bool {
@@ -192,11 +196,14 @@ impl Search<'_> {
                 if self.language.rules().indented_blocks && changes_indentation(frame, &mended) {
                     continue;
                 }
-                if mended == frame || self.first_error(context, &mended).is_some() || self.bytes_left == 0 {
+                if mended == frame
+                    || self.trials.first_error_in_frame(context, &mended).is_some()
+                    || self.trials.are_used_up()
+                {
                     continue;
                 }
-                let mend = Mend { defines: self.what_is_defined(context, &mended), frame: mended, kind };
-                if mend.defines == Defines::FunctionOrType {
+                let mend = Mend { defines: self.trials.what_is_defined(context, &mended), frame: mended, kind };
+                if mend.defines.is_function_or_type() {
                     return Some(mend);
                 }
                 if best.as_ref().is_none_or(|best| best.defines < mend.defines) {
@@ -221,82 +228,47 @@ impl Search<'_> {
             let in_frame = offset..offset + bytes.len() as usize;
             offset = in_frame.end + 1;
             if is_needed {
-                self.change_line(
-                    bytes,
-                    &frame[in_frame.clone()],
-                    &mend.frame[in_frame],
-                    mend.kind.may_hide_definition(),
-                );
+                self.change(bytes, &frame[in_frame.clone()], &mend.frame[in_frame], mend.kind.may_hide_definition());
             } else if !mend.kind.may_hide_definition() {
                 self.repairs.explained.push(bytes);
             }
         }
     }
 
-    /// Where a block has no closing bracket, it would now end above the line. So empty parentheses take the line's
-    /// place, if they parse.
-    fn drop_line(&mut self, line: usize, context: &Context) {
-        let bytes = self.layout.bytes_of(line..line + 1);
-        let old = self.layout.text_of([line]);
-        let mut new = old.clone();
+    /// Where a block has no closing bracket, it would now end above the lines. So empty parentheses take their place,
+    /// if they parse.
+    fn drop_lines(&mut self, lines: Range<usize>, context: &Context) {
+        let bytes = self.layout.bytes_of(lines.clone());
+        let first = (self.layout.start_of(lines.start) - bytes.start) as usize;
+        let last = bytes.len() as usize - 1;
+        let old = self.layout.code_of(lines);
+        let mut new = [old, b"\n"].concat();
         blank(&mut new);
         let rules = self.language.rules();
-        let first = (self.layout.start_of(line) - bytes.start) as usize;
-        let last = bytes.len() as usize - 1;
         if (rules.indented_blocks || rules.end_keyword.is_some()) && 0 < first && first < last {
             let mut filled = new.clone();
             filled[..first].copy_from_slice(&old[..first]);
             filled[first] = b'(';
             filled[last] = b')';
-            if self.first_error(context, &filled).is_none() {
+            if self.trials.first_error(context, &filled).is_none() {
                 new = filled;
             }
         }
-        self.change_line(bytes, &old[..=last], &new[..=last], true);
+        self.change(bytes, old, &new[..=last], true);
     }
 
-    /// Only the bytes that differ are written, so that a comment in the line is still there for the parser.
-    fn change_line(&mut self, line: ByteSpan, old: &[u8], new: &[u8], may_hide_definition: bool) {
+    /// Only the bytes that differ are written, so that a comment among them is still there for the parser.
+    fn change(&mut self, bytes: ByteSpan, old: &[u8], new: &[u8], may_hide_definition: bool) {
         let mut changed: Option<ByteSpan> = None;
-        for (position, (old, &new)) in (line.start..).zip(old.iter().zip(new)) {
+        for (position, (old, &new)) in (bytes.start..).zip(old.iter().zip(new)) {
             if *old != new {
                 self.repairs.masked[position as usize] = new;
-                changed = Some(ByteSpan::new(changed.map_or(position, |bytes| bytes.start), position + 1));
+                changed = Some(ByteSpan::new(changed.map_or(position, |so_far| so_far.start), position + 1));
             }
         }
         self.repairs.blanked.extend(changed);
         if may_hide_definition {
             self.repairs.unread.extend(changed);
         }
-    }
-
-    /// The offset in some code of its first error, if it has one in this context. With no allowance left, it has none.
-    fn first_error(&mut self, context: &Context, code: &[u8]) -> Option<usize> {
-        if !self.spend(context.before.len() + code.len() + context.after.len()) {
-            return None;
-        }
-        let Ok(tree) = parse(Grammar::of(self.language), &context.around(code)) else { return Some(0) };
-        let first = errors_of(tree.root_node()).first().copied()?;
-        Some((first.bytes.start as usize).saturating_sub(context.before.len()))
-    }
-
-    fn what_is_defined(&mut self, context: &Context, frame: &[u8]) -> Defines {
-        let Ok(trial) = String::from_utf8(context.around(frame)) else { return Defines::Nothing };
-        let text = Text::new(trial);
-        self.spend(text.len());
-        let Ok(parsed) = Parsed::new(self.language, &text, text.as_bytes()) else { return Defines::Nothing };
-        let in_frame = ByteSpan::from(context.before.len()..context.before.len() + frame.len());
-        let mut most = Defines::Nothing;
-        for definition in parsed.outline.definitions.iter().filter(|found| in_frame.contains(found.name_byte)) {
-            most =
-                most.max(if definition.kind == Kind::Variable { Defines::Variable } else { Defines::FunctionOrType });
-        }
-        most
-    }
-
-    /// Charges a trial of this many bytes to the allowance, and says whether there was enough.
-    fn spend(&mut self, bytes: usize) -> bool {
-        self.bytes_left = self.bytes_left.saturating_sub(bytes + BYTES_PER_TRIAL);
-        self.bytes_left > 0
     }
 }

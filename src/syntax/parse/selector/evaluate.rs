@@ -66,7 +66,11 @@ fn follow_axis<'a, 'tree>(
     match axis {
         Axis::Itself => on_match(start)?,
         Axis::Parent => {
-            if let Some(parent) = start.parent() {
+            if let Some(mut parent) = start.parent() {
+                // An error's children have no roles, and there may be thousands, each of which would search them all.
+                if parent.node.is_error() {
+                    parent.node = parent.node.without_children();
+                }
                 on_match(parent)?;
             }
         }
@@ -92,7 +96,7 @@ fn follow_axis<'a, 'tree>(
         }
         Axis::NextSibling => {
             if let Some(parent) = start.parent()
-                && let Some(next) = parent.node.children().skip_while(|&child| child != node).nth(1)
+                && let Some(next) = parent.node.child_after(node)
             {
                 on_match(SourceNode { node: next, ..start })?;
             }
