@@ -1,13 +1,14 @@
-// Prints the types and functions that the Dart compiler finds in the libraries that are named, one JSON object a line.
-// A library that does not compile, as when a package that it needs is not in the tree, is passed over.
+// Prints the types and functions that the Dart compiler finds in the files that are named, one JSON object a line.
+// The program that calls this must import their libraries.
 import 'dart:convert';
 import 'dart:io';
+import 'dart:isolate';
 import 'dart:mirrors';
 
 void printDefinitions(DeclarationMirror declaration, Map<Uri, String> paths) {
   final isWritten = declaration is ClassMirror || (declaration is MethodMirror && declaration.source != null);
   final location = isWritten ? declaration.location : null;
-  final path = paths[location?.sourceUri];
+  final path = location == null ? null : paths[Isolate.resolvePackageUriSync(location.sourceUri)];
   if (location != null && path != null) {
     final name = MirrorSystem.getName(declaration.simpleName);
     print(jsonEncode({'path': path, 'line': location.line, 'name': name, 'kind': '${declaration.runtimeType}'}));
@@ -19,16 +20,11 @@ void printDefinitions(DeclarationMirror declaration, Map<Uri, String> paths) {
   }
 }
 
-Future<void> main(List<String> arguments) async {
-  final paths = {for (final path in arguments) File(path).absolute.uri: path};
-  for (final uri in paths.keys) {
-    try {
-      final library = await currentMirrorSystem().isolate.loadUri(uri);
-      for (final declaration in library.declarations.values) {
-        printDefinitions(declaration, paths);
-      }
-    } catch (_) {
-      stderr.writeln('$uri does not compile');
+void printAll(List<String> files) {
+  final paths = {for (final path in files) Uri.file(File(path).resolveSymbolicLinksSync()): path};
+  for (final library in currentMirrorSystem().libraries.values.where((library) => library.uri.scheme != 'dart')) {
+    for (final declaration in library.declarations.values) {
+      printDefinitions(declaration, paths);
     }
   }
 }
