@@ -102,6 +102,20 @@ object Outer {{
 }
 
 #[test]
+fn the_type_arguments_of_a_method_without_parameters_are_not_those_of_its_result() {
+    check(
+        "//- a.scala
+class Slot[A] { def fill(value: A): Unit = () }
+class Task[A] { def each(action: A => Unit): Unit = () }
+object Task {
+  def slot[A]: Task[Slot[A]] = ???
+  def run = Task.slot[Int].each(slot => slot.fill(1)) // @Slot.fill
+}
+",
+    );
+}
+
+#[test]
 fn extensions_self_types_and_infix_calls_find_their_methods() {
     check(
         "//- a.scala

@@ -212,13 +212,15 @@ impl<'a> Inference<'a, '_> {
         let given = self.types_of(file, arguments);
         let named = meaning.definition();
         let is_variable = named.is_some_and(|id| self.index.definition(id).kind == Kind::Variable);
+        // A Scala method that takes no arguments stands for its result, but the type arguments are still the method's.
+        let is_function = named.is_some_and(|id| self.index.definition(id).kind == Kind::Function);
         match (&meaning.value, named) {
-            (Type::Tree(id, _), _) if !is_variable => Type::Tree(*id, given),
+            (Type::Tree(id, _), _) if !is_variable && !is_function => Type::Tree(*id, given),
             (Type::Foreign(name, _), None) if given.is_empty() => self.expand_alias(Type::open_foreign(name)),
             (Type::Foreign(name, _), None) if meaning.is_guess() || self.is_builtin(file, of) => {
                 self.expand_alias(Type::Foreign(name, given))
             }
-            (Type::Function(_) | Type::Either(_), Some(_)) if !is_variable => {
+            (Type::Function(_) | Type::Either(_) | Type::Tree(..), Some(_)) if !is_variable => {
                 let mut substitution = Substitution::default();
                 for overload in meaning.definitions() {
                     for (position, argument) in (0..=u8::MAX).zip(given.iter()) {
