@@ -34,7 +34,10 @@ def git(repository: Path, *args: str) -> bytes:
 
 def changes_of(repository: Path, commit: str) -> list[Change]:
     """Nothing if the commit is too large, or has more than text in regular files."""
-    counts = [row.split("\t")[:2] for row in git(repository, "diff-tree", "-r", "-M", "--numstat", f"{commit}^", commit).decode().splitlines()]
+    counts = [
+        row.split("\t")[:2]
+        for row in git(repository, "diff-tree", "-r", "-M", "--numstat", f"{commit}^", commit).decode().splitlines()
+    ]
     if len(counts) > MOST_FILES or ["-", "-"] in counts or sum(int(a) + int(b) for a, b in counts) > MOST_LINES:
         return []
     fields = iter(git(repository, "diff-tree", "-r", "-M", "-z", f"{commit}^", commit).decode().split("\0")[:-1])
@@ -113,7 +116,9 @@ def differs_only_in_what_was_hidden(change: Change, result: bytes) -> bool:
 
     # A dropped block comment may have blank lines, which then cannot be told from the others.
     has_hidden_blanks = any(not line.strip() for line in change.hidden_lines)
-    got, wanted = ([line for line in visible(data) if line.strip() or not has_hidden_blanks] for data in (result, change.new_bytes))
+    got, wanted = (
+        [line for line in visible(data) if line.strip() or not has_hidden_blanks] for data in (result, change.new_bytes)
+    )
     return got == wanted and not Counter(change.hidden_lines) - Counter(lines_of(result)) and keeps_form(change, result)
 
 

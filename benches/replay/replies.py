@@ -113,7 +113,9 @@ def unified_diff(commit: Commit) -> list[str]:
         lines.append(f"--- a/{change.old_path}" if change.old_path else "--- /dev/null")
         lines.append(f"+++ b/{change.new_path}" if change.new_path else "+++ /dev/null")
         for hunk in hunks(change, CONTEXT):
-            lines.append(f"@@ -{hunk.old_start + 9},3 +{hunk.new_start + 9},4 @@" if hunk.old_start % 2 else "@@ ... @@")
+            lines.append(
+                f"@@ -{hunk.old_start + 9},3 +{hunk.new_start + 9},4 @@" if hunk.old_start % 2 else "@@ ... @@"
+            )
             lines += ["" if line == " " else line for line in signed_lines(change, hunk)]
     return fenced(lines, "diff")
 

@@ -1,11 +1,13 @@
 //! Goes through the lines of a reply, and keeps track of which file its prose is speaking of.
 
+mod code;
+
 use super::envelope::{self, Command};
 use super::fence::Fence;
 use super::label::{Label, PathFinder, is_about_example, undecorated};
 use super::search_replace::{self, Opening};
-use super::topic::{Attribution, Topic, offers_alternative};
-use super::{Action, CodeBlock, Edit, Reply, all_without_margin, is_blank, owned, unified_diff};
+use super::topic::{Topic, offers_alternative};
+use super::{Action, Edit, Reply, all_without_margin, is_blank, unified_diff};
 use crate::base::paths::{extension_of, is_prose};
 use crate::edit::refusal::Fault;
 
@@ -15,13 +17,6 @@ const MOST_EDITS: usize = 2_000;
 const MOST_MENTIONS: usize = 8;
 /// An edit is looked for in this many of a fence's first lines that are not blank. A path may come before it.
 const FIRST_LINES: usize = 3;
-
-/// The languages of a block that shows a command or its output.
-const TERMINAL_LANGUAGES: [&str; 8] = ["bash", "cmd", "console", "output", "powershell", "sh", "shell", "zsh"];
-/// The languages of a block that need not be code.
-const PLAIN_LANGUAGES: [&str; 4] = ["", "plaintext", "text", "txt"];
-/// The extensions of the files that a terminal's block could also be the text of.
-const SCRIPT_EXTENSIONS: [&str; 8] = ["", "bash", "bat", "cmd", "env", "ps1", "sh", "zsh"];
 
 const UNCLOSED_FENCE: &str = "A code fence is not closed. Was the reply cut short? If the code has fences of its own, \
     put a longer one around it.";
@@ -299,81 +294,6 @@ impl<'a> Scanner<'a> {
         let holds_edit = after[next + 1..].iter().take(FIRST_LINES).any(|line| starts_marked_edit(line));
         fence.is_closed_by(after[next]) && !has_label && !holds_edit
     }
-
-    /// The label in a line that is a path and nothing else.
-    fn bare_label(&self, line: &str) -> Option<Label> {
-        self.paths.label(line).filter(|label| label.is_sure && label.path == line.trim())
-    }
-
-    /// The label in a block's first line. A bare path is one only above code, since a list of files starts so too.
-    fn label_in_first_line(&self, fence: Fence<'_>, inside: &[&str]) -> Option<Label> {
-        let first = inside.first()?;
-        let is_list = inside.get(1).is_none_or(|second| self.bare_label(second).is_some());
-        self.paths.label_in_comment(first).or_else(|| self.bare_label(first).filter(|_| holds_code(fence) && !is_list))
-    }
-
-    /// The file that a block is for, and how the reply says so.
-    fn attribute(&self, fence: Fence<'_>, inside: &[&str]) -> Option<(Label, Attribution)> {
-        if let Some(label) = self.label_above().filter(|label| label.is_sure) {
-            return Some((label.clone(), Attribution::Label));
-        }
-        if is_about_example(self.line_above) {
-            return None;
-        }
-        let own_label = match inside {
-            [shebang, second, ..] if shebang.starts_with("#!") => self.paths.label_in_comment(second),
-            _ => self.label_in_first_line(fence, inside),
-        };
-        if let Some(label) = own_label {
-            // A comment such as `// app.js:10` often heads a quotation.
-            let attribution = if label.is_part { Attribution::Nearby } else { Attribution::Label };
-            return Some((label, attribution));
-        }
-        let topic = self.topic.clone()?;
-        // An order is for the block right below it.
-        if topic.attribution == Attribution::Order && !self.line_above.is_empty() {
-            return Some((topic.label, Attribution::Order));
-        }
-        if holds_code(fence) { Some((topic.label, Attribution::Nearby)) } else { None }
-    }
-
-    fn read_code(&mut self, fence: Fence<'_>, inside: &[&str], may_be_cut: bool) -> Result<(), Fault> {
-        let attributed = self.attribute(fence, inside);
-        let Some((label, attribution)) = attributed.filter(|(label, _)| !shows_terminal(fence, inside, &label.path))
-        else {
-            self.reply.examples += 1;
-            return Ok(());
-        };
-        let mut lines = owned(inside);
-        let has_path_comment = self.label_in_first_line(fence, inside).is_some_and(|named| named.path == label.path);
-        let path_comment = if has_path_comment { Some(lines.remove(0)) } else { None };
-        if let Some(comment) = &path_comment
-            && lines.iter().any(|line| self.names_next_file(line, comment, &label))
-        {
-            return Err(Fault::new("One code block holds several files. Give each a block of its own."));
-        }
-        let Label { path, is_part, may_be_new, .. } = label;
-        let block = CodeBlock { lines, attribution, may_be_new, path_comment, is_part, may_be_cut };
-        self.reply.edits.push(Edit::new(&path, Action::Block(block)));
-        Ok(())
-    }
-
-    /// Whether a line of a block is like the comment that names the block's file, but for another file.
-    fn names_next_file(&self, line: &str, path_comment: &str, label: &Label) -> bool {
-        let other = self.paths.label_in_comment(line).filter(|other| other.path != label.path);
-        other.is_some_and(|other| line.split(&other.path).next() == path_comment.split(&label.path).next())
-    }
-}
-
-fn holds_code(fence: Fence<'_>) -> bool {
-    !PLAIN_LANGUAGES.contains(&fence.language().as_str())
-}
-
-/// Whether a block under this path is a command or its output, and not the text of a script.
-fn shows_terminal(fence: Fence<'_>, inside: &[&str], path: &str) -> bool {
-    let is_script =
-        SCRIPT_EXTENSIONS.contains(&extension_of(path)) || inside.first().is_some_and(|line| line.starts_with("#!"));
-    TERMINAL_LANGUAGES.contains(&fence.language().as_str()) && !is_script
 }
 
 fn starts_diff(lines: &[&str]) -> bool {

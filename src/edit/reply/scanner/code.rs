@@ -1,0 +1,92 @@
+//! Reads a fenced block of plain code, and works out which file it is for, if any.
+
+use super::Scanner;
+use crate::base::paths::extension_of;
+use crate::edit::refusal::Fault;
+use crate::edit::reply::fence::Fence;
+use crate::edit::reply::label::{Label, is_about_example};
+use crate::edit::reply::{Action, Attribution, CodeBlock, Edit, owned};
+
+/// The languages of a block that shows a command or its output.
+const TERMINAL_LANGUAGES: [&str; 8] = ["bash", "cmd", "console", "output", "powershell", "sh", "shell", "zsh"];
+/// The languages of a block that need not be code.
+const PLAIN_LANGUAGES: [&str; 4] = ["", "plaintext", "text", "txt"];
+/// The extensions of the files that a terminal's block could also be the text of.
+const SCRIPT_EXTENSIONS: [&str; 8] = ["", "bash", "bat", "cmd", "env", "ps1", "sh", "zsh"];
+
+impl Scanner<'_> {
+    /// The label in a line that is a path and nothing else.
+    pub(super) fn bare_label(&self, line: &str) -> Option<Label> {
+        self.paths.label(line).filter(|label| label.is_sure && label.path == line.trim())
+    }
+
+    /// The label in a block's first line. A bare path is one only above code, since a list of files starts so too.
+    fn label_in_first_line(&self, fence: Fence<'_>, inside: &[&str]) -> Option<Label> {
+        let first = inside.first()?;
+        let is_list = inside.get(1).is_none_or(|second| self.bare_label(second).is_some());
+        self.paths.label_in_comment(first).or_else(|| self.bare_label(first).filter(|_| holds_code(fence) && !is_list))
+    }
+
+    /// The file that a block is for, and how the reply says so.
+    fn attribute(&self, fence: Fence<'_>, inside: &[&str]) -> Option<(Label, Attribution)> {
+        if let Some(label) = self.label_above().filter(|label| label.is_sure) {
+            return Some((label.clone(), Attribution::Label));
+        }
+        if is_about_example(self.line_above) {
+            return None;
+        }
+        let own_label = match inside {
+            [shebang, second, ..] if shebang.starts_with("#!") => self.paths.label_in_comment(second),
+            _ => self.label_in_first_line(fence, inside),
+        };
+        if let Some(label) = own_label {
+            // A comment such as `// app.js:10` often heads a quotation.
+            let attribution = if label.is_part { Attribution::Nearby } else { Attribution::Label };
+            return Some((label, attribution));
+        }
+        let topic = self.topic.clone()?;
+        // An order is for the block right below it.
+        if topic.attribution == Attribution::Order && !self.line_above.is_empty() {
+            return Some((topic.label, Attribution::Order));
+        }
+        if holds_code(fence) { Some((topic.label, Attribution::Nearby)) } else { None }
+    }
+
+    pub(super) fn read_code(&mut self, fence: Fence<'_>, inside: &[&str], may_be_cut: bool) -> Result<(), Fault> {
+        let attributed = self.attribute(fence, inside);
+        let Some((label, attribution)) = attributed.filter(|(label, _)| !shows_terminal(fence, inside, &label.path))
+        else {
+            self.reply.examples += 1;
+            return Ok(());
+        };
+        let mut lines = owned(inside);
+        let has_path_comment = self.label_in_first_line(fence, inside).is_some_and(|named| named.path == label.path);
+        let path_comment = if has_path_comment { Some(lines.remove(0)) } else { None };
+        if let Some(comment) = &path_comment
+            && lines.iter().any(|line| self.names_next_file(line, comment, &label))
+        {
+            return Err(Fault::new("One code block holds several files. Give each a block of its own."));
+        }
+        let Label { path, is_part, may_be_new, .. } = label;
+        let block = CodeBlock { lines, attribution, may_be_new, path_comment, is_part, may_be_cut };
+        self.reply.edits.push(Edit::new(&path, Action::Block(block)));
+        Ok(())
+    }
+
+    /// Whether a line of a block is like the comment that names the block's file, but for another file.
+    fn names_next_file(&self, line: &str, path_comment: &str, label: &Label) -> bool {
+        let other = self.paths.label_in_comment(line).filter(|other| other.path != label.path);
+        other.is_some_and(|other| line.split(&other.path).next() == path_comment.split(&label.path).next())
+    }
+}
+
+fn holds_code(fence: Fence<'_>) -> bool {
+    !PLAIN_LANGUAGES.contains(&fence.language().as_str())
+}
+
+/// Whether a block under this path is a command or its output, and not the text of a script.
+fn shows_terminal(fence: Fence<'_>, inside: &[&str], path: &str) -> bool {
+    let is_script =
+        SCRIPT_EXTENSIONS.contains(&extension_of(path)) || inside.first().is_some_and(|line| line.starts_with("#!"));
+    TERMINAL_LANGUAGES.contains(&fence.language().as_str()) && !is_script
+}
