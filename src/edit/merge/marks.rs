@@ -1,4 +1,4 @@
-//! Gives each mark in an edit's new lines the text that it stood for in the old ones: a secret, or folded code.
+//! Gives each mark in an edit's new lines the text that it stood for in the old ones: a secret, folded code or base64.
 //!
 //! A mark can be used once, and only if the same edit removes it. So nothing hidden can be copied, or leave its file.
 
@@ -12,7 +12,7 @@ use crate::edit::refusal::{Fault, shortened};
 use crate::edit::reply::{Hunk, is_blank};
 use crate::git::Replacement;
 use crate::input::source::redaction_marks;
-use crate::pack::select::Hidden;
+use crate::pack::select::{BASE64_MARK_WORDS, Hidden};
 
 pub(super) const FOLDED_CODE: &str = "An edit would replace or remove code that was folded and not shown. Write it against these lines, or ask to read more.";
 
@@ -62,13 +62,13 @@ impl<'a> MarkPool<'a> {
                 }
             }
         }
-        for text in redaction_marks(line) {
+        for text in redaction_marks(line).chain([BASE64_MARK_WORDS]) {
             let taken = splices.iter().filter(|splice| line[splice.in_line.range()].contains(text)).count();
-            let is_files_own_text = self.document.unredacted.contains(text) && !self.secrets_in_place.contains(&text);
-            if taken < line.matches(text).count() && !is_files_own_text {
+            if taken < line.matches(text).count() && !self.is_files_own_text(text) {
                 return Err(Fault::new(format!(
                     "The mark in `{}` would be written into the file in the place of a value. A redacted value cannot \
-                     be copied or moved to another edit, and the characters beside its mark must stay.",
+                     be copied or moved to another edit, nor can base64 that was left out, and the characters beside \
+                     a mark must stay.",
                     shortened(line.trim())
                 )));
             }
@@ -77,6 +77,11 @@ impl<'a> MarkPool<'a> {
             return Err(Fault::new("The edit has U+FFFD in the place of a character that was lost on the way."));
         }
         Ok(splices)
+    }
+
+    /// Whether the file itself has text that looks like a mark, as a test of redaction may.
+    fn is_files_own_text(&self, text: &str) -> bool {
+        self.document.unredacted.contains(text) && !self.secrets_in_place.contains(&text)
     }
 
     /// Of several marks that look the same, it is the one that had the same code before it.

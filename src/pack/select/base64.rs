@@ -3,10 +3,13 @@
 use super::TextEdit;
 use crate::base::error::Result;
 use crate::base::span::{ByteSpan, LineSpan};
+use crate::base::text::Text;
 use crate::index::{IndexedFile, TreeIndex};
 use crate::input::source::base64_runs;
 use crate::syntax::CommentKind;
 
+/// What a mark says after the length of its run.
+pub(crate) const BASE64_MARK_WORDS: &str = "characters of base64 left out";
 /// A shorter run may be a key or a hash that the code is about, and costs little.
 const SHORTEST_RUN: usize = 1000;
 /// One character of base64 in 64 is a `+`. A run in which more than one in this many are is a sum.
@@ -23,16 +26,23 @@ pub(super) fn replaced(index: &TreeIndex, file: &IndexedFile) -> Result<Vec<Text
             continue;
         }
         let text = index.text(file)?;
-        let line_start = text.bytes_of(lines).start as usize;
-        for run in base64_runs(text.lines_at(lines)) {
-            let bytes = ByteSpan::from(line_start + run.start..line_start + run.end);
-            if run.len() >= SHORTEST_RUN && is_encoded_data(text.slice(bytes)) {
-                let replacement = Some(format!("…{} characters of base64 left out…", run.len()));
-                edits.push(TextEdit { bytes, lines, replacement, comment: Some(CommentKind::Base64) });
-            }
-        }
+        edits.extend(replaced_on(&text, lines));
     }
     Ok(edits)
+}
+
+/// The edits for one line.
+pub(super) fn replaced_on(text: &Text, lines: LineSpan) -> Vec<TextEdit> {
+    let mut edits = Vec::new();
+    let line_start = text.bytes_of(lines).start as usize;
+    for run in base64_runs(text.lines_at(lines)) {
+        let bytes = ByteSpan::from(line_start + run.start..line_start + run.end);
+        if run.len() >= SHORTEST_RUN && is_encoded_data(text.slice(bytes)) {
+            let replacement = Some(format!("…{} {BASE64_MARK_WORDS}…", run.len()));
+            edits.push(TextEdit { bytes, lines, replacement, comment: Some(CommentKind::Base64) });
+        }
+    }
+    edits
 }
 
 /// A long number, a hexadecimal string or a sum such as `a+b+c` has only characters of base64 too.

@@ -37,6 +37,7 @@ mod selection;
 mod shortfall;
 mod source_map;
 
+pub(crate) use self::base64::BASE64_MARK_WORDS;
 pub(crate) use self::budgeted::BudgetedSelection;
 pub(crate) use self::candidate::{Candidate, Extent};
 pub(crate) use self::candidate_list::CandidateList;

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::comments::{self, LicenceCopy};
 use super::fold::{self, DocLine};
-use super::{Excerpt, Row, TextEdit, rows};
+use super::{Excerpt, Row, TextEdit, base64, rows};
 use crate::base::span::{ByteSpan, LineSpan};
 use crate::base::text::Text;
 use crate::index::IndexedFile;
@@ -51,6 +51,8 @@ pub(crate) enum HiddenKind {
     Docs,
     /// The body of a function, or the value of a variable.
     Body,
+    /// A long run of base64.
+    Base64,
 }
 
 impl ShownRow {
@@ -127,7 +129,8 @@ struct RowCollector<'a> {
 }
 
 impl RowCollector<'_> {
-    /// Adds the rows of the packs that keep these comments: in full, in signatures, and with any one body folded.
+    /// Adds the rows of the packs that keep these comments: in full, without base64, in signatures, and with any one
+    /// body folded.
     fn add_views(&mut self, mode: Comments) {
         let outline = self.file.outline();
         let mut dropped = Vec::new();
@@ -137,6 +140,12 @@ impl RowCollector<'_> {
             }
         }
         self.add_view(outline.lines(), Vec::new(), &dropped);
+        for line in (0..self.text.line_count()).map(LineSpan::line) {
+            let marks = base64::replaced_on(self.text, line);
+            if !marks.is_empty() {
+                self.add_view(line, marks, on_lines(&dropped, line));
+            }
+        }
         if outline.language().is_none() {
             return;
         }
@@ -144,9 +153,8 @@ impl RowCollector<'_> {
         for (id, _) in outline.definitions_with_ids() {
             for doc_line in [DocLine::Kept, DocLine::Dropped] {
                 let Some(fold) = fold::fold_body(outline, self.text, id, doc_line) else { continue };
-                let first = dropped.partition_point(|edit| edit.lines.end <= fold.lines.start);
-                let end = dropped.partition_point(|edit| edit.lines.start < fold.lines.end);
-                self.add_view(fold.lines, vec![fold], &dropped[first..end]);
+                let lines = fold.lines;
+                self.add_view(lines, vec![fold], on_lines(&dropped, lines));
             }
         }
     }
@@ -167,12 +175,19 @@ impl RowCollector<'_> {
     fn hidden_by(&self, edit: &TextEdit) -> Hidden {
         let mark = edit.replacement.clone().unwrap_or_default();
         let kind = match edit.comment {
+            Some(CommentKind::Base64) => HiddenKind::Base64,
             Some(kind) if mark.trim().is_empty() => HiddenKind::Comment(kind),
             None if self.bodies.contains(&edit.bytes) => HiddenKind::Body,
             _ => HiddenKind::Docs,
         };
         Hidden { bytes: edit.bytes, kind, mark }
     }
+}
+
+/// The edits that touch some lines. They must be in order.
+fn on_lines(edits: &[TextEdit], lines: LineSpan) -> &[TextEdit] {
+    let first = edits.partition_point(|edit| edit.lines.end <= lines.start);
+    &edits[first..edits.partition_point(|edit| edit.lines.start < lines.end)]
 }
 
 /// An import statement that a part may repeat.
