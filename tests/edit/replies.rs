@@ -244,3 +244,11 @@ fn drafts_in_the_reasoning_are_no_edits() {
     check(BEFORE, &format!("{reasoning}</think>\n{}", after_an_edit("")), AFTER);
     check_refused(BEFORE, &reasoning, "cut short");
 }
+
+#[test]
+fn a_new_file_may_have_an_unusual_name() {
+    for path in ["cases/one.servertestcase", ".tool/config"] {
+        check("", &format!("### `{path}`\n```\nok\n```\n"), &format!("//- {path}\nok\n"));
+    }
+    check_refused(BEFORE, &after_an_edit("### `bin/run`\n```\nok\n```\n"), "may be meant for the file");
+}

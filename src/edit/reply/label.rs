@@ -10,6 +10,8 @@ use crate::syntax::Language;
 
 /// No path is longer than this many bytes, and no label either.
 const LONGEST_LABEL: usize = 400;
+/// A project may make up an extension as long as this.
+const LONGEST_EXTENSION: usize = 30;
 
 /// The words that a label may have beside its path.
 const LABEL_WORDS: &str = "a add also an and append as below called change changes code complete content contents \
@@ -225,7 +227,7 @@ fn looks_like_file(path: &str) -> bool {
         return false;
     }
     let extension = extension_of(name);
-    let is_extension = extension.len() <= 12
+    let is_extension = extension.len() <= LONGEST_EXTENSION
         && extension.starts_with(|first: char| first.is_ascii_alphabetic())
         && extension.chars().all(|character| character.is_ascii_alphanumeric());
     let is_known = names::is_text(name) || Language::of(name, "").is_some() || is_among(extension, OTHER_EXTENSIONS);
@@ -234,7 +236,8 @@ fn looks_like_file(path: &str) -> bool {
     if name.starts_with('.') && !path.contains('/') {
         return is_hidden_file && is_extension;
     }
-    is_among(name, FILE_NAMES) || (is_extension && (is_known || path.contains('/')))
+    let is_in_hidden_folder = path.starts_with('.') && !path.starts_with("./") && !name.is_empty();
+    is_in_hidden_folder || is_among(name, FILE_NAMES) || (is_extension && (is_known || path.contains('/')))
 }
 
 pub(super) fn is_among(word: &str, list: &str) -> bool {

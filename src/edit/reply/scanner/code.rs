@@ -44,6 +44,13 @@ impl Scanner<'_> {
             let attribution = if label.is_part { Attribution::Nearby } else { Attribution::Label };
             return Some((label, attribution));
         }
+        // A path such as `bin/run` may be a file's, or words with a slash between them.
+        if let Some(label) = self.label_above()
+            && !label.path.starts_with('/')
+            && self.line_above.contains('`')
+        {
+            return Some((Label { may_be_new: false, ..label.clone() }, Attribution::Nearby));
+        }
         let topic = self.topic.clone()?;
         // An order is for the block right below it.
         if topic.attribution == Attribution::Order && !self.line_above.is_empty() {
