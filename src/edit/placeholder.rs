@@ -31,18 +31,19 @@ const ELISION_WORDS: [&str; 13] = [
     "unchanged",
 ];
 /// Without an ellipsis, it takes one of these words or phrases.
-const ELISION_PHRASES: [&str; 14] = [
+const ELISION_PHRASES: [&str; 15] = [
+    "as above",
     "as before",
     "code here",
     "existing code",
     "for brevity",
     "goes here",
-    "no changes",
+    "no change",
     "previous code",
     "remain the same",
     "remains the same",
     "rest of",
-    "same as above",
+    "same as",
     "stay the same",
     "stays the same",
     "unchanged",
@@ -162,7 +163,7 @@ fn is_bare_ellipsis(text: &str) -> bool {
     ELLIPSES.contains(&text.trim_matches([' ', '(', ')', '[', ']', ',', ';']))
 }
 
-/// The words of a comment that is all of a line, or that follows code and starts with an ellipsis.
+/// The words of a comment that is all of a line, or that follows code and may stand for more.
 fn comment_in(line: &str) -> Option<&str> {
     for opening in COMMENT_OPENINGS {
         let comment = match line.strip_prefix(opening) {
@@ -170,7 +171,9 @@ fn comment_in(line: &str) -> Option<&str> {
             Some(name) if opening == "--" && name.starts_with(char::is_alphanumeric) => continue,
             Some(comment) => comment,
             None => match line.split_once(&format!(" {opening} ")) {
-                Some((code, comment)) if comment.starts_with("...") && !code.contains(['"', '\'', '`']) => comment,
+                Some((code, comment)) if is_stand_in(code, opening, comment) && !code.contains(['"', '\'', '`']) => {
+                    comment
+                }
                 _ => continue,
             },
         };
@@ -178,6 +181,17 @@ fn comment_in(line: &str) -> Option<&str> {
         return Some(comment.trim_end_matches("-->").trim());
     }
     None
+}
+
+/// Whether a comment after code starts with an ellipsis, or is all that a body has.
+fn is_stand_in(code: &str, opening: &str, comment: &str) -> bool {
+    comment.starts_with("...") || code.trim() == "pass" || (opening == "/*" && code.ends_with('{'))
+}
+
+/// Whether a line looks as if it had a comment, in any language.
+pub(super) fn has_comment(line: &str) -> bool {
+    let line = line.trim();
+    COMMENT_OPENINGS.iter().any(|opening| line.starts_with(opening) || line.contains(&format!(" {opening} ")))
 }
 
 fn verdict_on_comment(comment: &str) -> Verdict {

@@ -1,6 +1,7 @@
 //! A whole file or some definitions, under a path.
 
-use super::{SECRET, check, check_refused};
+use super::{SECRET, check, check_refused, edit};
+use crate::support::Tree;
 
 const SHOP: &str = "\
 import os
@@ -57,6 +58,9 @@ fn a_whole_file_keeps_what_the_pack_hid() {
     }
     let explained = "# First of all.\na()\n# After that.\nb()  # At last.\nc(1)\n";
     check(&shop(explained), &under("shop.py", "a()\nb()\nc(2)\n"), &shop(&explained.replace('1', "2")));
+    let function = "def f():\n    a()  # First of all.\n    b()  # After that.\n    c()  # At last.\n";
+    let plain = under("shop.py", "def f():\n    a()\n    b()\n    c(1)\n");
+    check_refused(&shop(&format!("{SHOP}\n\n{function}")), &plain, "lacks this comment");
     let reworded = explained.replace("# After that.\n", "");
     check(&shop(explained), &under("shop.py", &reworded), &shop(&reworded));
     check_refused(&shop(SHOP), &under("shop.py", &SHOP.replace("    # Saves the lines.\n", "")), "lacks this comment");
@@ -111,4 +115,59 @@ fn a_definition_that_is_in_doubt_is_refused() {
     }
     let options = under("shop.py", &SHOP.replace("= 3", "= 4")) + &under("shop.py", &SHOP.replace("True", "None"));
     check_refused(&shop(SHOP), &options, "Send only one");
+}
+
+#[test]
+fn a_comment_in_any_words_does_not_take_the_place_of_code() {
+    let body = "        lines = self.lines\n        return sum(lines)\n";
+    for stand_in in ["# as is", "# 保持不变", "pass  # left alone", "# kept\n        pass"] {
+        let code = SHOP.replace(body, &format!("        {stand_in}\n"));
+        check_refused(&shop(SHOP), &under("shop.py", &code), "does not say why");
+    }
+}
+
+#[test]
+fn a_fragment_is_not_taken_for_the_file() {
+    let json = "{\n  \"name\": \"x\",\n  \"version\": \"1\",\n  \"tasks\": {\n    \"test\": \"jest\"\n  }\n}\n";
+    let page = "<html>\n<body>\n<h1>Hi</h1>\n<p>One</p>\n<ul></ul>\n<footer>Two</footer>\n</body>\n</html>\n";
+    for (path, old, new) in [
+        ("a.json", json, "{\n  \"tasks\": {\n    \"test\": \"vitest\"\n  }\n}\n"),
+        ("a.css", "a {\n  color: red;\n  margin: 0;\n  padding: 1px;\n}\nb {}\n", "a {\n  color: blue;\n}\n"),
+        ("a.html", page, "<html>\n<body>\n<h1>Hi!</h1>\n</body>\n</html>\n"),
+        (
+            "a.md",
+            "# T\n\nIntro.\n\n## A\n\nAlpha.\n\n## B\n\nBeta.\n\n## C\n\nEnd.\n",
+            "# T\n\nIntro!\n\n## C\n\nEnd.\n",
+        ),
+    ] {
+        check_refused(&format!("//- {path}\n{old}"), &under(path, new), "does not say why");
+    }
+}
+
+#[test]
+fn a_files_only_function_keeps_its_imports() {
+    let file = "import os\n\n\ndef f():\n    a = os.sep\n    b = a\n    return 1\n";
+    let reply = under("b.py", "import os\n") + &under("shop.py", &file[12..].replace('1', "2"));
+    check(&shop(file), &reply, &(shop(&file.replace('1', "2")) + "//- b.py\nimport os\n"));
+}
+
+#[test]
+fn a_body_goes_to_the_function_and_not_to_its_declaration() {
+    let code = "//- A.cs\ninterface I\n{\n    int F();\n}\n\nclass A : I\n{\n    public int F()\n    {\n        return 1;\n    }\n}\n";
+    check(code, &under("A.cs", "public int F()\n{\n    return 2;\n}\n"), &code.replace('1', "2"));
+}
+
+#[test]
+fn base64_that_a_pack_left_out_survives() {
+    let alphabet = b"ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    let data: String = (0..1200).map(|at: usize| char::from(alphabet[(at * at / 7 + at) % 64])).collect();
+    let mark = "…1200 characters of base64 left out…";
+    let line = |name: &str, value: &str| format!("{name} = \"data:image/png;base64,{value}\"\n");
+    let before = shop(&(line("ICON", &data) + "PORT = 1\n"));
+    assert!(Tree::new(&before).stdout(&["pack", "--stdout"]).contains(&line("ICON", mark)));
+
+    check(&before, &under("shop.py", &(line("ICON", mark) + "PORT = 2\n")), &before.replace("PORT = 1", "PORT = 2"));
+    let renamed = edit("shop.py", &line("ICON", mark), &line("LOGO", mark));
+    check(&before, &renamed, &before.replace("ICON =", "LOGO ="));
+    check_refused(&before, &edit("shop.py", "PORT = 1\n", &line("LOGO", mark)), "in the place of a value");
 }

@@ -146,7 +146,8 @@ fn outermost_in<'a>(outline: &'a Outline, lines: LineSpan, block: &[String]) -> 
     if is_blank_between(covered_until, lines.end) { Some(found) } else { None }
 }
 
-/// The one member with a definition's name, or of several the one with its signature too.
+/// The one member with a definition's name, or of several the one with its signature too. A function's body is not
+/// meant for its declaration.
 fn namesake<'a>(
     old: &Outline,
     members: &[&'a Definition],
@@ -158,6 +159,7 @@ fn namesake<'a>(
         old.str(member.name) == new.str(written.name)
             && old.str(member.owner) == new.str(written.owner)
             && (member.kind == Kind::Extension) == (written.kind == Kind::Extension)
+            && (member.kind != Kind::Function || member.body.is_empty() == written.body.is_empty())
     });
     if found.len() > 1 {
         found.retain(|member| old.str(member.signature) == new.str(written.signature));

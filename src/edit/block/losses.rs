@@ -10,6 +10,7 @@ use crate::base::span::LineSpan;
 use crate::edit::document::Document;
 use crate::edit::locate::{Place, likeness};
 use crate::edit::merge::{LIKENESS_OF_A_CHANGED_LINE, differences};
+use crate::edit::placeholder::has_comment;
 use crate::edit::refusal::Fault;
 use crate::edit::reply::{Action, Hunk, Reply, indent_of, is_blank};
 use crate::git::Replacement;
@@ -94,6 +95,8 @@ struct Losses<'a> {
     hunk: &'a Hunk,
     code: NewCode<'a>,
     signs: &'a Signs,
+    /// Models write a whole file, a style rule or a key of settings with only the lines that change.
+    is_often_abridged: bool,
     runs: Vec<Replacement>,
     /// In order.
     removed: Vec<RemovedLine<'a>>,
@@ -106,17 +109,20 @@ pub(super) fn check_losses(
     code: NewCode<'_>,
     signs: &Signs,
 ) -> Result<(), Fault> {
-    let mut losses = Losses { document, hunk, code, signs, runs: differences(hunk), removed: Vec::new() };
+    let is_often_abridged = place.lines() == document.all_lines() || document.outline().is_declarative();
+    let mut losses =
+        Losses { document, hunk, code, signs, is_often_abridged, runs: differences(hunk), removed: Vec::new() };
     losses.list_removed(place);
     losses.check_definitions(place.lines())?;
     losses.check_imports()?;
     let new_words: FxHashSet<&str> = hunk.new.iter().flat_map(|line| words(line)).collect();
+    let is_fragment = losses.is_fragment();
     for in_run in losses.removed.chunk_by(|a, b| a.run == b.run) {
         let lost: Vec<&RemovedLine<'_>> = in_run.iter().filter(|line| !line.is_accounted_for).collect();
         let mut lost_words = lost.iter().flat_map(|line| words(line.code));
         let is_announced =
             lost_words.any(|word| word.len() > 2 && !new_words.contains(word) && signs.says_removed(word));
-        if !lost.is_empty() && !is_announced && losses.is_too_much(in_run, &lost) {
+        if !lost.is_empty() && !is_announced && (is_fragment || losses.is_too_much(in_run, &lost)) {
             return Err(losses.fault(LineSpan::new(lost[0].line, lost[lost.len() - 1].line + 1)));
         }
     }
@@ -213,9 +219,7 @@ impl<'a> Losses<'a> {
     /// A block that has imports of its own may leave out those that it does not use.
     fn check_imports(&mut self) -> Result<(), Fault> {
         let new = self.code.outline;
-        if !new.imports.iter().any(|import| self.code.lines.covers(import.statement)) {
-            return Ok(());
-        }
+        let has_imports = new.imports.iter().any(|import| self.code.lines.covers(import.statement));
         let mut unbound: FxHashSet<&str> = FxHashSet::default();
         for symbol in new.mentions_on(self.code.lines).map(|mention| mention.symbol) {
             if new.symbol(symbol).is_bare() {
@@ -229,10 +233,17 @@ impl<'a> Losses<'a> {
         let has_glob = new.imports.iter().filter(|import| import.is_glob).count()
             > outline.imports.iter().filter(|import| import.is_glob).count();
         for import in outline.imports.iter().filter(|import| !import.module.is_empty()) {
-            let is_lost = self.removed[self.removed_in(import.statement)].iter().any(|line| !line.is_accounted_for);
-            if is_lost && !has_glob && unbound.contains(outline.str(import.binding)) {
+            // That another file of the reply has the same import says nothing of a block that has none.
+            let removed = &self.removed[self.removed_in(import.statement)];
+            let is_lost = removed.iter().any(|line| !line.is_accounted_for || !has_imports);
+            let binding = outline.str(import.binding);
+            let is_needed = unbound.contains(binding) || (!has_imports && (import.is_glob || binding.is_empty()));
+            if is_lost && !has_glob && is_needed {
                 return Err(self.fault(import.statement));
             }
+        }
+        if !has_imports {
+            return Ok(());
         }
         for import in outline.imports.iter().filter(|import| !import.module.is_empty()) {
             self.account_for(import.statement);
@@ -240,12 +251,28 @@ impl<'a> Losses<'a> {
         Ok(())
     }
 
+    /// Whether the block is a third shorter than what it replaces, for lines that nothing accounts for.
+    fn is_fragment(&self) -> bool {
+        let old_count = self.hunk.old.iter().filter(|line| has_words(line)).count();
+        let new_count = self.hunk.new.iter().filter(|line| has_words(line)).count();
+        let lost_count = self.removed.iter().filter(|line| !line.is_accounted_for).count();
+        self.is_often_abridged && 3 * lost_count.min(old_count.saturating_sub(new_count)) > old_count
+    }
+
+    /// Whether only a comment takes the place of lost code. In whatever words, that says the code is left out.
+    fn is_abridged(&self, run: &Replacement, lost: &[&RemovedLine<'_>]) -> bool {
+        let mut added = self.hunk.new[run.new.range()].iter().filter(|line| has_words(line));
+        added.clone().any(|line| has_comment(line))
+            && added.all(|line| has_comment(line) || line.trim() == "pass")
+            && lost.iter().any(|line| !has_comment(line.code))
+    }
+
     fn is_too_much(&self, removed: &[RemovedLine<'_>], lost: &[&RemovedLine<'_>]) -> bool {
         let run = &self.runs[removed[0].run];
         let added = self.hunk.new[run.new.range()].iter().filter(|line| has_words(line)).count();
         let shrinkage = removed.len().saturating_sub(added).min(lost.len());
         let has_nothing_in_common = lost.len() == self.hunk.old.iter().filter(|line| has_words(line)).count();
-        if has_nothing_in_common || shrinkage > MOST_LOST_INSIDE {
+        if has_nothing_in_common || shrinkage > MOST_LOST_INSIDE || self.is_abridged(run, lost) {
             return true;
         }
         if self.is_at_edge(run) {
@@ -284,8 +311,10 @@ impl<'a> Losses<'a> {
 
 type NameCounts<'a> = FxHashMap<&'a str, usize>;
 
+/// Of a file's sections, such as its keys and its style rules, only the outermost count.
 fn is_named_in(outline: &Outline, definition: &Definition, lines: LineSpan) -> bool {
-    lines.contains(definition.name_line) && definition.kind != Kind::Section && !outline.is_in_function(definition)
+    let is_inner_section = definition.kind == Kind::Section && definition.parent.is_some();
+    lines.contains(definition.name_line) && !is_inner_section && !outline.is_in_function(definition)
 }
 
 fn name_counts(outline: &Outline, lines: LineSpan) -> NameCounts<'_> {

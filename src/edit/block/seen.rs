@@ -8,8 +8,8 @@ use crate::edit::locate::{Place, Shown, Step, likeness};
 use crate::pack::select::{Hidden, HiddenKind, ShownRow};
 use crate::syntax::{Comment, CommentKind};
 
-/// If new lines have none of this many explanations or more, the model was shown none. It may have meant to remove
-/// fewer.
+/// If a whole file has none of this many explanations or more, the model was shown none. It may have meant to remove
+/// fewer, or all those of one definition.
 const FEWEST_TO_BE_UNSEEN: usize = 3;
 /// A comment that is at least this like one of the new lines has been reworded.
 const LIKENESS_OF_A_REWORDING: f64 = 0.7;
@@ -50,7 +50,8 @@ pub(super) fn as_seen<'a>(document: &'a Document, lines: LineSpan, new_lines: &[
     let lacks_explanations =
         !explanations.is_empty() && !explanations.iter().any(|comment| evidence.has_trace_of(comment));
     evidence.saw_explanations = !lacks_explanations && !evidence.has_folds;
-    let is_in_doubt = lacks_explanations && !evidence.has_folds && explanations.len() < FEWEST_TO_BE_UNSEEN;
+    let may_be_meant = explanations.len() < FEWEST_TO_BE_UNSEEN || lines != document.all_lines();
+    let is_in_doubt = lacks_explanations && !evidence.has_folds && may_be_meant;
     let doubtful_comment = if is_in_doubt { Some(explanations[0].lines) } else { None };
 
     let mut seen = Seen { lines: Vec::new(), place: Place::default(), lacks_explanations, doubtful_comment };
