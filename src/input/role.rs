@@ -160,7 +160,7 @@ impl Role {
         if is_vendored {
             return Self::Vendored;
         }
-        if has_folder(project_folder, EXAMPLE_FOLDERS) || has_folder(project_folder, BENCHMARK_AND_RETIRED_FOLDERS) {
+        if has_folder(project_folder, EXAMPLE_FOLDERS) || is_benchmark_or_retired(project_folder) {
             return Self::Example;
         }
         if is_generated(path) {
@@ -237,6 +237,12 @@ pub fn is_markup(path: &str) -> bool {
 /// Whether a file is in a folder of the scripts and styles that a web application sends to a browser.
 pub(super) fn is_among_web_assets(path: &str) -> bool {
     has_folder(folder_of(path), SERVED_FOLDERS) || has_folder(folder_of(path), OTHER_WEB_ASSET_FOLDERS)
+}
+
+/// A .NET project such as `Shop.Benchmarks` counts too.
+fn is_benchmark_or_retired(folder: &str) -> bool {
+    has_folder(folder, BENCHMARK_AND_RETIRED_FOLDERS)
+        || folder.split('/').any(|name| ends_with_any(name, &[".Benchmark", ".Benchmarks"]))
 }
 
 /// Whether a folder is in one such as `wwwroot/lib`.

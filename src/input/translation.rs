@@ -74,6 +74,10 @@ pub(super) fn language_tag_in(path: &str) -> Option<Range<usize>> {
         if let Some(tag) = tag_in_platform_folder(folder) {
             return Some(start + tag.start..start + tag.end);
         }
+        // In gettext's layout the folder is a language's, even one that no list has.
+        if path[start + folder.len()..].starts_with("/LC_MESSAGES/") {
+            return Some(start..start + folder.len());
+        }
         if is_language_tag(folder) {
             if is_below_translation_folder {
                 return Some(start..start + folder.len());
@@ -90,7 +94,17 @@ pub(super) fn language_tag_in(path: &str) -> Option<Range<usize>> {
 pub(super) fn is_language_tag(text: &str) -> bool {
     let mut parts = text.split(['_', '-', '@', '+']);
     let language = parts.next().unwrap_or_default();
-    (is_listed(language, COMMON_LANGUAGES) || is_listed(language, OTHER_LANGUAGES)) && parts.all(is_subtag)
+    let is_known = is_listed(language, COMMON_LANGUAGES) || is_listed(language, OTHER_LANGUAGES);
+    (is_known && parts.all(is_subtag)) || is_language_and_region(text)
+}
+
+/// Whether a text has the shape of `ba_RU` or `cdo-CN`, which little but a locale has.
+fn is_language_and_region(text: &str) -> bool {
+    let Some((language, region)) = text.split_once(['_', '-']) else { return false };
+    matches!(language.len(), 2 | 3)
+        && language.bytes().all(|letter| letter.is_ascii_lowercase())
+        && region.len() == 2
+        && region.bytes().all(|letter| letter.is_ascii_uppercase())
 }
 
 /// The code of a tag's language, such as `pt` for `pt-BR`.

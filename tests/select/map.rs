@@ -78,10 +78,14 @@ fn a_readme_in_restructured_text_or_a_manifest_describes_the_project() {
 fn only_a_main_function_that_starts_a_program_is_an_entry_point() {
     let tree = Tree::new(
         "//- song.go\npackage song\nfunc (s Song) Main() {}\n//- cmd/main.go\npackage main\nfunc main() {}
-//- cmd/docs.go\npackage main\nfunc main() {}
+//- backup.sh\nmain() { :; }\n//- Dockerfile\nCMD [\"play\",\"-v\"]\n//- cmd/docs.go\npackage main\nfunc main() {}
 //- cli/src/runtime.rs\npub fn main() {}\n//- cli/src/main.rs\nfn main() {}\n//- core/src/lib.rs\nmod a;\n",
     );
-    check(&tree.stdout(&["map"]), &["Entry points:\n\n```\ncmd/main.go\ncli/src/main.rs\n```"], &[]);
+    check(
+        &tree.stdout(&["map"]),
+        &["Entry points:\n\n```\ncmd/main.go\ncli/src/main.rs\nDockerfile: CMD play -v\n```"],
+        &[],
+    );
 }
 
 #[test]

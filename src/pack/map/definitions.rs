@@ -10,7 +10,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::description;
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId, Id, LocalId};
-use crate::base::paths::{extension_of, folder_of, is_listed};
+use crate::base::paths::{folder_of, is_listed};
 use crate::index::{LookupResult, TreeIndex};
 use crate::input::role::Role;
 use crate::pack::render::MappedDefinition;
@@ -43,7 +43,7 @@ const UTILITY_FOLDERS: &[&str] =
     &["helper", "helpers", "log", "logger", "logging", "testutil", "util", "utilities", "utils"];
 const UTILITY_FACTOR: f32 = 0.4;
 /// The markup of a view names many things, which makes every button and table seem large.
-const VIEW_EXTENSIONS: &[&str] = &["astro", "jsx", "svelte", "tsx", "vue"];
+const VIEW_ENDINGS: [&str; 6] = [".astro", ".component.ts", ".jsx", ".svelte", ".tsx", ".vue"];
 const VIEW_FACTOR: f32 = 0.3;
 /// This is added to the size of a type, since a record or an interface carries a design with few names.
 const BASE_SIZE_OF_TYPE: usize = 40;
@@ -56,7 +56,8 @@ const ACCESSOR_PREFIXES: [&str; 5] = ["get", "set", "is", "has", "with"];
 #[rustfmt::skip]
 const ROUTINE_METHODS: &[&str] = &[
     "Dispose", "Equals", "GetHashCode", "MarshalJSON", "String", "ToString", "UnmarshalJSON", "__eq__", "__hash__",
-    "__repr__", "__str__", "equals", "fmt", "hashCode", "toString", "to_s",
+    "__repr__", "__str__", "clone", "default", "equals", "fmt", "from", "hashCode", "ngOnDestroy", "ngOnInit",
+    "toString", "to_s", "try_from",
 ];
 const CONSTRUCTOR_NAMES: [&str; 2] = ["constructor", "initialize"];
 /// A type that has no docs is described by this many of its members.
@@ -146,7 +147,7 @@ fn by_weight(index: &TreeIndex, most_used_first: Vec<DefinitionId>) -> Vec<Defin
             weight *= LESSER_FACTOR;
         }
         let path = index.file(id.file).path();
-        if is_listed(extension_of(path), VIEW_EXTENSIONS) {
+        if VIEW_ENDINGS.iter().any(|ending| path.ends_with(ending)) {
             weight *= VIEW_FACTOR;
         }
         if folder_of(path).split('/').any(|name| is_listed(name, UTILITY_FOLDERS)) {

@@ -69,7 +69,8 @@ fn introduction(paragraphs: &[Paragraph]) -> String {
             break;
         }
         // Such words lead to something that is not prose, such as code or a list of links.
-        let is_followed_by_item = paragraphs.get(position + 1).is_some_and(|next| next.is_item);
+        let is_followed_by_item =
+            paragraphs.get(position + 1).is_some_and(|next| next.is_item && next.heading == paragraph.heading);
         if !text.is_empty() && paragraph.text.ends_with(':') && !is_followed_by_item {
             continue;
         }

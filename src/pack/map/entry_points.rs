@@ -111,8 +111,9 @@ fn kind_of_entry(path: &str, has_main_function: bool) -> Option<EntryKind> {
     } else {
         return None;
     };
-    let is_tool =
-        name_of(path) == "build.rs" || path.starts_with("build/") || folder_of(path).split('/').any(is_tool_folder);
+    let is_tool = ends_with_any(&["/build.rs", ".sh"])
+        || path.starts_with("build/")
+        || folder_of(path).split('/').any(is_tool_folder);
     Some(if is_tool { EntryKind::Tool } else { kind })
 }
 
@@ -186,5 +187,7 @@ fn commands_of_python(text: &str) -> Vec<String> {
 /// Only the last stage of a build says what the image runs.
 fn commands_of_docker(text: &str) -> Vec<String> {
     let last = text.lines().rfind(|line| line.starts_with("CMD ") || line.starts_with("ENTRYPOINT "));
-    last.map(|line| line.replace(['[', ']', '"', ','], "").trim_end().to_owned()).into_iter().collect()
+    let Some(last) = last else { return Vec::new() };
+    let words: Vec<&str> = last.split(['[', ']', '"', ',', ' ']).filter(|word| !word.is_empty()).collect();
+    vec![words.join(" ")]
 }
