@@ -124,3 +124,16 @@ fn a_chunks_name_has_each_word_once() {
     assert_eq!(tree.manifest("codebale-out").chunks[0].file, "001-carts-service.md");
     assert!(tree.read("codebale-out/index.md").starts_with("# v1: index of 1 chunk\n"));
 }
+
+#[test]
+fn only_several_names_tie_files_of_distant_folders() {
+    let shares_chunk = |names: &str| {
+        let tree =
+            Tree::new("//- a/b/lib.py\ndef f(): pass\ndef g(): pass\ndef h(): pass\n//- a/b/near.py\ndef n(): pass\n");
+        tree.write("x/y/user.py", format!("from a.b.lib import {names}\ndef use(): return {names}\n"));
+        tree.write("x/y/other.py", functions("other", 3));
+        let chunks = chunks(&tree, &["--max-tools", "4"]);
+        chunks.iter().any(|paths| ["a/b/lib.py", "x/y/user.py"].iter().all(|path| paths.contains(&(*path).to_owned())))
+    };
+    assert!(shares_chunk("f, g, h") && !shares_chunk("f"));
+}

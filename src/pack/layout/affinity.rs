@@ -1,12 +1,13 @@
-//! Weighs how strongly each piece depends on the pieces of other files near it.
+//! Weighs how strongly each piece depends on the pieces of other files.
 //!
-//! Only files of one section and of nearby folders have an affinity. A chunk then has one theme, and a package is not
-//! spread among the chunks of its users.
+//! Only files of one section have an affinity, and only if their folders are near or one uses several names of the
+//! other. A chunk then has one theme, and a package is not spread among the chunks of its users.
 
 use rayon::prelude::*;
 
 use super::piece::{Piece, PieceId};
 use super::priced_excerpt::ExcerptsByFile;
+use super::used_definitions::UsedDefinition;
 use super::{ExcerptId, PricedExcerpt};
 use crate::base::id::{FileId, Id, with_ids};
 use crate::base::paths::folder_of;
@@ -15,12 +16,16 @@ use crate::syntax::Kind;
 
 /// The weight of each function or type that a piece uses from another file.
 const IMPORTED_NAME: f32 = 1.0;
-/// A variable from another file weighs less, because its entry in the list of uses says most of what it holds.
-const IMPORTED_VARIABLE: f32 = 0.3;
+/// A variable or a member from another file weighs less, because its entry in the list of uses says most about it.
+const IMPORTED_DETAIL: f32 = 0.3;
 /// The weight of importing a file, whether or not any of its names is used.
 const IMPORTED_FILE: f32 = 0.02;
 /// Folders are near if it takes at most this many steps up and down the tree to go from one to the other.
-const MOST_STEPS_BETWEEN_FOLDERS: usize = 2;
+const MOST_STEPS_BETWEEN_FOLDERS: usize = 3;
+/// The same for an import by itself.
+const MOST_STEPS_FOR_IMPORT: usize = 2;
+/// A piece that uses this many functions and types of a file has an affinity to it however far away it is.
+const FEWEST_NAMES_FROM_AFAR: usize = 3;
 
 /// How strongly one piece depends on another.
 pub(super) struct Affinity {
@@ -60,10 +65,14 @@ impl AffinityFinder<'_> {
         let piece = &self.pieces[from.index()];
         let mut affinities = Vec::new();
         for uses_of_file in piece.uses.chunk_by(|a, b| a.id.file == b.id.file) {
-            let Some(excerpt) = self.near_excerpt(piece, uses_of_file[0].id.file) else { continue };
+            let Some(excerpt) = self.excerpt_in_section(piece, uses_of_file[0].id.file) else { continue };
+            let name_count = uses_of_file.iter().filter(|used| !self.is_detail(used)).count();
+            if name_count < FEWEST_NAMES_FROM_AFAR && self.steps_to(piece, excerpt) > MOST_STEPS_BETWEEN_FOLDERS {
+                continue;
+            }
             for used in uses_of_file {
                 let definition = self.index.definition(used.id);
-                let weight = if definition.kind == Kind::Variable { IMPORTED_VARIABLE } else { IMPORTED_NAME };
+                let weight = if self.is_detail(used) { IMPORTED_DETAIL } else { IMPORTED_NAME };
                 affinities.push(Affinity { from, to: self.piece_at_line(excerpt, definition.name_line), weight });
             }
         }
@@ -71,22 +80,35 @@ impl AffinityFinder<'_> {
         if from == self.first_pieces[piece.excerpt.index()]
             && let Some(file) = self.excerpts[piece.excerpt.index()].excerpt.id
         {
-            for excerpt in self.links.of(file).edges.iter().filter_map(|edge| self.near_excerpt(piece, edge.to)) {
-                affinities.push(Affinity { from, to: self.first_pieces[excerpt.index()], weight: IMPORTED_FILE });
+            for edge in &self.links.of(file).edges {
+                if let Some(excerpt) = self.excerpt_in_section(piece, edge.to)
+                    && self.steps_to(piece, excerpt) <= MOST_STEPS_FOR_IMPORT
+                {
+                    affinities.push(Affinity { from, to: self.first_pieces[excerpt.index()], weight: IMPORTED_FILE });
+                }
             }
         }
         affinities
     }
 
-    /// The excerpt of a file, if that is another than the piece's own, in the same section and near it.
-    fn near_excerpt(&self, piece: &Piece, file: FileId) -> Option<ExcerptId> {
+    /// The excerpt of a file, if that is another than the piece's own and is in the same section.
+    fn excerpt_in_section(&self, piece: &Piece, file: FileId) -> Option<ExcerptId> {
         let id = self.excerpts_by_file.get(file)?;
-        let own = &self.excerpts[piece.excerpt.index()];
-        let other = &self.excerpts[id.index()];
-        let is_near = id != piece.excerpt
-            && own.section == other.section
-            && steps_between(folder_of(own.path()), folder_of(other.path())) <= MOST_STEPS_BETWEEN_FOLDERS;
-        if is_near { Some(id) } else { None }
+        let has_same_section = self.excerpts[id.index()].section == self.excerpts[piece.excerpt.index()].section;
+        if id != piece.excerpt && has_same_section { Some(id) } else { None }
+    }
+
+    fn steps_to(&self, piece: &Piece, other: ExcerptId) -> usize {
+        let folder = |excerpt: ExcerptId| folder_of(self.excerpts[excerpt.index()].path());
+        steps_between(folder(piece.excerpt), folder(other))
+    }
+
+    /// A function or a type in a namespace is no detail, though it has a parent.
+    fn is_detail(&self, used: &UsedDefinition) -> bool {
+        let outline = self.index.outline(used.id.file);
+        let definition = outline.definition(used.id.local);
+        let is_member = definition.parent.is_some_and(|parent| outline.definition(parent).kind != Kind::Module);
+        is_member || definition.kind == Kind::Variable
     }
 
     /// The excerpt's first piece that ends after this line, or else its last.
