@@ -60,7 +60,9 @@ def main() -> None:
         if CHORE.search(subject) or len(subject.split()) < FEWEST_WORDS or not 1 <= len(sources) <= MOST_FILES:
             continue
         seen += 1
-        gold = [hunk for path in sources for hunk in hunks(mirror, parent, commit, path)] if seen % args.every == 0 else []
+        gold = (
+            [hunk for path in sources for hunk in hunks(mirror, parent, commit, path)] if seen % args.every == 0 else []
+        )
         if not 1 <= len(gold) <= MOST_HUNKS:
             continue
         task = {

@@ -29,7 +29,6 @@ const MOST_NEIGHBOURS: usize = 30;
 /// A larger file is searched only if its own words put it on the shortlist.
 const LARGEST_NEIGHBOUR_BYTES: u64 = 1 << 20;
 
-const SIBLINGS_SENSITIVITY: f32 = 500.0;
 const IMPORTED_SENSITIVITY: f32 = 1000.0;
 const USED_SENSITIVITY: f32 = 500.0;
 
@@ -54,7 +53,6 @@ impl SiblingGroup {
 /// What the seeds pass on, before it is known which files will be searched in the end.
 pub(super) struct Relevance {
     surroundings: Surroundings,
-    groups: RelevanceTotals<SiblingGroup>,
     imported_files: RelevanceTotals<FileId>,
     /// In the order of the seeds, so that the sums do not depend on the order of a hash map.
     uses: Vec<SeedUse>,
@@ -95,13 +93,11 @@ impl Relevance {
 
         let mut relevance = Self {
             surroundings: Surroundings::of(&source_seeds, searched, history),
-            groups: RelevanceTotals::new(),
             imported_files: RelevanceTotals::new(),
             uses: Vec::new(),
             used_member_names: FxHashMap::default(),
         };
         for seed in &source_seeds {
-            relevance.groups.add(SiblingGroup::of(searched, seed.id), seed.probability);
             if linked_files.contains(&seed.id.file) {
                 relevance.pass_to_imported_files(links, seed);
                 relevance.pass_to_used_definitions(seed, SeedLinks::of(index, links, searched, seed));
@@ -209,7 +205,6 @@ impl Relevance {
 
         let signals = &mut candidate.signals;
         self.surroundings.set_signals(id, signals);
-        signals[Signal::Siblings] = log_scaled(self.groups.get(group), SIBLINGS_SENSITIVITY);
         signals[Signal::Imported] = log_scaled(self.imported_files.get(id.file), IMPORTED_SENSITIVITY);
         signals[Signal::Used] = log_scaled(own_use, USED_SENSITIVITY);
         signals[Signal::OwnerUsed] = log_scaled(used.groups.get(group), USED_SENSITIVITY);

@@ -89,8 +89,6 @@ signals! {
     RecentMessages: "recent_messages", 0.55, 0.24;
     /// Whether the best matches are in the unit's file.
     SameFile: "same_file", 1.11, 0.46;
-    /// Whether the best matches are in the unit's class.
-    Siblings: "siblings", 0.00, 0.00;
     /// Whether the best matches are just above or below the unit.
     Adjacent: "adjacent", 0.29, 0.12;
     /// Whether the unit names the best matches.
