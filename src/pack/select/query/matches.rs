@@ -104,7 +104,12 @@ fn is_large_function(index: &TreeIndex, unit: &RankedUnit) -> bool {
 fn matching_parts(index: &TreeIndex, ranking: &Ranking<'_>, found: &Match) -> Result<Vec<Pick>> {
     let RankedUnit { file, lines, .. } = found.unit;
     let text = index.text(index.file(file))?;
-    let body = LineSpan::new(signature_line(index, &found.unit).unwrap_or(lines.start), lines.end);
+    let mut body = LineSpan::new(signature_line(index, &found.unit).unwrap_or(lines.start), lines.end);
+    // A docstring is prose as the query is, so it would always be the part that matches best.
+    let docstring = found.unit.definition.map(|id| index.outline(file).definition(id).docstring);
+    if let Some(docstring) = docstring.filter(|docstring| !docstring.is_empty()) {
+        body.start = (text.line_of(docstring.end - 1) + 1).clamp(body.start, body.end);
+    }
     let mut parts = Vec::new();
     for part in passages(index.outline(file), &text, body) {
         let chance = ranking.likeness(text.lines_at(part)).powi(2);
