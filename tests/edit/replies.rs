@@ -250,5 +250,9 @@ fn a_new_file_may_have_an_unusual_name() {
     for path in ["cases/one.servertestcase", ".tool/config"] {
         check("", &format!("### `{path}`\n```\nok\n```\n"), &format!("//- {path}\nok\n"));
     }
-    check_refused(BEFORE, &after_an_edit("### `bin/run`\n```\nok\n```\n"), "may be meant for the file");
+    for path in ["bin/run", "tool.neon"] {
+        check_refused(BEFORE, &after_an_edit(&format!("### `{path}`\n```\nok\n```\n")), "may be meant for the file");
+    }
+    let renamed = "*** Rename File: a.neon -> b.neon\n\n### `b.neon`\n```\nlevel: 2\n```\n";
+    check("//- a.neon\nlevel: 1\n", renamed, "//- b.neon\nlevel: 2\n");
 }

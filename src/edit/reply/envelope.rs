@@ -63,7 +63,7 @@ impl<'a> Command<'a> {
         match self {
             Self::Delete(path) => reply.edits.push(Edit::new(&path_in(path), Action::Delete(Vec::new()))),
             Self::Rename(paths) => {
-                let Some((old, new)) = paths.split_once("->").or_else(|| paths.split_once('→')) else {
+                let Some((old, new)) = sides_of_rename(paths) else {
                     return Err(Fault::new("A rename must be written as `*** Rename File: OLD -> NEW`."));
                 };
                 reply.edits.push(Edit::new(&path_in(old), Action::RenameTo(path_in(new))));
@@ -99,6 +99,16 @@ pub(super) fn read(lines: &[&str], reply: &mut Reply) -> Result<usize, Fault> {
         }
     }
     Ok(end + 1)
+}
+
+/// The path that a line renames a file to, if it is such a command.
+pub(super) fn renamed_path(line: &str) -> Option<String> {
+    let Command::Rename(paths) = Command::parse_in_prose(line)? else { return None };
+    sides_of_rename(paths).map(|(_, new)| path_in(new))
+}
+
+fn sides_of_rename(paths: &str) -> Option<(&str, &str)> {
+    paths.split_once("->").or_else(|| paths.split_once('→'))
 }
 
 fn path_in(argument: &str) -> String {

@@ -47,6 +47,15 @@ pub(super) struct Label {
 }
 
 impl Label {
+    /// The label in a line that has only a word such as `app.neon`, which is a method or a file of an unknown kind.
+    pub fn of_dotted_word(line: &str) -> Option<Self> {
+        let word = undecorated(line.trim_start_matches(['#', ' ']));
+        let is_plain =
+            word.chars().all(|next| next.is_ascii_lowercase() || next.is_ascii_digit() || "._-".contains(next));
+        let is_dotted = extension_of(&word).starts_with(char::is_alphabetic);
+        if is_plain && is_dotted { Some(Self { may_be_new: false, ..Self::of_file(&word) }) } else { None }
+    }
+
     fn of_file(path: &str) -> Self {
         Self { path: path.to_owned(), is_part: false, may_be_new: true, is_sure: true }
     }

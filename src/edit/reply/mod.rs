@@ -12,6 +12,8 @@ mod search_replace;
 mod topic;
 mod unified_diff;
 
+use rustc_hash::FxHashSet;
+
 use self::scanner::Scanner;
 pub(super) use self::topic::Attribution;
 use super::refusal::{self, Fault};
@@ -87,7 +89,8 @@ impl Reply {
             return Err(Fault::new("This text is codebale's own, and not a model's reply to it."));
         }
         let lines: Vec<&str> = without_reasoning(text)?.lines().collect();
-        let reply = Scanner::new(&lines, is_file).scan()?;
+        let renamed: FxHashSet<String> = lines.iter().filter_map(|line| envelope::renamed_path(line)).collect();
+        let reply = Scanner::new(&lines, &|path| renamed.contains(path) || is_file(path)).scan()?;
         if reply.edits.is_empty() && reply.requests.is_empty() {
             return Err(Fault::new(
                 "No edit was found in it. Write each one as the file's path and then a SEARCH/REPLACE block.",

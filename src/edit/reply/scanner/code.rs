@@ -51,6 +51,9 @@ impl Scanner<'_> {
         {
             return Some((Label { may_be_new: false, ..label.clone() }, Attribution::Nearby));
         }
+        if let Some(label) = Label::of_dotted_word(self.line_above) {
+            return Some((label, Attribution::Nearby));
+        }
         let topic = self.topic.clone()?;
         // An order is for the block right below it.
         if topic.attribution == Attribution::Order && !self.line_above.is_empty() {
