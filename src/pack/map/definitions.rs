@@ -32,6 +32,8 @@ const RANK_EXPONENT: f32 = 0.7;
 /// This is added to each rank, so that the first few count alike.
 const RANK_OFFSET: f32 = 20.0;
 const LARGEST_COUNTED_SIZE: usize = 600;
+/// Where many definitions share a line, each has all of its mentions, so counting them must stop somewhere.
+const MOST_MENTIONS_COUNTED: usize = 2000;
 /// After this many definitions from one folder, the weight of the next is divided by the square root of two.
 const DEFINITIONS_FOR_EACH_FOLDER: f32 = 2.0;
 /// A signature of more tokens than this costs more to show, and lowers the weight in proportion.
@@ -172,16 +174,19 @@ fn by_weight(index: &TreeIndex, most_used_first: Vec<DefinitionId>) -> Vec<Defin
 /// is small however long it is. A type's methods count for it even if they stand beside it, as in Go and Rust.
 fn size_of(outline: &Outline, id: LocalId) -> usize {
     let lines = outline.definition(id).lines;
-    let mut size = outline.mentions_on(lines).count();
-    for member in outline.definitions[id.index() + 1..].iter().take_while(|member| lines.covers(member.lines)) {
+    let mentions_on = |lines| outline.mentions_on(lines).take(MOST_MENTIONS_COUNTED).count();
+    let mut size = mentions_on(lines);
+    // What is inside a definition follows it in the outline, and has it or a later one as its parent.
+    let is_inside = |member: &&Definition| member.parent >= Some(id);
+    for member in outline.definitions[id.index() + 1..].iter().take_while(is_inside) {
         if member.kind == Kind::Function && has_short_body(member) {
-            size = size.saturating_sub(outline.mentions_on(member.lines).count());
+            size = size.saturating_sub(mentions_on(member.lines));
         }
     }
     if outline.definition(id).kind.is_type() {
         size += BASE_SIZE_OF_TYPE;
         for member in members_of(outline, id).into_iter().filter(|member| !lines.covers(member.lines)) {
-            size += outline.mentions_on(member.lines).count();
+            size += mentions_on(member.lines);
         }
     }
     size
