@@ -25,6 +25,7 @@ mod labels;
 mod lexical;
 pub mod pattern;
 mod phrases;
+mod points;
 mod prior;
 mod propagation;
 mod query;

@@ -1,6 +1,6 @@
 //! What a query says: its terms and how much each counts, and the qualified names and paths that it holds.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
@@ -13,6 +13,9 @@ use crate::index::words::{Term, for_each_term, is_in_word, name_term, terms, wor
 const MAX_TERMS: usize = 1000;
 const MAX_CHAINS: usize = 2000;
 const MAX_QUOTES: usize = 6;
+const MAX_POINTS: usize = 16;
+/// A line with fewer terms than this that are more than `filler` is a heading or a greeting, and not a point.
+const FEWEST_TERMS_IN_POINT: usize = 3;
 /// A query of more different terms than this is taken to be a report.
 const MAX_TERMS_IN_BRIEF_QUERY: usize = 10;
 
@@ -69,6 +72,8 @@ pub(super) struct Query<'a> {
     pub terms: Vec<Term>,
     /// One for each of `terms`.
     weights: Vec<TermWeights>,
+    /// The terms of each line of prose, less its filler.
+    pub points: Vec<Vec<QueryTermId>>,
     /// Each term with the one after it.
     pub bigrams: FxHashSet<TermPair>,
     pub chains: Vec<SegmentChain<'a>>,
@@ -86,19 +91,27 @@ impl<'a> Query<'a> {
             quotes.extend(quotes_in(line).into_iter().take(MAX_QUOTES - quotes.len()));
             chains.extend(chains_in(line.text).take(MAX_CHAINS - chains.len()));
         }
-        Self {
+        let mut query = Self {
             text,
             quotes,
+            points: Vec::new(),
             terms: counter.mentions.keys().copied().collect(),
             weights: counter.mentions.values().map(TermMentions::weights).collect(),
             bigrams: counter.bigrams,
             qualified_names: qualified_names(&chains),
             chains,
-        }
+        };
+        query.points =
+            counter.points.iter().map(|point| point.iter().filter_map(|&term| query.find(term)).collect()).collect();
+        query
     }
 
     pub fn find(&self, term: Term) -> Option<QueryTermId> {
         self.terms.binary_search(&term).ok().map(QueryTermId::new)
+    }
+
+    pub fn term(&self, id: QueryTermId) -> Term {
+        self.terms[id.index()]
     }
 
     pub fn weights(&self, term: QueryTermId) -> TermWeights {
@@ -157,6 +170,7 @@ struct MentionCounter {
     mentions: BTreeMap<Term, TermMentions>,
     bigrams: FxHashSet<TermPair>,
     previous_term: Option<Term>,
+    points: Vec<BTreeSet<Term>>,
 }
 
 impl MentionCounter {
@@ -164,6 +178,7 @@ impl MentionCounter {
         let mut rest = line.text;
         let mut is_in_backticks = false;
         let mut previous_word = "";
+        let mut point = BTreeSet::new();
         for word in words(line.text) {
             // `before` is only the text since the previous word, so each backtick is counted once.
             let (before, after) = rest.split_once(word).unwrap_or_default();
@@ -181,7 +196,10 @@ impl MentionCounter {
 
             for_each_term(word, |term| {
                 let Some(mentions) = self.add_mention(term) else { return };
-                mentions.is_subject |= is_subject;
+                if is_subject {
+                    mentions.is_subject = true;
+                    point.insert(term);
+                }
                 if is_code_in_prose {
                     mentions.count_as_code += 1.0;
                 }
@@ -189,6 +207,9 @@ impl MentionCounter {
                     mentions.is_in_title = true;
                 }
             });
+        }
+        if line.kind != QueryLineKind::Code && point.len() >= FEWEST_TERMS_IN_POINT && self.points.len() < MAX_POINTS {
+            self.points.push(point);
         }
     }
 

@@ -1,6 +1,6 @@
 //! Sorts the lines of a query into its title, prose and code, and drops those that say nothing.
 //!
-//! A query is often a bug report in Markdown. The forms of issue trackers add hidden comments and lists of versions
+//! A query is often a bug report in Markdown. The forms of issue trackers add hidden comments, images and lists of versions
 //! to it, whose words would only mislead a search.
 
 const FENCE: &str = "```";
@@ -62,7 +62,8 @@ impl QueryLineClassifier {
             return None;
         }
         let word_count = text.split_whitespace().count();
-        if is_fence || states_version(text, word_count) {
+        let is_image = !self.is_in_fence && (text.starts_with("![") || text.starts_with("<img"));
+        if is_fence || is_image || states_version(text, word_count) {
             return None;
         }
 

@@ -18,6 +18,7 @@ use super::copies;
 use super::history::QueryHistory;
 use super::lexical::CandidateFinder;
 use super::phrases::shared_phrases;
+use super::points;
 use super::propagation::Relevance;
 use super::query::Query;
 use super::rarity::QueryMatches;
@@ -111,6 +112,7 @@ impl<'a> Ranking<'a> {
         let best = &mut candidates[..read_count];
         let distinct_terms: Vec<Vec<Term>> =
             best.par_iter_mut().map(|candidate| self.read_text(candidate)).collect::<Result<_>>()?;
+        points::set_signals(&self.matches, best, &distinct_terms);
         for (position, original) in copies::originals(&distinct_terms).into_iter().enumerate() {
             if let Some(original) = original {
                 best[position].copy_of = Some(best[original].id);

@@ -43,64 +43,66 @@ macro_rules! signals {
 
 signals! {
     /// BM25 of the unit.
-    Words: "words", 1.06, 1.26;
+    Words: "words", 1.06, 1.13;
     /// BM25 of the unit, with each term also weighted by how few of the units in the same file hold it.
-    Distinct: "distinct", 1.97, 2.24;
+    Distinct: "distinct", 1.92, 2.18;
     /// The rarest of the terms that the unit holds.
-    Rarest: "rarest", 0.15, 0.52;
+    Rarest: "rarest", 0.17, 0.45;
     /// The stressed terms in the unit's name. Its weights are set by hand: a change is seldom in the function that its
     /// query names, but whoever searches for a name expects to see it.
     Name: "name", 0.30, 0.40;
     /// The share of the terms in the unit's name that the query has.
-    Coverage: "coverage", 0.48, 0.76;
+    Coverage: "coverage", 0.49, 0.76;
     /// Whether the query stresses the name of the unit's class.
-    Owner: "owner", 0.15, 0.37;
+    Owner: "owner", 0.14, 0.39;
     /// Whether the query has the unit's qualified name, its line or its frame of a stack trace.
-    Cited: "cited", 1.71, 1.10;
+    Cited: "cited", 1.74, 1.13;
     /// Whether the unit shows a text that the query quotes. Too few tasks quote one to fit its weights.
     Label: "label", 4.00, 2.00;
     /// The pairs of neighbouring terms that the unit shares with the query.
-    Phrases: "phrases", 0.58, 0.38;
+    Phrases: "phrases", 0.57, 0.38;
+    /// Whether the unit is among the best matches for one line of the query, taken alone.
+    Point: "point", 0.58, 0.21;
     /// BM25 of the unit's file, for the stressed terms.
-    File: "file", 1.23, 1.59;
+    File: "file", 1.39, 1.60;
     /// The share of the title's terms that the file holds, by their rarity.
-    Title: "title", 0.71, 0.87;
+    Title: "title", 0.67, 0.75;
     /// The query's terms in the file's path.
-    Path: "path", 1.35, 1.17;
+    Path: "path", 1.38, 1.14;
     /// Whether the query gives the file's path.
-    CitedFile: "cited_file", 1.44, 1.38;
+    CitedFile: "cited_file", 1.46, 1.37;
     /// The log of the unit's tokens of code.
-    Size: "size", 0.70, 0.46;
+    Size: "size", 0.70, 0.47;
     /// How much of the unit is documentation.
-    Docs: "docs", -0.41, -1.23;
+    Docs: "docs", -0.41, -1.26;
     /// Whether the unit is neither a function nor imports.
-    Passage: "passage", -0.11, -0.14;
+    Passage: "passage", -0.08, -0.13;
     /// Whether the unit is a passage of a class or a type.
-    Type: "type", -0.31, -1.01;
+    Type: "type", -0.37, -1.04;
     /// Whether the unit is a file's imports.
     Imports: "imports", 0.64, 0.13;
     /// The log of the number of units in the file.
-    Crowd: "crowd", -0.28, -0.23;
+    Crowd: "crowd", -0.24, -0.21;
     /// The log of the file's length.
-    FileSize: "file_size", -0.35, -0.34;
+    FileSize: "file_size", -0.37, -0.34;
     /// Whether commits whose messages read like the query changed the file.
-    Messages: "messages", 0.19, 0.12;
+    Messages: "messages", 0.18, 0.13;
     /// The same, for the latest few dozen commits.
-    RecentMessages: "recent_messages", 0.55, 0.24;
+    RecentMessages: "recent_messages", 0.50, 0.22;
     /// Whether the best matches are in the unit's file.
-    SameFile: "same_file", 1.11, 0.46;
+    SameFile: "same_file", 1.07, 0.57;
     /// Whether the best matches are just above or below the unit.
-    Adjacent: "adjacent", 0.29, 0.12;
+    Adjacent: "adjacent", 0.28, 0.07;
     /// Whether the unit names the best matches.
-    NamesMatch: "names_match", 0.34, 0.11;
+    NamesMatch: "names_match", 0.37, 0.09;
     /// Whether the file has changed in the same commits as those of the best matches.
-    CoChange: "co_change", 1.12, 0.97;
+    CoChange: "co_change", 1.09, 0.98;
     /// Whether the best matches, or the best matching tests, import the unit's file.
-    Imported: "imported", 0.46, 1.00;
+    Imported: "imported", 0.43, 1.04;
     /// Whether the best matches use the unit.
-    Used: "used", 0.61, 0.43;
+    Used: "used", 0.63, 0.45;
     /// Whether the best matches use any part of the unit's class.
-    OwnerUsed: "owner_used", 0.05, 0.46;
+    OwnerUsed: "owner_used", 0.08, 0.48;
     /// Whether a better match is nearly the same. Its weights are set by hand, since a pack is better off naming it.
     Copy: "copy", -1.00, -1.00;
     /// The penalty for being a test, a document or anything else but the project's own code.

@@ -29,7 +29,7 @@ const SAME_FOLDER_WEIGHT: f32 = 0.2;
 /// Relevance counts by the log of one plus this many times itself.
 const SENSITIVITY: f32 = 100.0;
 /// A test to which the best matches pass less relevance than this has only words in common with the query.
-const LEAST_TIE: f32 = 0.01;
+const LEAST_TIE: f32 = 0.03;
 
 #[derive(Clone, Copy)]
 pub(crate) struct TestFile {

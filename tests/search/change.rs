@@ -182,3 +182,39 @@ fn the_runners_up_end_the_pack_and_can_be_read() {
     assert!(tree.stdout(&["read", place]).contains(signature), "{row}");
     assert_eq!(output.matches(signature).count(), 1, "{output}");
 }
+
+#[test]
+fn a_method_brings_the_constructor_of_its_type_and_a_component_its_styles() {
+    let tree = Tree::new(
+        "//- pool.go
+package app
+
+func NewPool() *Pool { return &Pool{n: 4} }
+//- viewer.ts
+export function zoomPreview() { return 2; }
+//- viewer.css
+.zoom { width: 10px; }
+",
+    );
+    let unrelated = format!("func other() {{\n{}}}\n", padding("\t", 80));
+    let method = "func (p *Pool) drainBacklog() { p.n-- }\n";
+    tree.write("pool.go", format!("{}\n{unrelated}\n{method}\ntype Pool struct{{ n int }}\n", tree.read("pool.go")));
+    check_shown(&pack(&tree, "draining the backlog hangs", "600"), &[method, "func NewPool()"]);
+    check_shown(&pack(&tree, "zoom the preview further", "600"), &["zoomPreview", ".zoom {"]);
+}
+
+#[test]
+fn no_part_is_only_imports_or_a_gap_between_lines_that_did_not_fit() {
+    let tree = Tree::new("");
+    for number in 0..12 {
+        let body = format!("    ledger.post(entry, {number})\n{}", padding("    ", 8 + 3 * number));
+        let functions = format!("def first(ledger):\n{body}\nLIMIT = 1\n\ndef second(entry):\n{body}");
+        tree.write(format!("m{number}.py"), format!("import ledger, entry\n\n{functions}"));
+    }
+    for budget in ["900", "1500", "2500", "4000"] {
+        let output = pack(&tree, "post an entry to the ledger", budget);
+        for part in output.split("\n## ").filter(|part| part.starts_with('m')) {
+            assert!(part.contains("def "), "{part}");
+        }
+    }
+}

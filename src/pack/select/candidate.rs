@@ -15,6 +15,8 @@ pub(crate) enum Extent {
     WholeOrFirstLines,
     /// All of it if the pack already shows some of its file, since it means nothing alone.
     BesideOthers,
+    /// All of it if the pack already shows the line above it and the line below it, since it is only a gap to fill.
+    BetweenOthers,
     /// All of it, with the conditions that enclose it in its function, or nothing.
     UnderConditions,
     /// Its signature, with its decorators and the first line of its docs.

@@ -255,7 +255,7 @@ impl<'a> BudgetedSelection<'a> {
         if let Some(listing) = self.list.listing(candidate.file) {
             return self.take_entries(listing, candidate.lines.end as usize);
         }
-        if candidate.extent == Extent::BesideOthers && !self.taken.contains_key(&candidate.file) {
+        if self.would_stand_alone(candidate) {
             return false;
         }
         if candidate.extent == Extent::UnderConditions {
@@ -272,6 +272,17 @@ impl<'a> BudgetedSelection<'a> {
         let Some(cost) = marginal_cost(file, context, taken, addition, self.tokens_left) else { return false };
         self.take(candidate.file, addition, cost);
         true
+    }
+
+    /// Whether the candidate needs other lines of its file beside it, and they were not taken.
+    fn would_stand_alone(&self, candidate: Candidate) -> bool {
+        let taken = self.taken.get(&candidate.file);
+        let is_taken = |line| taken.is_some_and(|taken| taken.includes(Addition::Lines(LineSpan::line(line))));
+        match candidate.extent {
+            Extent::BesideOthers => taken.is_none(),
+            Extent::BetweenOthers => !is_taken(candidate.lines.start - 1) || !is_taken(candidate.lines.end),
+            _ => false,
+        }
     }
 
     fn take(&mut self, file: FileId, addition: Addition, cost: MarginalCost) {

@@ -9,7 +9,7 @@ use crate::base::span::LineSpan;
 use crate::index::TreeIndex;
 use crate::pack::select::regions::definitions_within;
 use crate::pack::select::{Candidate, Extent};
-use crate::syntax::Outline;
+use crate::syntax::{CommentKind, Outline};
 
 /// A gap of up to this many tokens costs little more than its mark.
 const SMALL_GAP_TOKENS: u32 = 45;
@@ -37,15 +37,21 @@ pub(super) fn with_gaps_filled(index: &TreeIndex, candidates: Vec<Candidate>) ->
             continue;
         }
         *picked = LineSpan::union([picked.as_slice(), &[candidate.lines]].concat());
-        let fillings = if is_worth_whole(outline, picked, is_best) {
-            vec![outline.lines()]
+        let (fillings, extent) = if is_worth_whole(outline, picked, is_best) {
+            (vec![lines_below_licence(outline)], Extent::BesideOthers)
         } else {
-            gaps_worth_filling(outline, picked, candidate.lines)
+            (gaps_worth_filling(outline, picked, candidate.lines), Extent::BetweenOthers)
         };
-        joined.extend(fillings.iter().map(|&lines| Candidate::of_lines(candidate.file, lines, Extent::BesideOthers)));
+        joined.extend(fillings.iter().map(|&lines| Candidate::of_lines(candidate.file, lines, extent)));
         *picked = LineSpan::union([picked.as_slice(), &fillings].concat());
     }
     joined
+}
+
+/// All of a file, less the licence that may stand at its top.
+fn lines_below_licence(outline: &Outline) -> LineSpan {
+    let licence = outline.comments.iter().take_while(|comment| comment.kind == CommentKind::Boilerplate);
+    LineSpan::new(licence.last().map_or(0, |comment| comment.lines.end), outline.lines().end)
 }
 
 fn is_worth_whole(outline: &Outline, picked: &[LineSpan], is_best: bool) -> bool {

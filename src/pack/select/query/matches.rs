@@ -21,6 +21,9 @@ pub(super) const LARGE_FUNCTION_TOKENS: u32 = 1000;
 /// The parts of a function that match at all share this much of its chance.
 const SHARE_OF_PARTS: f32 = 0.8;
 
+/// A bare header may be followed by this many tokens, such as a brace and blank lines.
+const BARE_HEADER_TOKENS: u32 = 3;
+
 /// This many of the best matches are always shown with the comment above them.
 const DOCUMENTED_MATCHES: usize = 3;
 /// Another match's comment of more tokens than this waits for its own turn, with this share of the match's chance.
@@ -71,7 +74,7 @@ pub(super) fn picks(index: &TreeIndex, ranking: &Ranking<'_>, matches: &[Match])
         }
         let extent = if position == 0 {
             Extent::WholeOrSignature
-        } else if found.unit.is_imports {
+        } else if found.unit.is_imports || is_bare_header(index, &found.unit) {
             Extent::BesideOthers
         } else {
             Extent::Whole
@@ -93,6 +96,14 @@ pub(super) fn to_candidate(index: &TreeIndex, unit: &RankedUnit, extent: Extent)
     let outline = index.outline(unit.file);
     let definition = unit.definition.filter(|&id| outline.definition(id).lines == unit.lines);
     Candidate { file: unit.file, lines: unit.lines, definition, extent }
+}
+
+/// Whether the unit is the top of a class that has no fields there, which says only that the class exists.
+fn is_bare_header(index: &TreeIndex, unit: &RankedUnit) -> bool {
+    let outline = index.outline(unit.file);
+    let Some(definition) = unit.definition.map(|id| outline.definition(id)) else { return false };
+    let below_header = LineSpan::new(definition.header.end.min(unit.lines.end), unit.lines.end);
+    unit.holds_name && unit.lines.end < definition.lines.end && outline.tokens(below_header) <= BARE_HEADER_TOKENS
 }
 
 fn is_large_function(index: &TreeIndex, unit: &RankedUnit) -> bool {

@@ -55,7 +55,7 @@ pub(super) fn add_candidates(list: &mut CandidateList, index: &TreeIndex, query:
 
     let matches = matches::worth_showing(index, query, &ranking)?;
     let test_files = ranking.likeliest_test_files(runners_up::MOST_TEST_FILES);
-    let mut candidates = code_candidates(index, &ranking, &matches)?;
+    let mut candidates = code_candidates(index, query, &ranking, &matches)?;
     if let Some(test) = test_file::candidates(index, &ranking, &matches, &test_files)? {
         let tokens_before = if ranking.asks_for_tests() { TOKENS_BEFORE_WANTED_TEST } else { TOKENS_BEFORE_TEST };
         let position = count_within(index, &candidates, tokens_before);
@@ -72,11 +72,11 @@ pub(super) fn add_candidates(list: &mut CandidateList, index: &TreeIndex, query:
 }
 
 /// Best first.
-fn code_candidates(index: &TreeIndex, ranking: &Ranking<'_>, matches: &[Match]) -> Result<Vec<Candidate>> {
+fn code_candidates(index: &TreeIndex, query: &str, ranking: &Ranking<'_>, matches: &[Match]) -> Result<Vec<Candidate>> {
     let mut picks = matches::picks(index, ranking, matches)?;
     // The best match leads whatever its chance per token, if only as a signature.
     let leader = picks.first().map(|best| best.candidate);
-    picks.extend(related::picks(index, matches)?);
+    picks.extend(related::picks(index, query, ranking, matches)?);
 
     let mut candidates = Vec::from_iter(leader);
     candidates.extend(order::by_chance_per_token(index, picks));

@@ -1,16 +1,20 @@
 //! Makes picks of what an edit of the best matches would reach, though it may have none of the query's words: the types
-//! that they use, the lines that call or register them, the other implementations of their interface, and their tables.
+//! that they use, the lines that call or register them, the other implementations of their interface, their constructors,
+//! their templates and styles, and their tables.
+
+use rustc_hash::FxHashSet;
 
 use super::Pick;
-use super::matches::Match;
+use super::matches::{Match, to_candidate};
 use crate::base::error::Result;
-use crate::base::id::{DefinitionId, FileId};
+use crate::base::id::{DefinitionId, FileId, with_ids};
 use crate::base::span::LineSpan;
-use crate::index::words::{Evidence, words};
+use crate::index::words::{Evidence, identifier_parts, words};
 use crate::index::{Certainty, TreeIndex, UseSite};
 use crate::input::role::Role;
 use crate::pack::select::regions::{has_members, region_around};
 use crate::pack::select::{Candidate, Extent};
+use crate::search::{RankedUnit, Ranking};
 use crate::syntax::{Definition, Kind};
 
 /// At most this many of the best matches bring what they reach, and only if they have this chance.
@@ -22,6 +26,13 @@ const SHARE_OF_TYPES: f32 = 0.08;
 const SHARE_OF_USES: f32 = 0.12;
 const SHARE_OF_IMPLEMENTATIONS: f32 = 0.2;
 const SHARE_OF_TABLES: f32 = 0.3;
+const SHARE_OF_CONSTRUCTORS: f32 = 0.08;
+const SHARE_OF_COMPANIONS: f32 = 0.15;
+
+/// The uses of at most this many definitions that the query names share this chance each, however they rank.
+const MOST_NAMED: usize = 3;
+const CHANCE_OF_NAMED_USES: f32 = 0.03;
+const NAMES_OF_CONSTRUCTORS: [&str; 6] = ["__construct", "__init__", "constructor", "init", "initialize", "new"];
 
 /// The uses of a name that more files than this hold are not looked for, since all those files would have to be parsed.
 const MOST_FILES_WITH_NAME: usize = 30;
@@ -33,7 +44,7 @@ const LARGEST_TYPE_TOKENS: u32 = 400;
 /// What comes just before a table's name, in a query or in a model.
 const WORDS_BEFORE_TABLE: [&str; 7] = ["from", "join", "into", "update", "table", "table_name", "__tablename__"];
 
-pub(super) fn picks(index: &TreeIndex, matches: &[Match]) -> Result<Vec<Pick>> {
+pub(super) fn picks(index: &TreeIndex, query: &str, ranking: &Ranking<'_>, matches: &[Match]) -> Result<Vec<Pick>> {
     let mut picks = Vec::new();
     let centres = matches.iter().filter(|found| found.unit.is_result).take(MOST_CENTRES);
     for &Match { unit, chance } in centres.filter(|found| found.chance >= LEAST_CHANCE_OF_CENTRE) {
@@ -42,6 +53,8 @@ pub(super) fn picks(index: &TreeIndex, matches: &[Match]) -> Result<Vec<Pick>> {
             picks.extend(candidates.into_iter().map(|candidate| Pick { candidate, chance }));
         };
         share(types_used_by(index, unit.file, unit.lines)?, SHARE_OF_TYPES);
+        share(constructors_of_owner(index, &unit), SHARE_OF_CONSTRUCTORS);
+        share(best_of_companion_files(index, unit.file, ranking), SHARE_OF_COMPANIONS);
         share(tables_named_in(index, unit.file, unit.lines)?, SHARE_OF_TABLES);
         if let Some(local) = unit.definition.filter(|_| unit.holds_name) {
             let relatives = Relatives::of(index, DefinitionId { file: unit.file, local })?;
@@ -49,8 +62,62 @@ pub(super) fn picks(index: &TreeIndex, matches: &[Match]) -> Result<Vec<Pick>> {
             share(relatives.implementations, SHARE_OF_IMPLEMENTATIONS);
         }
     }
+    for target in definitions_named_in(index, query, matches) {
+        let uses = Relatives::of(index, target)?.uses;
+        let chance = CHANCE_OF_NAMED_USES / uses.len() as f32;
+        picks.extend(uses.into_iter().map(|candidate| Pick { candidate, chance }));
+    }
     index.load_outlines(picks.iter().map(|pick| pick.candidate.file))?;
     Ok(picks)
+}
+
+/// The best matches whose names the query has, if those are of several parts and so are not just words.
+fn definitions_named_in(index: &TreeIndex, query: &str, matches: &[Match]) -> Vec<DefinitionId> {
+    let identifiers: FxHashSet<&str> = words(query).filter(|word| identifier_parts(word).len() > 1).collect();
+    let mut named = Vec::new();
+    for Match { unit, .. } in matches.iter().filter(|found| found.unit.holds_name) {
+        let Some(local) = unit.definition else { continue };
+        let outline = index.outline(unit.file);
+        if named.len() < MOST_NAMED && identifiers.contains(outline.str(outline.definition(local).name)) {
+            named.push(DefinitionId { file: unit.file, local });
+        }
+    }
+    named
+}
+
+/// The functions in a unit's file that make a value of its type, since a new field must be set there.
+fn constructors_of_owner(index: &TreeIndex, unit: &RankedUnit) -> Vec<Candidate> {
+    let outline = index.outline(unit.file);
+    let owner_of = |definition: &Definition| {
+        outline.str(definition.parent.map_or(definition.owner, |parent| outline.definition(parent).name))
+    };
+    let Some(own) = unit.definition.map(|id| outline.definition(id)) else { return Vec::new() };
+    let owner = if own.kind.is_type() { outline.str(own.name) } else { owner_of(own) };
+
+    let mut constructors = Vec::new();
+    for (local, definition) in with_ids(&outline.definitions) {
+        let name = outline.str(definition.name);
+        let is_own = owner_of(definition) == owner && (name == owner || NAMES_OF_CONSTRUCTORS.contains(&name));
+        let makes_owner = is_own || name.strip_prefix("New").or(name.strip_prefix("new")) == Some(owner);
+        if definition.kind == Kind::Function && !owner.is_empty() && makes_owner {
+            constructors.push(Candidate::of_definition(index, DefinitionId { file: unit.file, local }, Extent::Whole));
+        }
+    }
+    constructors
+}
+
+/// The best match in each file whose path differs from this one's only by its extension, as a component's template and
+/// styles do, or a header.
+fn best_of_companion_files(index: &TreeIndex, file: FileId, ranking: &Ranking<'_>) -> Vec<Candidate> {
+    let stem_of = |file| index.file(file).path().rsplit_once('.').map(|(stem, _)| stem);
+    let mut best: Vec<Candidate> = Vec::new();
+    for unit in ranking.results().filter(|unit| unit.file != file) {
+        let is_companion = stem_of(file).is_some() && stem_of(unit.file) == stem_of(file);
+        if is_companion && best.iter().all(|other| other.file != unit.file) {
+            best.push(to_candidate(index, unit, Extent::Whole));
+        }
+    }
+    best
 }
 
 /// Each type down to its first method, which is where its fields are.
@@ -136,7 +203,9 @@ fn window_around(index: &TreeIndex, site: UseSite) -> Candidate {
     if outline.tokens(region.lines) <= SMALL_USER_TOKENS {
         return region.to_candidate(site.file, Extent::Whole);
     }
-    let start = site.line.saturating_sub(LINES_AROUND_USE).max(region.lines.start);
+    // A window that began above the signature would begin in the middle of the comment there.
+    let signature = region.definition.map_or(0, |id| outline.definition(id).header.start).min(site.line);
+    let start = site.line.saturating_sub(LINES_AROUND_USE).max(region.lines.start).max(signature);
     let end = (site.line + 1 + LINES_AROUND_USE).min(region.lines.end);
     Candidate::of_lines(site.file, LineSpan::new(start, end), Extent::UnderConditions)
 }
