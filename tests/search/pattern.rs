@@ -39,3 +39,12 @@ fn a_bad_pattern_is_an_error() {
     assert_eq!(run.status, 2);
     assert!(run.stderr.contains("unclosed group"), "{}", run.stderr);
 }
+
+#[test]
+fn long_attributes_do_not_cut_a_signature_short() {
+    let tree = Tree::new("");
+    let attributes = "    #[Column(name: 'a rather long name', nullable: true)]\n".repeat(8);
+    tree.write("a.php", format!("<?php\nclass Invoice {{\n{attributes}    private ?int $id = null;\n}}\n"));
+    let output = tree.stdout(&["search", "Invoice.id"]);
+    assert_eq!(output.lines().nth(1), Some("    private ?int $id = null"), "{output}");
+}

@@ -50,8 +50,9 @@ pub(super) fn add_signatures(outline: &mut Outline, text: &Text, sources: &[Defi
 
 /// Writes a signature, and gives the bytes that it was made from, without the trivia at either end.
 fn write_signature(signature: &mut String, code: CodeText<'_>, kind: Kind, source: DefinitionSource) -> ByteSpan {
-    let start = source.whole.start;
     let end = signature_end(code.text, kind, source);
+    // Long attributes must not use up the room that the signature has.
+    let start = code.start_of_code(ByteSpan::new(source.whole.start, end));
     let kept_end = kept_end(code.text, kind, ByteSpan::new(start, end));
     let written = code.write_on_one_line(signature, ByteSpan::new(start, kept_end));
     signature.truncate(signature.trim_end_matches([':', ';', ',', '{', '\\', ' ']).len());
@@ -178,6 +179,19 @@ struct CodeText<'a> {
 }
 
 impl CodeText<'_> {
+    /// The end of the trivia that these bytes start with, if they start with any.
+    fn start_of_code(self, bytes: ByteSpan) -> u32 {
+        let first_inside = self.trivia.partition_point(|trivia| trivia.start < bytes.start);
+        let mut start = bytes.start;
+        for trivia in self.trivia[first_inside..].iter().take_while(|trivia| trivia.end <= bytes.end) {
+            if !self.text.slice(ByteSpan::new(start, trivia.start)).trim().is_empty() {
+                break;
+            }
+            start = trivia.end;
+        }
+        start
+    }
+
     /// Appends these bytes as one line without their trivia, and gives the span from the first byte written to the
     /// last.
     fn write_on_one_line(self, line: &mut String, bytes: ByteSpan) -> ByteSpan {
