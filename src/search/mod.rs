@@ -48,6 +48,7 @@ use self::hit::Finding;
 pub use self::hit::{Hit, Match, Reason};
 pub(crate) use self::rank::{RankedUnit, Ranking};
 pub use self::request::{SearchMode, SearchRequest};
+pub(crate) use self::role::is_code;
 pub(crate) use self::test_files::TestFile;
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId};

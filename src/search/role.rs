@@ -44,7 +44,7 @@ impl RoleGroup {
 }
 
 /// Whether a file is in a programming language, even one that is not parsed.
-pub(super) fn is_code(file: &IndexedFile) -> bool {
+pub(crate) fn is_code(file: &IndexedFile) -> bool {
     let extension = extension_of(file.path());
     let is_parsed = file.language().is_some_and(|language| !language.is_page() && !language.rules().declarative);
     (is_parsed || is_code_extension(extension)) && !STYLE_EXTENSIONS.contains(&extension)

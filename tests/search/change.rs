@@ -204,13 +204,14 @@ export function zoomPreview() { return 2; }
 }
 
 #[test]
-fn no_part_is_only_imports_or_a_gap_between_lines_that_did_not_fit() {
+fn no_part_is_only_imports_a_comment_or_a_gap_between_lines_that_did_not_fit() {
     let tree = Tree::new("");
     for number in 0..12 {
         let body = format!("    ledger.post(entry, {number})\n{}", padding("    ", 8 + 3 * number));
         let functions = format!("def first(ledger):\n{body}\nLIMIT = 1\n\ndef second(entry):\n{body}");
         tree.write(format!("m{number}.py"), format!("import ledger, entry\n\n{functions}"));
     }
+    tree.write("muted.py", "# The old way to post an entry to the ledger is gone.\n");
     for budget in ["900", "1500", "2500", "4000"] {
         let output = pack(&tree, "post an entry to the ledger", budget);
         for part in output.split("\n## ").filter(|part| part.starts_with('m')) {

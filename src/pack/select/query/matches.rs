@@ -74,7 +74,7 @@ pub(super) fn picks(index: &TreeIndex, ranking: &Ranking<'_>, matches: &[Match])
         }
         let extent = if position == 0 {
             Extent::WholeOrSignature
-        } else if found.unit.is_imports || is_bare_header(index, &found.unit) {
+        } else if found.unit.is_imports || is_bare_header(index, &found.unit) || is_loose_comment(index, &found.unit) {
             Extent::BesideOthers
         } else {
             Extent::Whole
@@ -104,6 +104,14 @@ fn is_bare_header(index: &TreeIndex, unit: &RankedUnit) -> bool {
     let Some(definition) = unit.definition.map(|id| outline.definition(id)) else { return false };
     let below_header = LineSpan::new(definition.header.end.min(unit.lines.end), unit.lines.end);
     unit.holds_name && unit.lines.end < definition.lines.end && outline.tokens(below_header) <= BARE_HEADER_TOKENS
+}
+
+/// Whether the unit is in a file of code, is outside any definition and names nothing, as a licence or disabled code does.
+fn is_loose_comment(index: &TreeIndex, unit: &RankedUnit) -> bool {
+    let outline = index.outline(unit.file);
+    let is_loose_code = unit.definition.is_none() && search::is_code(index.file(unit.file));
+    let names_nothing = || outline.mentions_on(unit.lines).next().is_none();
+    is_loose_code && names_nothing() && outline.comments.iter().any(|comment| unit.lines.covers(comment.lines))
 }
 
 fn is_large_function(index: &TreeIndex, unit: &RankedUnit) -> bool {
