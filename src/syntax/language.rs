@@ -48,6 +48,8 @@ pub(super) enum Parser {
     Scanner(ScannerFn),
 }
 
+const XML_OPENERS: [&str; 2] = ["<?xml", "<!DOCTYPE"];
+
 /// Every language of this build.
 pub const LANGUAGES: &[Language] = include!(concat!(env!("OUT_DIR"), "/languages.rs"));
 
@@ -69,7 +71,16 @@ impl Language {
     fn candidates<'a>(path: &'a str, text: &'a str) -> impl Iterator<Item = &'static Self> + 'a {
         let name = name_of(path);
         let clue = NameClue::of(name, text);
-        LANGUAGES.iter().filter(move |language| language.takes(name, clue) && (!language.is_page() || has_script(text)))
+        LANGUAGES.iter().filter(move |language| language.takes(name, clue) && language.could_read(text))
+    }
+
+    fn could_read(&self, text: &str) -> bool {
+        if self.is_page() {
+            return has_script(text);
+        }
+        // Some XML has the extension of code, as Qt's `.ts` and Tiled's `.tsx` do. Only a template can start as XML.
+        let is_xml = XML_OPENERS.iter().any(|opener| text.trim_ascii_start().starts_with(opener));
+        !is_xml || self.is_component() || !self.rules().code_opener.is_empty()
     }
 
     /// Whether it is HTML, whose files are text with some code in it.

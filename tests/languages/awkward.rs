@@ -145,3 +145,10 @@ fn a_line_with_an_annotation_and_a_name_is_no_part_of_the_next_definition() {
         assert_eq!(lines, [[1, 5], [2, 2], [3, 4]], "{path}");
     }
 }
+
+#[test]
+fn xml_with_the_extension_of_code_is_in_no_language_unless_it_is_a_template() {
+    let xml = "<?xml version=\"1.0\"?>\n<TS/>\n";
+    assert!(Language::of("app_de.ts", xml).is_none() && Language::of("tiles.tsx", xml).is_none());
+    assert_eq!(Language::of("feed.php", xml).map(|language| language.id), Some("php"));
+}
