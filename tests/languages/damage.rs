@@ -236,3 +236,26 @@ fn a_file_with_more_faults_than_can_be_repaired_is_packed_and_in_doubt() {
     tree.stdout(&["pack"]);
     assert_eq!(tree.manifest("codebale-out").in_doubt[0].path, "a.java");
 }
+
+#[test]
+fn variances_overloads_and_an_arrow_at_the_end_of_a_line_leave_nothing_in_doubt() {
+    let tree = Tree::new(
+        "//- a.ts
+export interface Both<in out A, in out B, out C> {}
+export const map: {
+  <In>(self: In): Both<In>
+  <Out>(self: Out, other: Out): Both<Out>
+} = make()
+export const curried = (
+  first: number
+) =>
+<A>(second: A) =>
+  first
+function broken() {
+  ) ) ( (
+}
+",
+    );
+    tree.stdout(&["pack"]);
+    assert!(tree.manifest("codebale-out").in_doubt.is_empty());
+}

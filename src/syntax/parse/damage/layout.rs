@@ -132,6 +132,7 @@ impl<'a> Layout<'a> {
         self.rules.semicolons
             || state.is_decoration
             || last.ends_with_one_of(b"=&|")
+            || last.code.ends_with(b"=>")
             || CONTINUING_MARKS.iter().any(|mark| next.code.starts_with(mark.as_bytes()))
     }
 }
