@@ -247,7 +247,7 @@ fn drafts_in_the_reasoning_are_no_edits() {
 
 #[test]
 fn a_new_file_may_have_an_unusual_name() {
-    for path in ["cases/one.servertestcase", ".tool/config"] {
+    for path in ["cases/one.servertestcase", ".tool/config", ".tool-versions"] {
         check("", &format!("### `{path}`\n```\nok\n```\n"), &format!("//- {path}\nok\n"));
     }
     for path in ["bin/run", "tool.neon"] {

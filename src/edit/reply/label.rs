@@ -31,6 +31,8 @@ const FILE_NAMES: &str = "Brewfile CODEOWNERS Caddyfile Containerfile Dockerfile
 /// The extensions of text files that neither the walk nor a grammar knows.
 const OTHER_EXTENSIONS: &str = "csproj gradle graphql htm ipynb jsonc key less lock mdx mod pem properties proto service \
     sql svelte svg tf tsv vue";
+/// The last words of hidden files' names, as in `.tool-versions` and `.clang-format`.
+const HIDDEN_FILE_ENDINGS: &str = "aliases config example format ignore profile rc revs template tidy version versions";
 /// These are the names of programs, and head a paragraph about them more often than they name a file.
 const NAMES_LIKE_PATHS: &str = "Chart.js D3.js Express.js Next.js Node.js Nuxt.js React.js Three.js Vue.js";
 
@@ -243,7 +245,10 @@ fn looks_like_file(path: &str) -> bool {
     // A name such as `.py` is an extension by itself, and one such as `.gitignore` is a file's.
     let is_hidden_file = name.starts_with('.') && name.len() > extension.len() + usize::from(is_known);
     if name.starts_with('.') && !path.contains('/') {
-        return is_hidden_file && is_extension;
+        // A hyphen is more often in a class of a style sheet, such as `.btn-primary`, than in a file's name.
+        let has_ending_of_file =
+            name.rsplit_once(['-', '_']).is_some_and(|(_, ending)| is_among(ending, HIDDEN_FILE_ENDINGS));
+        return is_hidden_file && (is_extension || has_ending_of_file);
     }
     let is_in_hidden_folder = path.starts_with('.') && !path.starts_with("./") && !name.is_empty();
     is_in_hidden_folder || is_among(name, FILE_NAMES) || (is_extension && (is_known || path.contains('/')))
