@@ -1,6 +1,6 @@
 //! What a file is for, going by its path. Redaction, ranking, layout, maps and budgets all ask this one classifier.
 
-use super::translation::{is_translation, may_hold_messages};
+use super::translation::{holds_messages, is_translation};
 use crate::base::languages::is_code_extension;
 use crate::base::paths::{extension_of, folder_of, is_listed, is_prose, name_of};
 
@@ -206,7 +206,7 @@ pub fn is_test(path: &str) -> bool {
 pub fn holds_samples(path: &str) -> bool {
     // `com/example` is the package of a great many real applications.
     let without_package = path.replace("com/example/", "");
-    is_test(path) || has_word(&without_package, FIXTURE_WORDS) || may_hold_messages(path)
+    is_test(path) || has_word(&without_package, FIXTURE_WORDS) || holds_messages(path)
 }
 
 /// Whether a file is the README at the root.

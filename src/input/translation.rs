@@ -60,9 +60,11 @@ pub(super) fn is_translation(path: &str) -> bool {
     is_readme && is_prose(path) && tag_in_name(path).is_some()
 }
 
-/// As [`is_translation`], but code counts too if its folder or its name speaks of messages.
-pub(super) fn may_hold_messages(path: &str) -> bool {
-    is_in_translation_folder(path) || name_of(path).starts_with("messages") || is_translation(path)
+/// Whether a file is a table of messages, in which a password is only a caption or an example. Code counts only if its
+/// path names a language, since `messages.py` and `i18n/client.ts` may well connect to something.
+pub(super) fn holds_messages(path: &str) -> bool {
+    let speaks_of_messages = is_in_translation_folder(path) || name_of(path).starts_with("messages");
+    (speaks_of_messages && language_tag_in(path).is_some()) || (is_translation(path) && !is_prose(path))
 }
 
 /// Where the path names a language, as `de` in `locale/de/app.po` and `pt_BR` in `messages_pt_BR.properties`.

@@ -248,7 +248,7 @@ fn a_password_is_hidden_however_weak() {
 
 #[test]
 fn a_weak_password_stays_in_tests_examples_and_translations() {
-    for folder in ["tests", "examples", "locales"] {
+    for folder in ["tests", "examples", "locales/de"] {
         for (path, template) in PLACES_FOR_A_PASSWORD {
             let text = template.replace('§', "sunshine");
             assert_eq!(redacted(&format!("{folder}/{path}"), &text), text);
@@ -494,5 +494,20 @@ fn a_secret_is_found_at_any_offset_and_at_the_very_end() {
         check("a.txt", &format!("{indent}§"), &encoded, "encoded-secret");
         check("a.ini", &format!("{indent}db_pw=§"), "hunter2", "password");
         check("a.sh", &format!("{indent}echo § | pw"), &random(24), "password");
+    }
+}
+
+#[test]
+fn only_a_table_of_messages_may_show_a_weak_password() {
+    let is_hidden = |path: &str| {
+        let tree = Tree::new("");
+        tree.write(path, "url = \"postgres://app:hunter2xyz@db.invalid/m\"\n");
+        !tree.stdout(&["read", path]).contains("hunter2xyz")
+    };
+    for path in ["app/messages.py", "app/translations/service.py", "src/i18n/client.ts", "README.de.md"] {
+        assert!(is_hidden(path), "{path}");
+    }
+    for path in ["locale/de/app.po", "lang/de/auth.php", "messages_de.properties"] {
+        assert!(!is_hidden(path), "{path}");
     }
 }

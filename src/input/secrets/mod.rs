@@ -29,7 +29,7 @@ use self::clues::{Clue, FoundClue};
 use self::context::TellingWord;
 use crate::base::paths;
 use crate::input::role::holds_samples;
-use crate::input::translation::may_hold_messages;
+use crate::input::translation::holds_messages;
 use crate::input::walk::names;
 
 /// Base64 inside base64 is decoded to this depth, as a Docker login inside a Kubernetes `Secret` needs.
@@ -100,7 +100,7 @@ impl FileKind {
             is_prose: path.is_empty() || paths::is_prose(path),
             is_table: matches!(paths::extension_of(path), "csv" | "tsv"),
             holds_samples: holds_samples(path),
-            is_translation: may_hold_messages(path),
+            is_translation: holds_messages(path),
             holds_credentials: names::is_secret(path),
         }
     }
