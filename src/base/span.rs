@@ -65,6 +65,12 @@ impl<U: Unit> Span<U> {
         self.start < other.end && other.start < self.end
     }
 
+    /// What both have, which is empty if they do not overlap.
+    pub fn intersection(self, other: Self) -> Self {
+        let start = self.start.max(other.start);
+        Self::new(start, self.end.min(other.end).max(start))
+    }
+
     /// The spans in order, with those that touch or overlap joined into one.
     pub fn union(mut spans: Vec<Self>) -> Vec<Self> {
         spans.sort_unstable();

@@ -15,7 +15,7 @@ use super::searched::SearchedFiles;
 use super::signals::{Signal, Weights};
 use super::surroundings::Surroundings;
 use crate::base::error::Result;
-use crate::base::id::{DefinitionId, FileId, SymbolId};
+use crate::base::id::{DefinitionId, FileId};
 use crate::index::words::{Term, TreeUnitId, name_term};
 use crate::index::{Links, TreeIndex};
 
@@ -220,9 +220,7 @@ struct UsedUnits {
 impl SeedLinks {
     fn of(index: &TreeIndex, links: &Links, searched: &SearchedFiles<'_>, seed: &Seed) -> Self {
         let outline = index.outline(seed.id.file);
-        let mut symbols: Vec<SymbolId> = outline.mentions(searched.unit(seed.id).lines).collect();
-        symbols.sort_unstable();
-        symbols.dedup();
+        let symbols = outline.symbols_on(searched.unit(seed.id).lines);
 
         let mut linked = Self { symbol_count: symbols.len(), ..Self::default() };
         for id in symbols {

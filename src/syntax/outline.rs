@@ -235,13 +235,7 @@ impl Outline {
         self.tokens_before[lines.end as usize] - self.tokens_before[lines.start as usize]
     }
 
-    /// The symbols of each [`MentionGroup`] that overlaps these lines. So a symbol may come more than once, and for
-    /// part of a function those of the rest of it may come too.
-    pub fn mentions(&self, lines: LineSpan) -> impl Iterator<Item = SymbolId> {
-        self.groups_overlapping(lines).flat_map(|group| self.symbols_of(group))
-    }
-
-    /// Each use of a name on just these lines, in the order of the text.
+    /// Each use of a name on these lines, in the order of the text.
     pub fn mentions_on(&self, lines: LineSpan) -> impl Iterator<Item = Mention> {
         let of_groups = self.groups_overlapping(lines).flat_map(|group| self.mentions.of_group(group));
         of_groups.filter(move |mention| lines.contains(mention.line))
@@ -252,9 +246,9 @@ impl Outline {
         self.mentions.groups_overlapping(lines)
     }
 
-    /// The symbols that the lines of a group mention, once each.
-    pub fn symbols_of(&self, group: &MentionGroup) -> Vec<SymbolId> {
-        let mut symbols: Vec<SymbolId> = self.mentions.of_group(group).map(|mention| mention.symbol).collect();
+    /// The symbols that these lines mention, once each.
+    pub fn symbols_on(&self, lines: LineSpan) -> Vec<SymbolId> {
+        let mut symbols: Vec<SymbolId> = self.mentions_on(lines).map(|mention| mention.symbol).collect();
         symbols.sort_unstable();
         symbols.dedup();
         symbols

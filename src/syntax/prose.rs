@@ -1,5 +1,6 @@
 //! Outlines a file that is not parsed. Its headings become sections, and it is best cut at a heading, then between
-//! paragraphs, and last of all between any two lines.
+//! paragraphs, and last of all between any two lines. A file that is no prose, such as a template, is best cut where it
+//! is indented least.
 
 use super::{Definition, Kind, Outline, cut_costs};
 use crate::base::id::{Id, LocalId};
@@ -92,6 +93,8 @@ struct OpenSection {
 pub(super) fn outline(text: &Text, path: &str) -> Outline {
     let mut outline = Outline::default();
     let mut scanner = HeadingScanner { text, style: HeadingStyle::of(path), open_fence: None, underlines: Vec::new() };
+    // The first character of a patch's line is a mark, so its indentation says nothing.
+    let is_cut_by_indent = scanner.style == HeadingStyle::Absent && !matches!(extension_of(path), "diff" | "patch");
     let mut open_sections: Vec<OpenSection> = Vec::new();
     let mut follows_blank_line = true;
     for number in 0..text.line_count() {
@@ -105,6 +108,8 @@ pub(super) fn outline(text: &Text, path: &str) -> Outline {
             let parent = open_sections.last().map(|open| open.id);
             let id = add_section(&mut outline, text, number, parent);
             open_sections.push(OpenSection { level, id });
+        } else if is_cut_by_indent {
+            outline.cut_costs.push(cut_costs::by_indent(text, number, cut_costs::PARAGRAPH.into()));
         } else if follows_blank_line && !is_blank && scanner.open_fence.is_none() {
             outline.cut_costs.push(cut_costs::PARAGRAPH);
         } else {

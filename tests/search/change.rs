@@ -219,3 +219,31 @@ fn no_part_is_only_imports_a_comment_or_a_gap_between_lines_that_did_not_fit() {
         }
     }
 }
+
+#[test]
+fn a_call_in_a_large_function_is_shown_to_the_end_of_its_statement_and_with_only_its_own_imports() {
+    let tree = Tree::new("//- shop/postage.py\ndef estimate_postage(item):\n    return item // 100\n");
+    let around = padding("    ", 40);
+    let call = "    fee = estimate_postage(order)\n    bill = dict(\n        a=1,\n        b=2,\n        c=3,\n        d=4,\n    )\n";
+    let imports = format!("from .postage import estimate_postage\n\n\ndef other():\n{around}\nimport faraway\n\n");
+    tree.write("shop/finish.py", format!("{imports}def finish(order):\n    faraway.start()\n{around}{call}{around}"));
+
+    let output = pack(&tree, "estimate_postage rounds down", "700");
+    check_shown(&output, &["from .postage import estimate_postage", call]);
+    assert!(!output.contains("faraway"), "{output}");
+}
+
+#[test]
+fn a_passage_of_a_template_starts_and_ends_with_an_element() {
+    let tree = Tree::new("//- app.py\nx = 1\n");
+    let mut template = String::from("<ul>\n");
+    for number in 0..40 {
+        let label = if number == 23 { "walrus" } else { "other" };
+        let attributes: String = (0..7).map(|n| format!("      data-field{n}=\"value {number}\"\n")).collect();
+        write!(template, "  <li>\n    <button\n{attributes}    >{label}</button>\n  </li>\n").unwrap();
+    }
+    tree.write("templates/list.twig", template + "</ul>\n");
+
+    let output = pack(&tree, "walrus template", "2000");
+    check_shown(&output, &[">walrus<", "left out\n  <li>\n", "  </li>\n…"]);
+}

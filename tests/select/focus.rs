@@ -96,3 +96,17 @@ fn a_folded_body_declares_no_name_twice() {
     let pack = Tree::new(&format!("//- a.js\n{text}")).stdout(&["pack", "--stdout", "--detail", "signatures"]);
     assert_eq!(pack.matches("const a").count(), 1, "{pack}");
 }
+
+#[test]
+fn a_definition_comes_with_the_group_or_the_condition_that_it_stands_in() {
+    let tree = Tree::new("//- kind.go\npackage kind\n\nconst (\n\tSeal = iota\n\tWalrus\n)\n\nfunc Unrelated() {}\n");
+    let errors: String = (0..30).map(|n| format!("\tErr{n} = errors.New(\"failure number {n}\")\n")).collect();
+    tree.write("errors.go", format!("package kind\n\nvar (\n{errors})\n"));
+    let settings: String = (0..40).map(|n| format!("    SETTING_{n} = 'value {n}'\n")).collect();
+    tree.write("settings.py", format!("if PRODUCTION:\n{settings}else:\n{settings}    BACKEND = 'memory'\n"));
+    let focus = |name| tree.stdout(&["pack", "--stdout", "--focus", name]);
+
+    check(&focus("Walrus"), &["const (\n\tSeal = iota\n\tWalrus\n)\n"], &["Unrelated"]);
+    check(&focus("Err15"), &["var (\n", "\tErr15 = ", "left out\n)\n"], &["Err3 "]);
+    check(&focus("BACKEND"), &["if PRODUCTION:\n", "else:\n", "    BACKEND = 'memory'"], &["SETTING_20"]);
+}

@@ -113,16 +113,11 @@ fn is_test_module(outline: &Outline, definition: &Definition) -> bool {
 /// The tokens on these lines that are the definition's docstring, or the comments and decorators above its signature.
 fn documentation_tokens_within(outline: &Outline, text: &Text, definition: &Definition, lines: LineSpan) -> u32 {
     let above_signature = LineSpan::new(definition.lines.start, definition.header.start);
-    let mut tokens = tokens_in_both(outline, above_signature, lines);
+    let mut tokens = outline.tokens(above_signature.intersection(lines));
     if !definition.docstring.is_empty() {
-        tokens += tokens_in_both(outline, text.lines_of(definition.docstring), lines);
+        tokens += outline.tokens(text.lines_of(definition.docstring).intersection(lines));
     }
     tokens
-}
-
-fn tokens_in_both(outline: &Outline, first: LineSpan, second: LineSpan) -> u32 {
-    let shared = LineSpan::new(first.start.max(second.start), first.end.min(second.end));
-    if shared.is_empty() { 0 } else { outline.tokens(shared) }
 }
 
 /// A file's units, in order. They do not overlap, and only blank lines are in none.

@@ -60,7 +60,7 @@ fn imports_of(index: &TreeIndex, links: &Links, partition: &Partition, file: Fil
     let mut outside = Vec::new();
     for group in outline.groups_overlapping(outline.lines()) {
         let Some(using_piece) = partition.piece_of(file, group.lines.start) else { continue };
-        let used = outline.symbols_of(group).into_iter().filter_map(|symbol| links.definition_of(file, symbol));
+        let used = outline.symbols_on(group.lines).into_iter().filter_map(|symbol| links.definition_of(file, symbol));
         for id in used.filter(|id| id.file != file) {
             let Some(defining_piece) = partition.piece_of(id.file, index.definition(id).name_line) else { continue };
             *is_kept.entry(id).or_default() |= using_piece == defining_piece;

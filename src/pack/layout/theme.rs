@@ -74,7 +74,7 @@ fn subjects_of<'a>(plan: &'a ChunkPlan, part: &Part) -> Vec<Subject<'a>> {
         let is_named = (1..=LONGEST_SUBJECT_BYTES).contains(&name.len());
         let is_shown = !excerpt.hides(definition.name_byte) && excerpt.shows(LineSpan::line(definition.name_line));
         if definition.kind != Kind::Module && is_named && is_shown && is_outermost(id) {
-            let lines = LineSpan::new(definition.lines.start.max(first.start), definition.lines.end.min(last.end));
+            let lines = definition.lines.intersection(LineSpan::new(first.start, last.end));
             subjects.push(Subject { name, tokens: outline.tokens(lines) });
         }
     }

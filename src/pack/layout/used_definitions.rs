@@ -24,9 +24,10 @@ pub(super) fn used_definitions(
     let Some(file) = excerpt.id else { return Vec::new() };
     let outline = excerpt.outline();
     let mut used = Vec::new();
-    for group in spans.iter().flat_map(|&span| outline.groups_overlapping(span)) {
+    let groups = spans.iter().flat_map(|&span| outline.groups_overlapping(span).map(move |group| (span, group)));
+    for (span, group) in groups {
         let folded_signature = signature_if_folded(excerpt, group.lines);
-        for symbol in outline.symbols_of(group) {
+        for symbol in outline.symbols_on(group.lines.intersection(span)) {
             // A name that stands only in a folded body is not used by anything that is shown.
             if let Some(signature) = folded_signature
                 && !signature.contains(outline.symbol_name(symbol))

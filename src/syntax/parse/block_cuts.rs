@@ -31,7 +31,9 @@ pub(super) fn add(outline: &mut Outline, text: &Text, document: &Document) {
                 RegionKind::Markup => break,
                 RegionKind::Script if *cost >= cut_costs::AFTER_HEADER => {}
                 RegionKind::Script => *cost = cut_costs::of_node_at_depth(depth + usize::from(*cost)),
-                RegionKind::Pug | RegionKind::Style | RegionKind::Other => *cost = cost_by_indent(text, line, depth),
+                RegionKind::Pug | RegionKind::Style | RegionKind::Other => {
+                    *cost = cut_costs::by_indent(text, line, depth)
+                }
             }
         }
     }
@@ -50,13 +52,4 @@ pub(super) fn add(outline: &mut Outline, text: &Text, document: &Document) {
             costs[lines.end as usize] = cut_costs::INSIDE_HEADER;
         }
     }
-}
-
-/// The cost for a line that no parser reads. A closing bracket goes on with the line above, as does an item of a list.
-fn cost_by_indent(text: &Text, line: u32, depth: usize) -> u8 {
-    let code = text.line(line).trim_ascii_start();
-    if code.is_empty() || code.starts_with(['}', ']', ')']) || text.line(line - 1).ends_with(',') {
-        return cut_costs::INSIDE_NODE;
-    }
-    cut_costs::of_node_at_depth(depth + 1 + text.indent(line).len())
 }

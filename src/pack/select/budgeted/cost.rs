@@ -67,8 +67,7 @@ fn new_code_tokens(outline: &Outline, addition: Addition, touching: &[LineSpan])
     let lines = addition.lines();
     let mut tokens = outline.tokens(lines);
     for span in touching {
-        let shared = LineSpan::new(span.start.max(lines.start), span.end.min(lines.end));
-        tokens -= outline.tokens(shared);
+        tokens -= outline.tokens(span.intersection(lines));
     }
     match addition {
         Addition::Lines(_) => tokens,

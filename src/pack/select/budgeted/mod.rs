@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 use self::cost::{MarginalCost, marginal_cost};
 use self::taken::{Addition, TakenLines};
 use super::candidate_list::is_attachment;
-use super::conditions::enclosing_conditions;
+use super::conditions::{enclosing_conditions, statement_around};
 use super::context::ContextIndex;
 use super::diff::{self, FittedPatch};
 use super::listing::Listing;
@@ -76,7 +76,9 @@ impl<'a> BudgetedSelection<'a> {
         let room_for_runners_up = list.runners_up.as_ref().map_or(0, |rows| rows.room_in(selection.tokens_left));
         selection.tokens_left -= room_for_runners_up;
         for &candidate in &list.candidates {
-            if !selection.try_take(candidate) {
+            if selection.try_take(candidate) {
+                selection.take_statement_around(candidate);
+            } else {
                 selection.has_refused_any = true;
                 selection.take_fallback(candidate);
             }
@@ -235,6 +237,22 @@ impl<'a> BudgetedSelection<'a> {
             self.try_take(Candidate::of_lines(candidate.file, lines, Extent::Whole));
         }
         is_taken
+    }
+
+    /// A definition that stands in an `if`, or in a group such as Go's `const (`, would mislead without it.
+    fn take_statement_around(&mut self, candidate: Candidate) {
+        let Some(id) = candidate.definition else { return };
+        let file = self.list.file(self.index, candidate.file);
+        let outline = file.outline();
+        if outline.definition(id).parent.is_some() || outline.language().is_none() || !outline.regions.is_empty() {
+            return;
+        }
+        let Ok(text) = self.index.text(file) else { return };
+        for lines in statement_around(outline, &text, id) {
+            if !self.try_take(Candidate::of_lines(candidate.file, lines, Extent::Whole)) {
+                self.has_refused_any = true;
+            }
+        }
     }
 
     fn take_patch(&mut self, fitted: FittedPatch<'a>) {

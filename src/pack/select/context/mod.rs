@@ -190,9 +190,9 @@ fn missing_decorations(outline: &Outline, clause: &Clause, spans: &[LineSpan]) -
 /// The names that these lines use with nothing before them, which are those that an import can bind.
 fn bare_names<'a>(outline: &'a Outline, spans: &[LineSpan]) -> FxHashSet<&'a str> {
     let mut names = FxHashSet::default();
-    for id in spans.iter().flat_map(|&lines| outline.mentions(lines)) {
-        if outline.symbol(id).is_bare() {
-            names.insert(outline.symbol_name(id));
+    for mention in spans.iter().flat_map(|&lines| outline.mentions_on(lines)) {
+        if outline.symbol(mention.symbol).is_bare() {
+            names.insert(outline.symbol_name(mention.symbol));
         }
     }
     names

@@ -11,7 +11,6 @@ use super::units::{ConversationUnit, REST_OF_FILE, units_of};
 use super::{Conversation, is_deleted};
 use crate::base::error::Result;
 use crate::base::id::{FileId, Id};
-use crate::base::span::LineSpan;
 use crate::index::{IndexedFile, TreeIndex};
 use crate::input::source::Source;
 use crate::pack::select::candidate_list::is_attachment;
@@ -222,7 +221,7 @@ fn candidates_of(file: FileId, unit: &ConversationUnit) -> impl Iterator<Item = 
 
 /// Those lines of one span of a unit that the task asked for, if it asked for any.
 fn lines_asked_for(span: Candidate, asked: Candidate) -> Option<Candidate> {
-    let shared = LineSpan::new(span.lines.start.max(asked.lines.start), span.lines.end.min(asked.lines.end));
+    let shared = span.lines.intersection(asked.lines);
     if shared.is_empty() {
         return None;
     }

@@ -39,6 +39,7 @@ const MOST_FILES_WITH_NAME: usize = 30;
 /// A use is shown with this many lines above and below it, unless what holds it has at most [`SMALL_USER_TOKENS`].
 const LINES_AROUND_USE: u32 = 3;
 const SMALL_USER_TOKENS: u32 = 160;
+const LINES_TO_FINISH_STATEMENT: u32 = 5;
 /// A type is shown with its fields if they take at most this many tokens.
 const LARGEST_TYPE_TOKENS: u32 = 400;
 /// What comes just before a table's name, in a query or in a model.
@@ -207,5 +208,9 @@ fn window_around(index: &TreeIndex, site: UseSite) -> Candidate {
     let signature = region.definition.map_or(0, |id| outline.definition(id).header.start).min(site.line);
     let start = site.line.saturating_sub(LINES_AROUND_USE).max(region.lines.start).max(signature);
     let end = (site.line + 1 + LINES_AROUND_USE).min(region.lines.end);
+    // The window goes on for a few lines more if that finishes a statement. The end of the region is the best of all.
+    let ends = end..=(end + LINES_TO_FINISH_STATEMENT).min(region.lines.end);
+    let harm_of_cut = |&line: &u32| if line == region.lines.end { 0 } else { outline.cut_costs[line as usize] };
+    let end = ends.min_by_key(harm_of_cut).unwrap_or(end);
     Candidate::of_lines(site.file, LineSpan::new(start, end), Extent::UnderConditions)
 }
