@@ -21,7 +21,10 @@ impl Invocation {
     pub fn of_process() -> Result<Self> {
         let words: Vec<OsString> = std::env::args_os().collect();
         let error = match Self::new(words.clone()) {
-            Ok(invocation) => return Ok(invocation),
+            Ok(invocation) => {
+                invocation.refuse_value_without_equals(&words)?;
+                return Ok(invocation);
+            }
             Err(error) => error,
         };
         let is_unknown_word = matches!(error.kind(), ErrorKind::InvalidSubcommand | ErrorKind::UnknownArgument);
@@ -39,6 +42,25 @@ impl Invocation {
         }
         let typed = parser.try_get_matches_from_mut(&words)?;
         Ok(Self { parser, typed })
+    }
+
+    /// A flag whose value is optional takes it only after `=`, so the word after `--diff` is a path. If there is no such
+    /// path, the word was meant as the value.
+    fn refuse_value_without_equals(&self, words: &[OsString]) -> Result<()> {
+        let Some(command) = self.typed.subcommand_name().and_then(|name| self.parser.find_subcommand(name)) else {
+            return Ok(());
+        };
+        for flag in command.get_arguments().filter(|flag| flag.is_require_equals_set()) {
+            let name = format!("--{}", flag.get_long().unwrap_or_default());
+            let mut from_flag = words.iter().take_while(|word| *word != "--").skip_while(|word| **word != *name);
+            if let Some(next) = from_flag.nth(1).map(Path::new)
+                && !next.to_string_lossy().starts_with('-')
+                && !next.exists()
+            {
+                bail!("there is no path {0}; to give it to {name}, write {name}={0}", next.display());
+            }
+        }
+        Ok(())
     }
 
     pub fn is_server(&self) -> bool {

@@ -16,6 +16,7 @@ mod json_number;
 mod limits;
 mod permissions;
 mod program;
+mod saved_pack;
 mod settings;
 mod summary;
 mod terminal;
@@ -65,7 +66,6 @@ enum Command {
     Audit(Box<audit::Args>),
     /// Serve a tree to a coding agent, over MCP on stdio
     Mcp(mcp::Args),
-    /// Answer an agent's read of a large file with its outline, as a PreToolUse hook
     Hook(hook::Args),
     /// Set a project up for a coding agent: the read hook, the MCP server and a reading guide
     Init(init::Args),

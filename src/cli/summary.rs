@@ -92,10 +92,15 @@ fn print_size(manifest: &Manifest) {
             format!("largest {} of {}", number(largest), number(manifest.limits.tokens))
         }
     };
-    let files = counted(manifest.files(), "file");
+    // A tree that is far over its budget is shown only by lists of its signatures and names.
+    let files = if manifest.files() == 0 { "an outline".to_owned() } else { counted(manifest.files(), "file") };
+    let prompt = match &manifest.prompt {
+        Some(prompt) => format!(", and {} for the prompt", number(manifest.encoding.count(prompt))),
+        None => String::new(),
+    };
     let chunks = counted(manifest.chunks.len(), "chunk");
     let tokens = counted(manifest.tokens(), "token");
-    status("Packed", format_args!("{files} into {chunks}: {tokens} ({}, {bound})", manifest.encoding));
+    status("Packed", format_args!("{files} into {chunks}: {tokens} ({}, {bound}){prompt}", manifest.encoding));
 }
 
 fn print_estimate(manifest: &Manifest) {
@@ -217,6 +222,17 @@ fn print_next_step(manifest: &Manifest, folder: &Path) {
         command += " --prompt \"your question\"";
     }
     status("Wrote", format_args!("{}; index.md says what is where. Next: {command}", printable(&name)));
+}
+
+/// Says how to apply the reply to a pack of the tree at `root`, since the reply's paths will start from there.
+pub fn print_way_back(root: &Path) {
+    let current = dunce::canonicalize(".").unwrap_or_default();
+    let mut command = "codebale apply --paste".to_owned();
+    if root != current {
+        let path = root.strip_prefix(&current).unwrap_or(root).display().to_string();
+        command += &format!(" -C {}", quoted_for_shell(&path));
+    }
+    status("Then", format_args!("copy the model's reply, and run: {}", printable(&command)));
 }
 
 fn quoted_for_shell(word: &str) -> String {

@@ -31,8 +31,7 @@ pub fn warn(message: impl Display) {
 
 /// Prints warnings of the library, with the command line's hints.
 pub fn warn_of(warnings: &[Warning]) {
-    let messages: Vec<String> = warnings.iter().map(wording::warning).collect();
-    warn_all(&messages);
+    warn_all(&wording::warnings(warnings));
 }
 
 /// Prints the first few messages as warnings, and counts the rest.

@@ -7,6 +7,9 @@ use crate::base::error::{Error, GitFeature, Limit, Output};
 use crate::base::warning::Warning;
 use crate::input::walk::SkipReason;
 
+const MOST_LOSSY_FILES_APART: usize = 2;
+const MOST_LOSSY_FILES_NAMED: usize = 12;
+
 /// The message for an error and each of its causes.
 pub fn error_chain(error: &anyhow::Error) -> String {
     let mut messages = Vec::new();
@@ -75,6 +78,27 @@ fn limit_flag(limit: Limit) -> &'static str {
         Limit::Tools => "--max-tools",
         Limit::Budget => "--budget",
     }
+}
+
+/// A message for each warning, except that many files which did not decode share one. They mostly have one cause.
+pub fn warnings(all: &[Warning]) -> Vec<String> {
+    let mut lossy_paths = Vec::new();
+    let mut messages = Vec::new();
+    for one in all {
+        match one {
+            Warning::DecodedLossily { path } => lossy_paths.push(path.as_str()),
+            _ => messages.push(warning(one)),
+        }
+    }
+    if lossy_paths.len() <= MOST_LOSSY_FILES_APART {
+        return all.iter().map(warning).collect();
+    }
+    messages.push(format!(
+        "{} files did not decode cleanly, and have U+FFFD for the bad bytes; name their encoding with --source-encoding: {}",
+        lossy_paths.len(),
+        lossy_paths[..lossy_paths.len().min(MOST_LOSSY_FILES_NAMED)].join(", ")
+    ));
+    messages
 }
 
 pub fn warning(warning: &Warning) -> String {

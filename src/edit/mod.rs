@@ -43,6 +43,8 @@ pub use self::journal::default_state_dir;
 pub use self::plan::Plan;
 use self::refusal::{Fault, refusal};
 use self::reply::Reply;
+#[cfg(feature = "cli")]
+pub(crate) use self::reply::is_own_text;
 use self::workspace::Workspace;
 use crate::base::error::{Error, Result};
 use crate::base::files::fingerprint;

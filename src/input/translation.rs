@@ -40,6 +40,8 @@ const OTHER_LANGUAGES: &[&str] = &[
     "tt", "tzm", "ua", "udm", "ug", "ur", "uz", "vec", "wa", "wo", "xh", "yi", "yo", "yue", "zgh", "zu",
 ];
 
+/// The scripts that languages are most often tagged with, as ISO 15924 spells them.
+const SCRIPTS: &[&str] = &["Arab", "Cyrl", "Deva", "Hans", "Hant", "Latn"];
 /// What may follow a language's code, beside a region such as `BR` or `419`.
 const LONG_SUBTAGS: &[&str] = &["arab", "cyrl", "formal", "hans", "hant", "informal", "latin", "latn", "valencia"];
 
@@ -97,7 +99,14 @@ pub(super) fn is_language_tag(text: &str) -> bool {
     let mut parts = text.split(['_', '-', '@', '+']);
     let language = parts.next().unwrap_or_default();
     let is_known = is_listed(language, COMMON_LANGUAGES) || is_listed(language, OTHER_LANGUAGES);
-    (is_known && parts.all(is_subtag)) || is_language_and_region(text)
+    (is_known && parts.all(is_subtag)) || is_language_and_region(text) || is_language_and_script(text)
+}
+
+/// Whether a text has the shape of `nan_Latn` or `nan_Latn_pehoeji`.
+fn is_language_and_script(text: &str) -> bool {
+    let parts: Vec<&str> = text.split(['_', '-']).collect();
+    let ([language, script] | [language, script, _]) = parts[..] else { return false };
+    matches!(language.len(), 2 | 3) && SCRIPTS.contains(&script)
 }
 
 /// Whether a text has the shape of `ba_RU` or `cdo-CN`, which little but a locale has.

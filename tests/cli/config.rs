@@ -128,3 +128,12 @@ fn an_unknown_profile_is_refused_with_the_known_ones() {
     assert_refused(&tree, &["pack", "--profile", "review"], &["needs a codebale.toml"]);
     assert_refused(&tree, &["pack", "--config", "absent.toml"], &["absent.toml"]);
 }
+
+#[test]
+fn a_saved_pack_is_found_where_the_settings_put_it() {
+    let tree = configured("output = \"out\"\n");
+    tree.stdout(&["pack"]);
+    assert_eq!(tree.stdout(&["show", "1"]), tree.stdout(&["show", "1", "--from", "out"]));
+    assert_eq!(tree.run(&["verify"]).status, 0);
+    assert_eq!(tree.run(&["verify", "codebale-out"]).status, 2);
+}

@@ -6,6 +6,7 @@ pub mod clipboard;
 mod config;
 mod config_trust;
 mod help;
+mod messages;
 mod patterns;
 mod remote;
 mod report;

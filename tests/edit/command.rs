@@ -124,5 +124,9 @@ fn the_clipboard_gives_the_reply_and_gets_the_answer() {
         assert_eq!(tree.read("../clipboard"), reply);
         assert_eq!(run_with(&tree, &clipboard, &["apply", "--paste"]).stdout, tree.read("../clipboard"));
     }
+    let pack = tree.stdout(&["pack", "--stdout", "--edit"]);
+    tree.write("../clipboard", &pack);
+    assert_eq!(run_with(&tree, &clipboard, &["apply", "--paste"]).status, 1);
+    assert_eq!(tree.read("../clipboard"), pack);
     assert_eq!(run_with(&Tree::new(PROJECT), &[], &["apply", "--paste"]).status, 2);
 }

@@ -84,7 +84,7 @@ fn is_found_alone(tree: &Tree, path: &str) -> bool {
     tree.write("codebale.toml", format!("prompt-file = {}\n", toml::Value::from(path)));
     let run = tree.run(&["pack", "--stdout", "--no-cache", "codebale.toml"]);
     std::fs::remove_file(tree.root.join("codebale.toml")).unwrap();
-    let is_refused = run.stderr.contains("`prompt-file` must be a file inside the tree");
+    let is_refused = run.stderr.contains("neither ignored nor secret");
     assert_eq!(run.status, if is_refused { 2 } else { 0 }, "{}", run.stderr);
     !is_refused
 }

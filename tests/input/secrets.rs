@@ -318,6 +318,7 @@ fn what_only_looks_random_stays_beside_a_telling_word() {
     for (path, text) in [
         ("a.json", "{\"auth-client\": \"2.1.0-1700000000.a1b2c3d\"}".to_owned()),
         ("a.json", format!("{{\"oauth-bundle\": \"dev-main#{commit}\"}}")),
+        ("a.html", "<!--\n  It fills in this password:\n\n  - autocomplete=\"off\" does nothing\n-->".to_owned()),
         ("a.yml", format!("- uses: someone/fetch-token@{commit}")),
         ("a.c", format!("#define KEY_GUID_MUTE \"{guid}\"")),
         ("a.js", format!("const REWARD_TOKEN = '0x{commit}';")),

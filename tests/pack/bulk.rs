@@ -207,4 +207,5 @@ fn uses_in_generated_code_make_nothing_important() {
 fn a_rare_language_is_known_by_its_region_or_by_the_layout_of_gettext() {
     let paths = ["locale/en/LC_MESSAGES/a.po", "locale/cdo/LC_MESSAGES/a.po", "i18n/en.json", "i18n/ba-RU.json"];
     assert_eq!(packed_of("", &paths), ["locale/en/LC_MESSAGES/a.po", "i18n/en.json"]);
+    assert_eq!(packed_of("", &["i18n/en.json", "i18n/nan_Latn_pehoeji.json"]), ["i18n/en.json"]);
 }

@@ -15,7 +15,7 @@ use crate::base::error::Error;
 use crate::base::text::printable;
 use crate::cli::count::parse_count;
 use crate::cli::{clipboard, help, terminal, tree};
-use crate::edit::{Editor, MAX_REPLY_SIZE, Plan, default_state_dir};
+use crate::edit::{Editor, MAX_REPLY_SIZE, Plan, default_state_dir, is_own_text};
 use crate::pack::request::ReadRequest;
 
 /// This much is read of a reply. In UTF-16, the longest one takes twice its size, and a byte order mark.
@@ -54,7 +54,13 @@ pub fn run(args: Args) -> Result<ExitCode> {
     if args.undo {
         return undo(&editor);
     }
-    let plan = match editor.plan(&read_reply(&args)?) {
+    let reply = read_reply(&args)?;
+    // This mistake is the user's and not the model's, and the clipboard may hold what has yet to be sent.
+    if args.paste && is_own_text(&reply) {
+        terminal::error("the clipboard holds codebale's own text; send that to the model, and copy its reply");
+        return Ok(ExitCode::FAILURE);
+    }
+    let plan = match editor.plan(&reply) {
         Ok(plan) => plan,
         Err(Error::ReplyRefused(message)) => {
             // The status must say that the reply was refused, even if nobody reads why.

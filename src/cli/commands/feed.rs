@@ -10,17 +10,17 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use anyhow::{Context, Result};
 
 use crate::cli::program;
+use crate::cli::saved_pack::{self, PromptArgs};
 use crate::cli::terminal::{self, counted};
-use crate::store::{DEFAULT_FOLDER, Feed, Reply, Stored};
+use crate::store::{Feed, Reply, Stored};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The pack's folder. The replies are kept in its `replies`
-    #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
-    from: PathBuf,
-    /// The question to put after each chunk [default: the one that was given to pack]
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    prompt: Option<String>,
+    /// The pack's folder, whose `replies` gets the replies [default: the `output` of the settings, or codebale-out]
+    #[arg(long, value_name = "DIR")]
+    pub from: Option<PathBuf>,
+    #[command(flatten)]
+    prompt: PromptArgs,
     /// How many commands to run at once
     #[arg(short, long, value_name = "N", default_value = "1")]
     jobs: NonZeroUsize,
@@ -30,9 +30,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let pack = Stored::open(&args.from)?;
-    let prompt = args.prompt.or_else(|| pack.manifest().prompt.clone());
-    let prompt = prompt.context("give --prompt, since the pack was made without one")?;
+    let pack = saved_pack::open(args.from.as_deref())?;
+    let prompt = args.prompt.for_pack(&pack).context("give --prompt, since the pack was made without one")?;
     warn_if_outdated(&pack);
 
     let program = program::find(&args.command[0])?;

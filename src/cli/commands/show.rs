@@ -6,33 +6,32 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 
+use crate::cli::saved_pack::{self, PromptArgs};
 use crate::cli::{clipboard, terminal};
 use crate::pack::render::with_prompt;
-use crate::store::{DEFAULT_FOLDER, Stored};
+use crate::store::Stored;
 
 #[derive(clap::Args)]
 pub struct Args {
     /// The chunk's number, from 1
     #[arg(value_name = "N")]
     number: usize,
-    /// The pack's folder
-    #[arg(long, value_name = "DIR", default_value = DEFAULT_FOLDER)]
-    from: PathBuf,
-    /// A question to put after the code [default: the one that was given to pack]
-    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
-    prompt: Option<String>,
+    /// The pack's folder [default: the `output` of the settings, or codebale-out]
+    #[arg(long, value_name = "DIR")]
+    pub from: Option<PathBuf>,
+    #[command(flatten)]
+    prompt: PromptArgs,
     /// Copy it to the clipboard, over SSH too
     #[arg(long)]
     copy: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let pack = Stored::open(&args.from)?;
+    let pack = saved_pack::open(args.from.as_deref())?;
     let chunk = pack.chunk(args.number)?;
     warn_if_outdated(&pack, args.number)?;
 
-    let prompt = args.prompt.as_deref().or(pack.manifest().prompt.as_deref());
-    let text = with_prompt(&chunk, prompt.unwrap_or_default());
+    let text = with_prompt(&chunk, &args.prompt.for_pack(&pack).unwrap_or_default());
     if args.copy
         && let Some(method) = clipboard::copy(&text)
     {

@@ -7,22 +7,22 @@ use anyhow::Result;
 use serde_json::json;
 
 use crate::base::text::printable;
+use crate::cli::saved_pack;
 use crate::cli::terminal::{self, counted};
 use crate::pack::manifest::Manifest;
-use crate::store::{DEFAULT_FOLDER, Stored};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// The pack's folder
-    #[arg(value_name = "DIR", default_value = DEFAULT_FOLDER)]
-    folder: PathBuf,
+    /// The pack's folder [default: the `output` of the settings, or codebale-out]
+    #[arg(value_name = "DIR")]
+    pub from: Option<PathBuf>,
     /// Write the findings as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<ExitCode> {
-    let pack = Stored::open(&args.folder)?;
+    let pack = saved_pack::open(args.from.as_deref())?;
     let findings = pack.verify();
     let manifest = pack.manifest();
     if args.json {

@@ -121,7 +121,7 @@ impl Location {
         match walk::find(&self.folder, path) {
             Some(listed) if !is_secret_file(&listed.path) => Ok(Some(listed.location)),
             _ => bail!(
-                "`prompt-file` must be a file inside the tree that is neither ignored nor secret, and {path:?} is not; \
+                "`prompt-file` is {path:?}, but must exist inside the tree and be neither ignored nor secret; \
                  type --prompt-file to read any other"
             ),
         }

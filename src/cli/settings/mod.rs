@@ -37,11 +37,13 @@ use super::tree;
 pub fn load(parser: &Command, matches: &ArgMatches) -> Result<Vec<Settings>> {
     let (name, typed_flags) = matches.subcommand().expect("the parser requires a command");
     let command = parser.find_subcommand(name).expect("the parser has matched this command");
-    let keys = keys_of(command);
+    // A command that reads a saved pack looks for it where the settings have `pack` save it.
+    let needs_folder = matches!(typed_flags.try_contains_id("from"), Ok(false));
+    let keys = if needs_folder { vec!["output"] } else { keys_of(command) };
     if keys.is_empty() {
         return Ok(Vec::new());
     }
-    let tree_args = tree::Args::from_arg_matches(typed_flags)?;
+    let tree_args = if needs_folder { tree::Args::default() } else { tree::Args::from_arg_matches(typed_flags)? };
     let Some(location) = Location::find(&tree_args, typed_flags)? else { return Ok(Vec::new()) };
 
     // `pack` has a flag for every key, so the file is checked against its flags whichever command runs.

@@ -24,7 +24,7 @@ pub fn with_negations(mut command: Command) -> Command {
 
 /// Whether the negation of a key was typed anywhere on the command line.
 pub fn is_negated(key: &str, typed: &ArgMatches) -> bool {
-    typed.contains_id(&group_name(key))
+    matches!(typed.try_contains_id(&group_name(key)), Ok(true))
 }
 
 /// `no-exclude` for `exclude`, and `cache` for `no-cache`.

@@ -194,15 +194,11 @@ impl Settings {
                 self.merge_into_tree(&mut args.tree);
                 fill(&mut args.max_tools, &self.max_tools);
             }
+            Command::Show(args) => fill(&mut args.from, &self.output),
+            Command::Feed(args) => fill(&mut args.from, &self.output),
+            Command::Verify(args) => fill(&mut args.from, &self.output),
             // These have no flags that a file can set.
-            Command::Show(_)
-            | Command::Feed(_)
-            | Command::Verify(_)
-            | Command::Hook(_)
-            | Command::Init(_)
-            | Command::Cache(_)
-            | Command::Completions(_)
-            | Command::Man => {}
+            Command::Hook(_) | Command::Init(_) | Command::Cache(_) | Command::Completions(_) | Command::Man => {}
         }
     }
 

@@ -84,8 +84,7 @@ pub(super) struct CodeBlock {
 impl Reply {
     /// `text` has LF line ends. `is_file` says whether a word is the path of a file in the tree.
     pub fn parse(text: &str, is_file: &dyn Fn(&str) -> bool) -> Result<Self, Fault> {
-        let start = text.trim_start();
-        if own::is_output(start) || start.starts_with(refusal::OPENING) {
+        if is_own_text(text) {
             return Err(Fault::new("This text is codebale's own, and not a model's reply to it."));
         }
         let lines: Vec<&str> = without_reasoning(text)?.lines().collect();
@@ -135,6 +134,12 @@ impl Hunk {
             self.new.push(context.to_owned());
         }
     }
+}
+
+/// Whether a text is a pack or a refusal, which is what the clipboard holds until the reply is copied.
+pub(crate) fn is_own_text(text: &str) -> bool {
+    let start = text.trim_start();
+    own::is_output(start) || start.starts_with(refusal::OPENING)
 }
 
 /// The spaces and tabs that a line starts with.

@@ -66,7 +66,10 @@ fn resolve_range(index: &TreeIndex, range: &TypedRange<'_>, files: &[FileId]) ->
         return Err(Error::InvalidRange(format!("{target} holds no lines; they count from 1")));
     }
     let line_count = index.outline(file).lines().end;
-    if first > line_count || first > last {
+    if first <= line_count && first > last {
+        return Err(Error::InvalidRange(format!("{target} ends before it starts")));
+    }
+    if first > line_count {
         return Err(Error::InvalidRange(format!("{target} holds no lines; {path} has {line_count}")));
     }
     let lines = LineSpan::new(first.saturating_sub(1), last.min(line_count));

@@ -20,6 +20,7 @@ use crate::cli::count::parse_count;
 use crate::cli::permissions::project_from_environment;
 use crate::cli::terminal;
 
+/// Answer an agent's read of a large file with its outline, as a PreToolUse hook
 #[derive(Parser)]
 pub struct Args {
     /// A file with more lines is large

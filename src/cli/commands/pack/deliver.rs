@@ -52,6 +52,9 @@ pub fn deliver(pack: &RenderedPack<'_>, next_turn: Option<&Conversation>, args: 
             method.announce(&terminal::counted(manifest.chunks.len(), "chunk"));
         }
     }
+    if !is_quiet && args.additions.edit && manifest.remote.is_none() {
+        summary::print_way_back(pack.index.root());
+    }
     if output.json
         && let Err(error) = terminal::print_json(&summary::json(manifest, output.folder(), output.report.as_deref()))
     {

@@ -45,7 +45,12 @@ fn is_label(text: &str, value: &PossibleValue) -> bool {
         return (next.starts_with(':') && !is_operand) || next.trim_start_matches(' ').starts_with("=>");
     }
     let is_variable = text[..value.range.start].ends_with('$') || text[..value.range.start].ends_with("${");
+    // An attribute such as `autocomplete="off"` is read as one word, whose own value is judged by itself.
+    let is_attribute = text[value.range.clone()].split_once("=\"").is_some_and(|(name, quoted)| {
+        !quoted.is_empty() && name.bytes().all(|letter| letter.is_ascii_lowercase() || letter == b'-')
+    });
     is_variable
+        || is_attribute
         || after.starts_with('(')
         || after.starts_with(": ")
         || after.starts_with(":\n")
