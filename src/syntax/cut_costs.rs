@@ -1,8 +1,8 @@
 //! The scale of `Outline::cut_costs`, which says how bad it is to end a chunk just above each line. Lower is better.
 //!
-//! In code, the cost is the depth in the syntax tree of the node that starts the line, so a top-level statement costs
-//! 1. In prose, a heading costs its level. Code that no parser reads goes by its indentation. The constants here are the
-//! costs of all other lines.
+//! In code, the cost is the depth in the syntax tree of the node that starts the line, so a top-level statement
+//! costs 1. In prose, a heading costs its level. Code that no parser reads goes by its indentation. The constants here
+//! are the costs of all other lines.
 
 use crate::base::text::Text;
 

@@ -60,7 +60,7 @@ pub(crate) struct Outline {
     /// In the order of their definitions.
     pub hints: Vec<TypeHint>,
     /// In the order of their owners.
-    pub(super) fields: Vec<Field>,
+    pub fields: Vec<Field>,
 }
 
 impl Outline {

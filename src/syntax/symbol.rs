@@ -181,5 +181,7 @@ pub(crate) struct TypeHint {
 pub(crate) struct Field {
     pub owner: LocalId,
     pub name: StringSpan,
+    /// Where its name starts, in its declaration or its first assignment.
+    pub name_byte: u32,
     pub value: SymbolId,
 }

@@ -94,6 +94,8 @@ pub(crate) struct TypeRules {
     pub call_method: Option<String>,
     /// The method whose result is asked for the members that a type lacks.
     pub delegate_method: Option<String>,
+    /// The methods that answer for any member which a type lacks, such as Python's `__getattr__`.
+    pub catch_all_methods: Vec<String>,
     /// Whether a name that is not found, and is written as `Navigator` is, is a type or a module from outside the tree.
     pub capitalised_types: bool,
     /// What the signature of a type holds if the type is one object, which may share its name with a class.

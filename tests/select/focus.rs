@@ -110,3 +110,19 @@ fn a_definition_comes_with_the_group_or_the_condition_that_it_stands_in() {
     check(&focus("Err15"), &["var (\n", "\tErr15 = ", "left out\n)\n"], &["Err3 "]);
     check(&focus("BACKEND"), &["if PRODUCTION:\n", "else:\n", "    BACKEND = 'memory'"], &["SETTING_20"]);
 }
+
+#[test]
+fn a_module_goes_before_a_local_function_and_a_member_can_be_named_through_an_heir() {
+    let tree = Tree::new(
+        "//- pkg/app.py
+class Model:
+    def save(self): return 'saved'
+class Post(Model): ...
+//- pkg/cli.py
+def main():
+    def app(): pass
+",
+    );
+    check(&tree.stdout(&["read", "pkg.app"]), &["class Post"], &["def app"]);
+    check(&tree.stdout(&["read", "Post.save"]), &["'saved'"], &["class Post"]);
+}

@@ -141,3 +141,70 @@ class Page {}
 ",
     );
 }
+
+#[test]
+fn every_branch_of_a_condition_is_read() {
+    check(
+        "//- Cart.cs
+class Cart {
+    int Save() => 1;
+#if FAST
+    void Quick() { Save(); } // @Cart.Save
+#elif SMALL
+    void Little() { Save(); } // @Cart.Save
+#else
+    void Slow() { Save(); } // @Cart.Save
+#endif
+    void Run() {
+        Slow(); // @Cart.Slow
+        Print(
+#if FAST
+            1
+#else
+            Save() // @Cart.Save
+#endif
+        );
+    }
+}
+",
+    );
+}
+
+#[test]
+fn a_projects_settings_open_namespaces() {
+    let fixture = r#"//- Lib/Store.cs
+namespace Lib;
+public interface IStore { void Put(); }
+//- Own/Own.csproj
+<Project><ItemGroup><Using Include="Lib" /></ItemGroup></Project>
+//- Own/First.cs
+class First : IStore { public void Put() {} }
+//- Shared/Directory.Build.props
+<Project><ItemGroup><Using Include="Lib"/></ItemGroup></Project>
+//- Shared/Inner/Inner.csproj
+<Project />
+//- Shared/Inner/Second.cs
+class Second : IStore { public void Put() {} }
+//- Other/Other.csproj
+<Project><ItemGroup><Using Include="Lib" Alias="L" /></ItemGroup></Project>
+//- Other/Third.cs
+class Third : IStore { public void Put() {} }
+"#;
+    assert_eq!(relatives(fixture, "IStore.Put").0, ["First.Put", "Second.Put"]);
+}
+
+#[test]
+fn a_property_in_another_part_does_not_hide_a_type() {
+    check(
+        "//- State.cs
+namespace N;
+enum State { Open }
+//- First.cs
+namespace N;
+partial class Door { public State State { get; } } // @State.cs::State
+//- Second.cs
+namespace N;
+partial class Door { State last; } // @State.cs::State @Door.State!
+",
+    );
+}

@@ -114,3 +114,18 @@ class Tree implements Sized { public void grow(int by) {} }
 ";
     assert_eq!(relatives(fixture, "Sized.grow").0, ["make.grow", "Tree.grow"]);
 }
+
+#[test]
+fn a_companion_can_be_named() {
+    check(
+        "//- a/Config.kt
+package a
+class Config { companion object { fun make() = 1 } }
+//- b/User.kt
+package b
+import a.Config.Companion.make // @Config.make
+val first = make() // @Config.make
+val second = a.Config.Companion.make() // @Config.make
+",
+    );
+}

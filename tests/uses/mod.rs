@@ -12,6 +12,7 @@ mod cpp;
 mod csharp;
 mod dart;
 mod elixir;
+mod fields;
 mod go;
 mod java;
 mod kotlin;
@@ -24,6 +25,7 @@ mod rust;
 mod scala;
 mod schemas;
 mod swift;
+mod templates;
 mod typescript;
 
 use std::collections::{BTreeMap, BTreeSet};

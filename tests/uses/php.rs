@@ -85,3 +85,23 @@ class Chest extends Box { function size() {} }
     check(fixture);
     assert_eq!(relatives(fixture, "Box.size").0, ["Measures.size", "Chest.size"]);
 }
+
+#[test]
+fn magic_methods_and_traits_may_reach_any_member_and_a_property_is_no_method() {
+    check(
+        r"//- Model.php
+<?php
+namespace App;
+use ArrayAccess;
+class Builder { function active() {} }
+class Model implements ArrayAccess {
+    public $exists;
+    protected $value;
+    static function __callStatic($name, $arguments) {}
+    function value() { return $this->value; } // @Model.value!
+}
+trait Restores { function restore() { $this->exists = true; } } // @Model.exists?
+Model::active(); // @Builder.active?
+",
+    );
+}

@@ -90,3 +90,8 @@ end
     check(fixture);
     assert_eq!(relatives(fixture, "Measures.size").0, ["Chest.size"]);
 }
+
+#[test]
+fn a_spec_uses_the_class_that_it_describes() {
+    check("//- cart.rb\nclass Cart\nend\n//- cart_spec.rb\nRSpec.describe Cart do # @Cart\nend\n");
+}

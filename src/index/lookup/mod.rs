@@ -1,9 +1,13 @@
 //! Finds the files or definitions that a person names, such as `src/app.py`, `flask.helpers` or `Flask.run`.
 
+mod fields;
+mod inherited;
 mod schemas;
 
 use std::path::{MAIN_SEPARATOR, Path};
 
+pub(super) use self::fields::{NamedField, fields_named};
+use self::inherited::inherited_definitions;
 pub(super) use self::schemas::with_histories;
 use self::schemas::{is_hcl, is_terraform_address};
 use super::TreeIndex;
@@ -52,8 +56,15 @@ pub(super) fn look_up(index: &TreeIndex, target: &str) -> Result<LookupResult> {
     if definitions.is_empty() && target.contains('$') {
         definitions = properties_named(index, target)?;
     }
+    let modules = if target.contains(['.', ':']) {
+        files_where(index, |file| module_ends_with(file, target))
+    } else {
+        Vec::new()
+    };
+    // `shop.cart` is a module sooner than a variable, or a function inside another, somewhere in `shop`.
+    let is_hidden_by_module = !modules.is_empty() && definitions.iter().all(|&id| is_variable_or_local(index, id));
     // Settings have keys such as `docs` and `tests`, which must not hide the folders with those names.
-    if definitions.first().is_some_and(|id| !index.outline(id.file).has_keys) {
+    if !is_hidden_by_module && definitions.first().is_some_and(|id| !index.outline(id.file).has_keys) {
         return Ok(LookupResult::Definitions(definitions));
     }
 
@@ -63,21 +74,24 @@ pub(super) fn look_up(index: &TreeIndex, target: &str) -> Result<LookupResult> {
     if !by_ending.is_empty() {
         return Ok(LookupResult::Files(by_ending));
     }
-    if target.contains(['.', ':']) {
-        let modules = files_where(index, |file| module_ends_with(file, target));
-        if !modules.is_empty() {
-            return Ok(LookupResult::Files(modules));
-        }
+    if !modules.is_empty() {
+        return Ok(LookupResult::Files(modules));
     }
     let components = components_tagged(index, target);
     if !components.is_empty() {
         return Ok(LookupResult::Definitions(components));
     }
     let in_other_spelling = schemas::definitions_spelled_otherwise(index, target)?;
-    match [in_other_spelling, definitions].into_iter().find(|found| !found.is_empty()) {
+    let inherited = inherited_definitions(index, target)?;
+    match [in_other_spelling, inherited, definitions].into_iter().find(|found| !found.is_empty()) {
         Some(found) => Ok(LookupResult::Definitions(found)),
         None => Err(not_found(index, target, &path)?),
     }
+}
+
+fn is_variable_or_local(index: &TreeIndex, id: DefinitionId) -> bool {
+    let definition = index.definition(id);
+    definition.kind == Kind::Variable || index.outline(id.file).is_in_function(definition)
 }
 
 /// The components that a tag may mean, such as `price-tag`, or Nuxt's `BaseButton` for `base/Button.vue`.
@@ -114,7 +128,12 @@ fn not_found(index: &TreeIndex, target: &str, path: &str) -> Result<Error> {
         return Ok(Error::SkippedTarget { target: target.to_owned(), reason: reason.to_string() });
     }
     let unqualified = segments(target).next_back().unwrap_or(target);
-    Ok(Error::UnknownTarget { target: target.to_owned(), suggestions: closest_names(index, target, unqualified)? })
+    let suggestions = match fields_named(index, target)?.first() {
+        // A field has no lines of its own, so its type is the nearest thing that can be shown.
+        Some(field) => vec![index.outline(field.owner.file).qualified_name(field.owner.local)],
+        None => closest_names(index, target, unqualified)?,
+    };
+    Ok(Error::UnknownTarget { target: target.to_owned(), suggestions })
 }
 
 /// A path as the index spells it, whether it was typed from the root, from the current folder or in full.

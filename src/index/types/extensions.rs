@@ -94,7 +94,7 @@ impl<'a> Inference<'a, '_> {
     }
 
     /// Whether a definition is a type or a module whose methods other types take in.
-    pub(super) fn is_mixin(&self, id: DefinitionId) -> bool {
+    pub(in crate::index) fn is_mixin(&self, id: DefinitionId) -> bool {
         self.is_marked(id, self.rules.types.mixin_marker.as_deref())
     }
 

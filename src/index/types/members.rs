@@ -170,6 +170,9 @@ impl<'a> Inference<'a, '_> {
         if traits.as_ref().is_some_and(|member| !member.is_guess()) {
             return traits;
         }
+        if self.has_catch_all_method(&line) {
+            return Some(Meaning::unknown());
+        }
         let mut member = self.member_of_delegate(&line, receiver, question);
         if member.is_none() {
             member = self.member_of_other_ancestors(&line, searched.definition(), receiver, question);
@@ -181,6 +184,13 @@ impl<'a> Inference<'a, '_> {
             }
             (member, _) => member,
         }
+    }
+
+    fn has_catch_all_method(&mut self, line: &[Type<'a>]) -> bool {
+        let names = &self.rules.types.catch_all_methods;
+        names
+            .iter()
+            .any(|name| line.iter().any(|owner| !self.own_definitions(owner, Question::of_method(name)).is_empty()))
     }
 
     /// As [`Self::member`], but for a name with no receiver, which is no member of a wrapped type or of every type.

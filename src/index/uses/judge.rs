@@ -192,8 +192,12 @@ impl<'a, 'tree> Judge<'a, 'tree> {
                     || inference.is_member_below_namesake(target, owner)
                     || inference.extends_foreign_type(target)
             }
-            // A method may implement an interface's field of a function type.
-            Referent::Field(owner) => !rules.types.is_static && inference.is_member_below(target, owner),
+            // A method may implement an interface's field of a function type. And what a mixin assigns may be a member of
+            // any class that takes it in.
+            Referent::Field(owner) => {
+                let may_be_of_host = is_member && inference.is_mixin(owner);
+                !rules.types.is_static && (may_be_of_host || inference.is_member_below(target, owner))
+            }
             Referent::Definition(_) | Referent::Candidate(_) => false,
         }
     }

@@ -4,11 +4,13 @@ use std::fmt::{self, Display, Formatter};
 
 use serde::Serialize;
 
+use super::fields::uses_of_fields;
 use super::spellings::family_of;
 use super::{Certainty, Usages, UseSite, once_each};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::id::{DefinitionId, FileId};
 use crate::base::text::{counted, printable, whole_words};
+use crate::index::lookup::{NamedField, fields_named};
 use crate::index::words::Evidence;
 use crate::index::{LookupResult, TreeIndex};
 use crate::input::role::is_test;
@@ -81,10 +83,45 @@ pub(crate) fn list_uses(index: &TreeIndex, target: &str) -> Result<Uses> {
 }
 
 fn list(index: &TreeIndex, target: &str) -> Result<Uses> {
-    let mut targets = match index.look_up(target)? {
-        LookupResult::Definitions(definitions) => definitions,
-        LookupResult::Files(files) => top_level_definitions(index, &files)?,
+    let found = index.look_up(target);
+    // A field goes before a heading or a key of some settings that has its name.
+    let may_be_field = match &found {
+        Ok(LookupResult::Definitions(definitions)) => index.definition(definitions[0]).kind == Kind::Section,
+        Ok(LookupResult::Files(_)) => false,
+        Err(error) => matches!(error, Error::UnknownTarget { .. }),
     };
+    let fields = if may_be_field { fields_named(index, target)? } else { Vec::new() };
+    if !fields.is_empty() {
+        return list_for_fields(index, target, &fields);
+    }
+    match found? {
+        LookupResult::Definitions(definitions) => list_for_definitions(index, target, definitions),
+        LookupResult::Files(files) => list_for_definitions(index, target, top_level_definitions(index, &files)?),
+    }
+}
+
+fn list_for_fields(index: &TreeIndex, target: &str, fields: &[NamedField<'_>]) -> Result<Uses> {
+    let mut sites = uses_of_fields(index, fields)?;
+    let mut definitions = Vec::new();
+    for field in fields {
+        let file = field.owner.file;
+        let line = index.text(index.file(file))?.line_of(field.name_byte);
+        sites.retain(|site| (site.file, site.line) != (file, line));
+        let owner = location(index, field.owner);
+        definitions.push(Location { line: line + 1, name: format!("{}.{}", owner.name, field.name), ..owner });
+    }
+    let homes: Vec<FileId> = fields.iter().map(|field| field.owner.file).collect();
+    Ok(Uses {
+        target: full_name(target, &definitions),
+        definitions,
+        overrides: Vec::new(),
+        implementations: Vec::new(),
+        other_occurrences: other_occurrences(index, vec![fields[0].name], &homes, &sites)?,
+        uses: describe(index, &sites)?,
+    })
+}
+
+fn list_for_definitions(index: &TreeIndex, target: &str, mut targets: Vec<DefinitionId>) -> Result<Uses> {
     // A type's name means its extensions and its constructors too, and their uses are among the type's.
     if targets.iter().any(|&id| index.definition(id).kind != Kind::Extension) {
         targets.retain(|&id| index.definition(id).kind != Kind::Extension);
@@ -92,12 +129,6 @@ fn list(index: &TreeIndex, target: &str) -> Result<Uses> {
     let all = index.uses_of(&targets)?;
 
     let definitions: Vec<Location> = targets.iter().map(|&id| location(index, id)).collect();
-    let target = match &definitions[..] {
-        [first, rest @ ..] if rest.iter().all(|other| other.path == first.path && other.name == first.name) => {
-            format!("{}::{}", first.path, first.name)
-        }
-        _ => target.trim().to_owned(),
-    };
     let mut overrides: Vec<DefinitionId> = all.iter().flat_map(|usages| usages.overrides.iter().copied()).collect();
     overrides.sort_unstable();
     overrides.dedup();
@@ -107,14 +138,26 @@ fn list(index: &TreeIndex, target: &str) -> Result<Uses> {
     sites.retain(|site| {
         !targets.iter().any(|&id| site.is_import && id.file == site.file && index.definition(id).name_line == site.line)
     });
+    let names = targets.iter().map(|&id| index.definition_name(id)).collect();
+    let homes: Vec<FileId> = targets.iter().map(|id| id.file).collect();
     Ok(Uses {
-        target,
+        target: full_name(target, &definitions),
         definitions,
         overrides: overrides.into_iter().map(|id| location(index, id)).collect(),
         implementations: implementations(index, &all, &targets)?,
-        other_occurrences: other_occurrences(index, &targets, &sites)?,
+        other_occurrences: other_occurrences(index, names, &homes, &sites)?,
         uses: describe(index, &sites)?,
     })
+}
+
+/// `path::name` if all the definitions have the same, and otherwise the target as it was asked for.
+fn full_name(target: &str, definitions: &[Location]) -> String {
+    match definitions {
+        [first, rest @ ..] if rest.iter().all(|other| other.path == first.path && other.name == first.name) => {
+            format!("{}::{}", first.path, first.name)
+        }
+        _ => target.trim().to_owned(),
+    }
 }
 
 fn top_level_definitions(index: &TreeIndex, files: &[FileId]) -> Result<Vec<DefinitionId>> {
@@ -178,8 +221,8 @@ fn describe(index: &TreeIndex, sites: &[UseSite]) -> Result<Vec<Use>> {
     Ok(uses)
 }
 
-fn other_occurrences(index: &TreeIndex, targets: &[DefinitionId], listed: &[UseSite]) -> Result<usize> {
-    let mut names: Vec<&str> = targets.iter().map(|&id| index.definition_name(id)).collect();
+/// `homes` are the files that define the names.
+fn other_occurrences(index: &TreeIndex, mut names: Vec<&str>, homes: &[FileId], listed: &[UseSite]) -> Result<usize> {
     names.sort_unstable();
     names.dedup();
     let mut total = 0;
@@ -188,7 +231,7 @@ fn other_occurrences(index: &TreeIndex, targets: &[DefinitionId], listed: &[UseS
         let counts = index.map_files(&files, |file| {
             let text = index.text(index.file(file))?;
             let family = family_of(index, file);
-            let is_code = family.is_some() && targets.iter().any(|id| family_of(index, id.file) == family);
+            let is_code = family.is_some() && homes.iter().any(|&home| family_of(index, home) == family);
             let mut lines = Vec::new();
             for byte in whole_words(&text, name) {
                 let line = text.line_of(byte as u32);

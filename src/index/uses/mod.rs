@@ -2,10 +2,12 @@
 //!
 //! The word index says which files hold a name, and `spellings` adds the names that it is imported under. `family` finds
 //! what each target overrides and what implements it. Then `judge` resolves each place that has one of the names.
+//! A member that is no definition has its own, simpler rules in `fields`.
 //!
 //! A line is left out only if it resolves to something else. What cannot be decided is [`Certainty::Possible`].
 
 mod family;
+mod fields;
 mod hidden;
 mod judge;
 mod listing;

@@ -23,7 +23,7 @@ use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::declarations::Declarations;
+use self::declarations::{Declarations, FileDeclarations};
 use self::extension_methods::ExtensionMethods;
 use self::global_usings::GlobalUsings;
 use self::relative_imports::modules_of_imports;
@@ -133,6 +133,16 @@ impl<'a> NamespaceResolver<'a> {
         first.file != file || member.is_defined_in_several_files()
     }
 
+    /// Whether it is a method or a property in another part of one of a C# file's types. Such a name is found through the
+    /// type, and here it would hide a type of the same name, which many properties have.
+    fn is_member_of_own_type(&self, file: FileId, holder: NodeKey, member: &TreeNode) -> bool {
+        let is_value = |id| matches!(self.index.definition(id).kind, Kind::Function | Kind::Variable);
+        let holds = |declared: &FileDeclarations<'_>| declared.nodes().iter().any(|node| node.key == holder);
+        self.dialect == NamespaceDialect::CSharp
+            && member.first_definition().is_some_and(is_value)
+            && self.tree.declarations.of(file).is_some_and(holds)
+    }
+
     /// The child of the root that a bare name means when no open node has the name. In PHP that is a global function or
     /// constant. In the other languages it is a namespace, with which a fully qualified name starts.
     fn global_fallback(&self, name: &str) -> Option<Arc<TreeNode>> {
@@ -189,7 +199,12 @@ impl Resolver for NamespaceResolver<'_> {
     }
 
     fn layout_member(&self, parent: Entity, name: &str) -> Option<Entity> {
-        Some(self.tree.child(self.tree.key_of(parent)?, name)?.entity())
+        match self.tree.child(self.tree.key_of(parent)?, name) {
+            Some(member) => Some(member.entity()),
+            // The members of Kotlin's companion object are kept as those of its class.
+            None if self.dialect == NamespaceDialect::Jvm && name == "Companion" => Some(parent),
+            None => None,
+        }
     }
 
     /// What a Scala object imports is no member of it, but what it exports is.
@@ -201,6 +216,7 @@ impl Resolver for NamespaceResolver<'_> {
         for &open_node in self.open_nodes(file) {
             if let Some(member) = self.tree.child(open_node, name)
                 && self.is_visible_member(file, &member)
+                && !self.is_member_of_own_type(file, open_node, &member)
             {
                 return Some(member.entity());
             }

@@ -1,5 +1,6 @@
 //! The uses of Elixir's functions and modules in the files of its templates, which are not parsed.
 
+use super::templates::is_in_tag;
 use super::{Occurrence, judge_occurrences, other_files_with, possible_if};
 use crate::base::error::Result;
 use crate::base::paths::extension_of;
@@ -9,7 +10,7 @@ use crate::index::uses::UseSite;
 use crate::syntax::words_in_template;
 
 const EXTENSIONS: [&str; 3] = ["eex", "heex", "leex"];
-/// The `<%` that opens the code around a name is looked for in this many bytes.
+/// This many bytes of the line before a name are read.
 const LONGEST_CODE_BYTES: usize = 500;
 
 pub(super) fn sites_of(index: &TreeIndex, name: &str) -> Result<Vec<UseSite>> {
@@ -30,7 +31,7 @@ fn is_written_as_code(occurrence: Occurrence<'_>) -> bool {
 
 /// Whether it stands between `<%` and `%>` as `link` does in `<%= link "Home" %>`, and not as a key or an assign.
 fn is_call_without_brackets(occurrence: Occurrence<'_>) -> bool {
-    let before = occurrence.before(LONGEST_CODE_BYTES);
-    let is_in_code = before.rfind("<%") > before.rfind("%>");
-    is_in_code && before.ends_with([' ', '\n', '=', '(']) && occurrence.after().starts_with(' ')
+    is_in_tag(occurrence)
+        && occurrence.before(1).ends_with([' ', '\n', '=', '('])
+        && occurrence.after().starts_with(' ')
 }

@@ -1,6 +1,6 @@
-//! Finds the uses of tables, styles, messages, and GraphQL's and Elixir's names that no outline has as mentions.
+//! Finds the uses that no outline has as mentions.
 //!
-//! Most are in other languages: a table in a query string, or a class in a template. A search of the text finds them,
+//! Most are in other languages: a table in a query string, or a method in a template. A search of the text finds them,
 //! and what stands around each says whether it can be a use.
 
 mod eex;
@@ -8,6 +8,7 @@ mod graphql;
 mod protobuf;
 mod sql;
 mod styles;
+pub(super) mod templates;
 
 use std::collections::BTreeMap;
 
@@ -29,7 +30,7 @@ const PROSE_EXTENSIONS: [&str; 6] = ["adoc", "markdown", "md", "mdx", "rst", "tx
 pub(super) fn sites_of(index: &TreeIndex, targets: &[DefinitionId]) -> Result<Vec<Vec<UseSite>>> {
     let mut by_name: BTreeMap<(&str, &str), Vec<usize>> = BTreeMap::new();
     for (position, &target) in targets.iter().enumerate() {
-        if let Some(family @ ("sql" | "css" | "elixir" | "graphql" | "protobuf")) = family_of(index, target.file) {
+        if let Some(family) = family_of(index, target.file) {
             by_name.entry((family, index.definition_name(target))).or_default().push(position);
         }
     }
@@ -41,7 +42,8 @@ pub(super) fn sites_of(index: &TreeIndex, targets: &[DefinitionId]) -> Result<Ve
             "elixir" => eex::sites_of(index, name)?,
             "css" => styles::sites_of(index, name)?,
             "protobuf" => protobuf::sites_of(index, name, index.definition(namesakes[0]).kind)?,
-            _ => graphql::sites_of(index, name)?,
+            "graphql" => graphql::sites_of(index, name)?,
+            _ => templates::sites_of(index, name, namesakes[0].file)?,
         };
         // Whoever asks for several namesakes wants the uses of any of them.
         sites[positions[0]] = found;

@@ -48,11 +48,12 @@ impl<'a> References<'a> {
         }
     }
 
-    /// The identifiers that are the names of definitions. An extension's name is a use of the type that it extends.
+    /// The identifiers that are the names of definitions. An extension's name is a use of the type that it extends,
+    /// and so is a section's, as in RSpec's `describe Cart do`.
     pub(super) fn definitions_by_name(&self, outline: &Outline) -> FxHashMap<NameId, LocalId> {
         let mut by_name = FxHashMap::default();
         for (id, definition) in outline.definitions_with_ids() {
-            if definition.kind != Kind::Extension
+            if !matches!(definition.kind, Kind::Extension | Kind::Section)
                 && let Some(name) = self.names.starting_at(definition.name_byte as usize)
                 && self.names.all[name.index()].bytes.len() == definition.name.len()
             {
@@ -99,7 +100,8 @@ impl<'a> SymbolReader<'a> {
         let mut fields: Vec<((LocalId, WordId), &Bindings)> = fields.into_iter().collect();
         fields.sort_unstable_by_key(|&(key, _)| key);
         for ((owner, word), bindings) in fields {
-            let field = Field { owner, name: self.pooled(word), value: self.read_bindings(bindings) };
+            let name_byte = bindings[0].name_byte;
+            let field = Field { owner, name: self.pooled(word), name_byte, value: self.read_bindings(bindings) };
             self.table.outline.fields.push(field);
         }
     }

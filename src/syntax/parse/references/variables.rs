@@ -282,7 +282,9 @@ impl<'a> References<'a> {
                 VariableKind::Field => {
                     // A member's name has no sigil, though its declaration does.
                     let mut field = *name;
-                    field.word = self.names.intern(&self.text[field.bytes.range()]);
+                    let written = &self.text[field.bytes.range()];
+                    let prefix = self.grammar.rules.types.dropped_prefix;
+                    field.word = self.names.intern(written.trim_start_matches(|first| Some(first) == prefix));
                     declarations.add_field(id, field, scope.self_definition, binding);
                 }
                 VariableKind::Reassigned | VariableKind::Narrowed => of_earlier_variables.push((name.word, binding)),
