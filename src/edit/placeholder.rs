@@ -79,10 +79,12 @@ enum Verdict {
 
 /// Checks the lines that take the place of others. A line that the file has already may be added again.
 pub(super) fn check_lines(document: &Document, removed: &[String], added: &[String]) -> Result<(), Fault> {
-    let code_added = added.iter().filter(|line| !is_blank(line) && verdict(line, document) == Verdict::No).count();
+    let verdicts = verdicts(added, document);
+    let is_written_out = |(line, verdict): &(&String, &Verdict)| !is_blank(line) && **verdict == Verdict::No;
+    let code_added = added.iter().zip(&verdicts).filter(is_written_out).count();
     let are_lines_lost = removed.iter().filter(|line| !is_blank(line)).count() > code_added;
-    for line in added {
-        let is_placeholder = match verdict(line, document) {
+    for (line, verdict) in added.iter().zip(verdicts) {
+        let is_placeholder = match verdict {
             Verdict::No => false,
             Verdict::IfLinesAreLost => are_lines_lost && !removed.iter().any(|old| is_same_kind(old, line, document)),
             Verdict::Yes if are_lines_lost => !removed.iter().any(|old| old.trim() == line.trim()),
@@ -97,6 +99,23 @@ pub(super) fn check_lines(document: &Document, removed: &[String], added: &[Stri
         }
     }
     check_not_markup(document, removed, added)
+}
+
+/// The verdict on each line. A phrase such as "the rest of" raises no doubt in one line of a long comment.
+fn verdicts(lines: &[String], document: &Document) -> Vec<Verdict> {
+    let is_comment = |line: &String| COMMENT_OPENINGS.iter().any(|opening| line.trim_start().starts_with(opening));
+    let mut verdicts = Vec::new();
+    for run in lines.chunk_by(|above, below| is_comment(above) && is_comment(below)) {
+        let word_count: usize = run.iter().map(|line| line.split_whitespace().count().saturating_sub(1)).sum();
+        for line in run {
+            let is_prose = run.len() > 1 && word_count > MOST_WORDS && !ELLIPSES.iter().any(|dots| line.contains(dots));
+            verdicts.push(match verdict(line, document) {
+                Verdict::IfLinesAreLost if is_prose => Verdict::No,
+                other => other,
+            });
+        }
+    }
+    verdicts
 }
 
 /// Whether a removed line is the same doubtful line, or the same but for its wording, which the edit then only changes.

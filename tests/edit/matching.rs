@@ -132,6 +132,12 @@ fn code_that_only_looks_like_one_does() {
 }
 
 #[test]
+fn a_line_of_a_long_comment_is_no_placeholder() {
+    let new = "// Stop the timer now, since it would otherwise go on\n// firing for the rest of the run.\n";
+    check_edit("a.js", "a();\nb();\nc();\nd();\n", "a();\nb();\nc();\n", new, &format!("{new}d();\n"));
+}
+
+#[test]
 fn a_style_sheets_variable_is_no_comment() {
     let line = "--grey: #555; /* Unchanged in both schemes */\n";
     check_edit("a.css", "a {\n--b: 1;\n}\n", "--b: 1;\n", line, &format!("a {{\n{line}}}\n"));

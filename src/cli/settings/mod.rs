@@ -38,7 +38,8 @@ pub fn load(parser: &Command, matches: &ArgMatches) -> Result<Vec<Settings>> {
     let (name, typed_flags) = matches.subcommand().expect("the parser requires a command");
     let command = parser.find_subcommand(name).expect("the parser has matched this command");
     // A command that reads a saved pack looks for it where the settings have `pack` save it.
-    let needs_folder = matches!(typed_flags.try_contains_id("from"), Ok(false));
+    let reads_a_saved_pack = command.get_arguments().any(|argument| argument.get_id() == "from");
+    let needs_folder = reads_a_saved_pack && !typed_flags.contains_id("from");
     let keys = if needs_folder { vec!["output"] } else { keys_of(command) };
     if keys.is_empty() {
         return Ok(Vec::new());
