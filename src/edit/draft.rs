@@ -87,7 +87,8 @@ impl Draft {
     pub fn replace(&mut self, hunk: &Hunk, effort: &Effort) -> Result<Outcome, Fault> {
         let first = match attempt(&self.document, hunk, effort)? {
             Attempt::Changes(rewrite) if self.pending.includes(&rewrite) => return Ok(Outcome::AlreadyThere(None)),
-            Attempt::Changes(rewrite) if !self.pending.conflicts_with(&rewrite) => {
+            // Lines that two edits add at one place go there in the reply's order.
+            Attempt::Changes(rewrite) if !self.pending.changes_same_lines(&rewrite) => {
                 self.pending.add(rewrite);
                 return Ok(Outcome::Made);
             }
@@ -133,9 +134,16 @@ impl Draft {
 
     /// Whether the file that the model saw has these lines.
     pub fn is_quoted_by(&self, lines: &[String], effort: &Effort) -> bool {
-        let document = self.original.as_ref().unwrap_or(&self.document);
-        let quote = Hunk { old: lines.to_vec(), ..Hunk::default() };
-        !matches!(locate(document, &quote, effort), Ok(Located::Nowhere(_)) | Err(_))
+        is_quoted(self.original.as_ref().unwrap_or(&self.document), lines, effort)
+    }
+
+    /// Whether a block is a version of some of the file's definitions that it has neither before the edits nor after.
+    pub fn would_be_changed_by(&self, code: &CodeBlock, effort: &Effort) -> bool {
+        if !block::has_definitions_of(&self.document, code) || self.is_quoted_by(&code.lines, effort) {
+            return false;
+        }
+        let edited = self.pending.apply_to(&self.document, self.document.path());
+        edited.is_ok_and(|edited| !is_quoted(&edited.document, &code.lines, effort))
     }
 
     /// Gives a file that is to be new its lines. If it exists, it must be empty or have them already.
@@ -202,6 +210,11 @@ impl Draft {
             2,
         )
     }
+}
+
+fn is_quoted(document: &Document, lines: &[String], effort: &Effort) -> bool {
+    let quote = Hunk { old: lines.to_vec(), ..Hunk::default() };
+    !matches!(locate(document, &quote, effort), Ok(Located::Nowhere(_)) | Err(_))
 }
 
 fn attempt(document: &Document, hunk: &Hunk, effort: &Effort) -> Result<Attempt, Fault> {

@@ -24,6 +24,7 @@ mod block;
 mod document;
 mod draft;
 mod guard;
+mod imports;
 mod journal;
 mod locate;
 mod merge;

@@ -53,13 +53,15 @@ impl Rewrite {
 
     /// Whether both change the same line, or add lines at the same place.
     pub fn conflicts_with(&self, other: &Self) -> bool {
-        other
-            .changes
-            .iter()
-            .any(|change| self.changes.iter().any(|own| own.lines.overlaps(change.lines) || own.lines == change.lines))
+        self.changes_same_lines(other)
+            || other.changes.iter().any(|change| self.changes.iter().any(|own| own.lines == change.lines))
     }
 
-    /// Takes in another that it has no conflict with.
+    pub fn changes_same_lines(&self, other: &Self) -> bool {
+        other.changes.iter().any(|change| self.changes.iter().any(|own| own.lines.overlaps(change.lines)))
+    }
+
+    /// Takes in another that changes none of the same lines. Where both add lines, the other's come second.
     pub fn add(&mut self, other: Self) {
         self.changes.extend(other.changes);
         self.changes.sort_by_key(|change| change.lines);

@@ -8,6 +8,7 @@ use super::block::{self, Signs};
 use super::document::Document;
 use super::draft::{Draft, Outcome};
 use super::guard;
+use super::imports::check_imports;
 use super::journal::SavedFile;
 use super::locate::Effort;
 use super::refusal::{Fault, MOST_FAULTS};
@@ -84,7 +85,8 @@ impl<'a> Workspace<'a> {
         let mut faults = Vec::new();
         for (path, slot) in &mut self.slots {
             if let Some(draft) = &mut slot.draft
-                && let Err(fault) = draft.settle()
+                && let Err(fault) =
+                    draft.settle().and_then(|()| check_imports(draft.original.as_deref(), &draft.document))
             {
                 faults.push(fault.in_file(path));
             }
@@ -119,11 +121,11 @@ impl<'a> Workspace<'a> {
     fn is_only_to_be_read(&mut self, written: &str, code: &CodeBlock) -> bool {
         let has_label = code.attribution == Attribution::Label;
         let Ok(path) = self.open(written) else { return !has_label };
+        let draft = self.slots[&path].draft.as_ref();
         if code.attribution == Attribution::Nearby && self.edited.contains(&path) {
-            return true;
+            return draft.is_none_or(|draft| !draft.would_be_changed_by(code, &self.effort));
         }
         let may_be_quote = code.is_part || !has_label || self.has_hunks_for(&path);
-        let draft = self.slots[&path].draft.as_ref();
         may_be_quote && draft.is_some_and(|draft| draft.is_quoted_by(&code.lines, &self.effort))
     }
 

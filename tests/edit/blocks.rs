@@ -171,3 +171,46 @@ fn base64_that_a_pack_left_out_survives() {
     check(&before, &renamed, &before.replace("ICON =", "LOGO ="));
     check_refused(&before, &edit("shop.py", "PORT = 1\n", &line("LOGO", mark)), "in the place of a value");
 }
+
+#[test]
+fn what_is_said_to_be_added_replaces_nothing() {
+    let other_total = "    def total(self):\n        return 0\n";
+    check_refused(&shop(SHOP), &under("Add this method to `Order` in `shop.py`:", other_total), "said to be added");
+    let java = "//- A.java\nclass A {\n  int f(int a) {\n    return a;\n  }\n  int g() { return 1; }\n}\n";
+    let overload = "int f(int a, int b) {\n  return a + b;\n}\n";
+    check_refused(java, &under("I add an overload.\n\n**A.java**", overload), "said to be added");
+    let fields = "//- a.ts\ninterface U {\n  id: number;\n  name: string;\n  mail: string;\n}\nfunction f() {}\n";
+    check_refused(fields, &under("Add the field in `a.ts`:", "interface U {\n  id: number;\n  age: 1;\n}\n"), "a.ts: ");
+
+    let logged = "    def total(self):\n        log()\n        lines = self.lines\n        return sum(lines)\n";
+    let after = SHOP.replace("        lines = self", "        log()\n        lines = self");
+    check(&shop(SHOP), &under("Add logging to `shop.py`:", logged), &shop(&after));
+}
+
+#[test]
+fn a_list_keeps_its_items_and_a_function_its_decorators() {
+    let apps = format!("APPS = [\n    'admin',\n    'auth',\n    'shop',\n]\n{SHOP}");
+    check_refused(&shop(&apps), &under("shop.py", "APPS = [\n    # yours\n    'blog',\n]\n"), "does not say why");
+    let guarded = SHOP.replace("    @logged\n", "    @logged\n    @login_required\n");
+    let save = "@logged\ndef save(self):\n    write(os.sep)\n    return False\n";
+    check_refused(&shop(&guarded), &under("shop.py", save), "does not say why");
+}
+
+#[test]
+fn a_block_after_an_edit_is_applied_or_refused_unless_it_shows_the_result() {
+    let first = edit("shop.py", "LIMIT = 3\n", "LIMIT = 4\n");
+    let main = "def main():\n    Cart().save()\n    return 0\n";
+    let limited = SHOP.replace("= 3", "= 4");
+    let both = format!("{limited}    return 0\n");
+    check(&shop(SHOP), &format!("{first}\n{}", under("And replace `main` with:", main)), &shop(&both));
+    let signs = "and further down:\n\n```diff\n     Cart().save()\n+    return 0\n```\n";
+    check(&shop(SHOP), &format!("{first}\n{signs}"), &shop(&both));
+    for lead in ["Then `main` becomes:", "And a test, `test_shop.py`:"] {
+        check_refused(&shop(SHOP), &format!("{first}\n{}", under(lead, main)), "may be meant for the file");
+    }
+    for (lead, code) in
+        [("It now reads:", "LIMIT = 4\n"), ("That gives:", "print(LIMIT)\n"), ("Call it like this:", main)]
+    {
+        check(&shop(SHOP), &format!("{first}\n{}", under(lead, code)), &shop(&limited));
+    }
+}

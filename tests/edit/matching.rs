@@ -142,3 +142,43 @@ fn a_style_sheets_variable_is_no_comment() {
     let line = "--grey: #555; /* Unchanged in both schemes */\n";
     check_edit("a.css", "a {\n--b: 1;\n}\n", "--b: 1;\n", line, &format!("a {{\n{line}}}\n"));
 }
+
+#[test]
+fn lines_that_two_edits_add_at_one_place_keep_the_replys_order() {
+    let reply = edit("a.py", "A = 1\n", "A = 1\nB = 2\n") + &edit("a.py", "A = 1\n", "A = 1\nC = B\n");
+    check("//- a.py\nA = 1\n", &reply, "//- a.py\nA = 1\nB = 2\nC = B\n");
+}
+
+#[test]
+fn an_edit_is_not_taken_for_one_in_another_function() {
+    let code = "//- a.py\ndef a(x):\n    if x is None:\n        return 0\ndef b(x):\n    if not x:\n        return 0\n";
+    let miscopied = edit("a.py", "    if x == None:\n        return 0\n", "    if not x:\n        return 0\n");
+    check_refused(code, &miscopied, "are not in the file");
+    check_refused(code, "--- a.py\n+++ a.py\n@@ def b(x):\n-    if x is None:\n+    if x:\n", "but elsewhere");
+}
+
+#[test]
+fn an_import_is_not_added_twice() {
+    let code = "//- a.go\npackage a\n\nimport (\n\t\"fmt\"\n\t\"os\"\n\t\"strings\"\n)\n";
+    check_refused(code, &edit("a.go", "\t\"fmt\"\n", "\t\"fmt\"\n\t\"strings\"\n"), "imports `strings` already");
+}
+
+#[test]
+fn a_diffs_context_may_lack_its_space_in_indented_code() {
+    let reply = "```diff\n--- a.py\n+++ a.py\n@@\ndef f(x):\n    if x:\n        a()\n+        b()\n    c()\n```\n";
+    let code = "//- a.py\ndef f(x):\n    if x:\n        a()\n    c()\n";
+    check(code, reply, &code.replace("a()\n", "a()\n        b()\n"));
+}
+
+#[test]
+fn an_edit_that_the_reply_disowns_is_refused() {
+    let change = edit("a.py", "A = 1\n", "A = 2\n");
+    for other in [
+        "If you are sure, you could later send:\n```\n*** Delete File: b.py\n```\n".to_owned(),
+        format!("That is wrong. Ignore the edit above.\n\n{}", edit("b.py", "B = 1\n", "B = 2\n")),
+    ] {
+        check_refused("//- a.py\nA = 1\n//- b.py\nB = 1\n", &format!("{change}\n{other}"), "is not to be made");
+    }
+    let warning = "Do not do this:\n```python\nA = None\n```\n";
+    check("//- a.py\nA = 1\n", &format!("{warning}\n{change}"), "//- a.py\nA = 2\n");
+}

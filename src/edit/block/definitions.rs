@@ -157,6 +157,7 @@ fn namesake<'a>(
     let mut found = members.to_vec();
     found.retain(|member| {
         old.str(member.name) == new.str(written.name)
+            && has_receiver(old, member) == has_receiver(new, written)
             && old.str(member.owner) == new.str(written.owner)
             && (member.kind == Kind::Extension) == (written.kind == Kind::Extension)
             && (member.kind != Kind::Function || member.body.is_empty() == written.body.is_empty())
@@ -165,6 +166,12 @@ fn namesake<'a>(
         found.retain(|member| old.str(member.signature) == new.str(written.signature));
     }
     if let [only] = found[..] { Some(only) } else { None }
+}
+
+/// Whether a dot stands before its name, as in Kotlin's `fun String.trim()` and Ruby's `def self.build`.
+fn has_receiver(outline: &Outline, definition: &Definition) -> bool {
+    let name = outline.str(definition.name);
+    outline.str(definition.signature).split('(').next().is_some_and(|start| start.contains(&format!(".{name}")))
 }
 
 /// A definition keeps the comments and the decorators above it, unless the new code has its own there. `from` is where

@@ -39,6 +39,8 @@ pub(in crate::edit) struct Signs {
 pub(super) struct NewCode<'a> {
     pub outline: &'a Outline,
     pub lines: LineSpan,
+    /// The prose says that they add something, and speaks of no removal.
+    pub only_adds: bool,
 }
 
 impl Signs {
@@ -117,6 +119,11 @@ pub(super) fn check_losses(
     losses.check_imports()?;
     let new_words: FxHashSet<&str> = hunk.new.iter().flat_map(|line| words(line)).collect();
     let is_fragment = losses.is_fragment();
+    if code.only_adds && losses.keeps_no_statement() {
+        let message = "The code is said to be added, but would replace this definition of the same name. Write the \
+                       change as a SEARCH/REPLACE block.";
+        return Err(Fault::new(message).quoting(&document.text, place.lines(), 0));
+    }
     for in_run in losses.removed.chunk_by(|a, b| a.run == b.run) {
         let lost: Vec<&RemovedLine<'_>> = in_run.iter().filter(|line| !line.is_accounted_for).collect();
         let mut lost_words = lost.iter().flat_map(|line| words(line.code));
@@ -259,12 +266,28 @@ impl<'a> Losses<'a> {
         self.is_often_abridged && 3 * lost_count.min(old_count.saturating_sub(new_count)) > old_count
     }
 
-    /// Whether only a comment takes the place of lost code. In whatever words, that says the code is left out.
+    /// Whether the block has none of the old lines below the first, so that it may well be another definition.
+    fn keeps_no_statement(&self) -> bool {
+        let mut below_first =
+            self.hunk.old.iter().filter(|line| has_words(line) && line.trim() != "end").skip(1).peekable();
+        below_first.peek().is_some() && below_first.all(|old| !self.hunk.new.iter().any(|new| new.trim() == old.trim()))
+    }
+
+    /// Whether a comment takes the place of lost code. In whatever words, that says the code is left out. In a function,
+    /// the comment must be all that takes its place. In a list or among fields, some new items may stand beside it.
     fn is_abridged(&self, run: &Replacement, lost: &[&RemovedLine<'_>]) -> bool {
-        let mut added = self.hunk.new[run.new.range()].iter().filter(|line| has_words(line));
-        added.clone().any(|line| has_comment(line))
-            && added.all(|line| has_comment(line) || line.trim() == "pass")
-            && lost.iter().any(|line| !has_comment(line.code))
+        let added = self.hunk.new[run.new.range()].iter().filter(|line| has_words(line) && line.trim() != "pass");
+        let (comments, code): (Vec<&String>, Vec<&String>) = added.partition(|line| has_comment(line));
+        let lost_code = lost.iter().filter(|line| !has_comment(line.code)).count();
+        let outline = self.document.outline();
+        let is_in_function = outline.enclosing(lost[0].line).any(|id| outline.definition(id).kind == Kind::Function);
+        let has_new_comment = !comments.is_empty() && (code.is_empty() || lost_code == lost.len());
+        has_new_comment && lost_code > code.len() && (code.is_empty() || !is_in_function)
+    }
+
+    fn is_decoration(&self, removed: &RemovedLine<'_>) -> bool {
+        let line = LineSpan::line(removed.line);
+        self.document.outline().decorations(line).iter().any(|decoration| decoration.covers(line))
     }
 
     fn is_too_much(&self, removed: &[RemovedLine<'_>], lost: &[&RemovedLine<'_>]) -> bool {
@@ -273,6 +296,10 @@ impl<'a> Losses<'a> {
         let shrinkage = removed.len().saturating_sub(added).min(lost.len());
         let has_nothing_in_common = lost.len() == self.hunk.old.iter().filter(|line| has_words(line)).count();
         if has_nothing_in_common || shrinkage > MOST_LOST_INSIDE || self.is_abridged(run, lost) {
+            return true;
+        }
+        // A decorator that goes unnoticed may be the one that checks who is asking.
+        if shrinkage > 0 && (self.code.only_adds || lost.iter().any(|line| self.is_decoration(line))) {
             return true;
         }
         if self.is_at_edge(run) {

@@ -42,13 +42,19 @@ pub(super) fn rewrite_with(document: &Document, block: &CodeBlock, signs: &Signs
         ))
     } else {
         let outline = outline_of(document.path(), &lines);
-        replace(document, document.all_lines(), &lines, NewCode { outline: &outline, lines: outline.lines() }, signs)
+        replace(
+            document,
+            document.all_lines(),
+            &lines,
+            NewCode { outline: &outline, lines: outline.lines(), only_adds: false },
+            signs,
+        )
     };
     let Err(fault) = whole else { return whole };
     let Some(found) = definitions::find_in(document, &lines) else { return Err(fault) };
     let mut all = BlockRewrite::default();
     for definition in &found.replaced {
-        let code = NewCode { outline: &found.outline, lines: definition.lines_in_outline };
+        let code = NewCode { outline: &found.outline, lines: definition.lines_in_outline, only_adds: block.only_adds };
         let one = replace(document, definition.old_lines, &definition.new_lines, code, signs)?;
         if all.rewrite.conflicts_with(&one.rewrite) {
             return Err(fault);
@@ -57,6 +63,11 @@ pub(super) fn rewrite_with(document: &Document, block: &CodeBlock, signs: &Signs
         all.keeps_comments |= one.keeps_comments;
     }
     Ok(all)
+}
+
+/// Whether a block could replace some of a file's definitions.
+pub(super) fn has_definitions_of(document: &Document, block: &CodeBlock) -> bool {
+    definitions::find_in(document, &block.lines).is_some()
 }
 
 /// The lines of a block as they are meant for its file. A comment that only names the file is none of them, unless the

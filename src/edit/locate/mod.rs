@@ -10,7 +10,7 @@ mod search;
 mod spelling;
 
 pub(super) use self::nearest::likeness;
-use self::nearest::{likeness_at, nearest_lines};
+use self::nearest::{likeness_at, nearest_lines, nearest_start_outside};
 pub(super) use self::place::{Place, Shown, Step};
 pub(super) use self::search::{Effort, Packs, find};
 use self::spelling::{Respelled, reindented};
@@ -23,7 +23,7 @@ use crate::base::span::LineSpan;
 use crate::input::source;
 
 /// Lines that are at least this alike are taken for a faulty copy of one another.
-const LIKENESS_OF_A_COPY: f64 = 0.85;
+const LIKENESS_OF_A_COPY: f64 = 0.7;
 /// Of the places that an edit matches, this many are quoted.
 const MOST_PLACES_QUOTED: usize = 3;
 
@@ -160,6 +160,10 @@ impl<'a> Locator<'a, '_> {
             return Ok(Located::Several(self.several(places)));
         }
         let Match { spelling, place } = old.remove(0);
+        if let Some(scope) = self.scope.filter(|scope| !scope.overlaps(place.lines())) {
+            let message = "The old lines of an edit are not in the definition that its `@@` line names, but elsewhere.";
+            return Err(Fault::new(message).quoting(&self.document.text, scope, 0));
+        }
         match spelling.doubt {
             Some(doubt) => Err(Fault::new(doubt).quoting(&self.document.text, place.lines(), 0)),
             None => Ok(Located::At(spelling.hunk.clone(), place)),
@@ -190,14 +194,14 @@ impl<'a> Locator<'a, '_> {
         fault
     }
 
-    /// The edit counts as made only if nothing elsewhere looks like what the model set out to copy.
+    /// The edit counts as made only if nothing elsewhere looks more like what the model set out to copy.
     fn without_old_lines(&self, plainest: &Hunk) -> Located<'a> {
         let text = &self.document.text;
-        let nearest = nearest_lines(text, &plainest.old);
         if let Some(made) = self.made_at {
-            let is_miscopied = nearest.is_some_and(|lines| {
-                !lines.overlaps(made) && likeness_at(text, lines.start, &plainest.old) >= LIKENESS_OF_A_COPY
-            });
+            let likeness_of = |start| likeness_at(text, start, &plainest.old);
+            let is_apart = |&start: &u32| !LineSpan::new(start, start + plainest.old.len() as u32).overlaps(made);
+            let elsewhere = nearest_start_outside(text, &plainest.old, made).filter(is_apart).map_or(0.0, likeness_of);
+            let is_miscopied = elsewhere >= LIKENESS_OF_A_COPY && elsewhere > likeness_of(made.start);
             if !is_miscopied {
                 return Located::AlreadyThere(made);
             }
@@ -212,7 +216,7 @@ impl<'a> Locator<'a, '_> {
             "The old lines of the edit that starts with `{}` are not in the file. {what_differs}",
             first_code(&plainest.old)
         ));
-        let Some(lines) = nearest else { return Located::Nowhere(fault) };
+        let Some(lines) = nearest_lines(text, &plainest.old) else { return Located::Nowhere(fault) };
         // A quote is short, so that of a long edit starts a little above the line that differs.
         let skipped = (missing.unwrap_or(0) as u32).saturating_sub(10).min(lines.len() - 1);
         Located::Nowhere(fault.quoting(text, LineSpan::new(lines.start + skipped, lines.end), 3))

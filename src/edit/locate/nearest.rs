@@ -20,8 +20,13 @@ pub(in crate::edit) fn likeness(one: &str, other: &str) -> f64 {
 /// As many lines as are sought, at the place where the most of them are. If the file has none of them, it is the place
 /// of the line that is most like the longest.
 pub(super) fn nearest_lines(text: &Text, sought: &[String]) -> Option<LineSpan> {
-    let start = start_by_votes(text, sought).or_else(|| start_by_likeness(text, sought))?;
+    let start = nearest_start_outside(text, sought, LineSpan::default())?;
     Some(LineSpan::new(start, text.line_count().min(start + sought.len() as u32)))
+}
+
+/// The line at which the most of the sought lines would start, of those that are not among `excluded`.
+pub(super) fn nearest_start_outside(text: &Text, sought: &[String], excluded: LineSpan) -> Option<u32> {
+    start_by_votes(text, sought, excluded).or_else(|| start_by_likeness(text, sought, excluded))
 }
 
 /// The mean likeness of the sought lines to those of the file from `start` on.
@@ -31,9 +36,9 @@ pub(super) fn likeness_at(text: &Text, start: u32, sought: &[String]) -> f64 {
 }
 
 /// Each line that the file has votes, by its length, for where the first line would then be.
-fn start_by_votes(text: &Text, sought: &[String]) -> Option<u32> {
+fn start_by_votes(text: &Text, sought: &[String], excluded: LineSpan) -> Option<u32> {
     let mut lines_by_code: FxHashMap<&str, Vec<u32>> = FxHashMap::default();
-    for line in 0..text.line_count() {
+    for line in (0..text.line_count()).filter(|&line| !excluded.contains(line)) {
         lines_by_code.entry(text.line(line).trim()).or_default().push(line);
     }
     let mut votes: FxHashMap<u32, usize> = FxHashMap::default();
@@ -49,11 +54,11 @@ fn start_by_votes(text: &Text, sought: &[String]) -> Option<u32> {
     Some(start)
 }
 
-fn start_by_likeness(text: &Text, sought: &[String]) -> Option<u32> {
+fn start_by_likeness(text: &Text, sought: &[String], excluded: LineSpan) -> Option<u32> {
     let (position, longest) = sought.iter().enumerate().max_by_key(|(_, line)| line.trim().len())?;
     let mut best_line = None;
     let mut best_likeness = -1.0;
-    for line in 0..text.line_count() {
+    for line in (0..text.line_count()).filter(|&line| !excluded.contains(line)) {
         let likeness = likeness(text.line(line), longest);
         if likeness > best_likeness {
             best_line = Some(line);

@@ -32,6 +32,9 @@ pub(in crate::edit) struct PastedNumber {
 /// The edit as it is written, and then without each thing that a pack's format may have added to its old lines.
 pub(in crate::edit) fn without_notation(hunk: &Hunk) -> Vec<Respelled> {
     let mut all = vec![Respelled { hunk: hunk.clone(), number: None, doubt: None }];
+    if let Some(unsigned) = &hunk.with_unsigned_context {
+        all.push(Respelled { hunk: (**unsigned).clone(), number: None, doubt: None });
+    }
     all.extend(without_json_escapes(&all[0]));
     if hunk.old.iter().any(|line| unescape_xml(line) != *line) {
         all.push(all[0].with_each_line(unescape_xml));

@@ -167,7 +167,9 @@ impl PathFinder<'_> {
 
 /// Whether a line of prose says that the code below it is only there to be read.
 pub(super) fn is_about_example(line: &str) -> bool {
-    plain_words(&[line]).iter().any(|word| is_among(word, EXAMPLE_WORDS))
+    let words = plain_words(&[line]);
+    let shows_usage = words.windows(2).any(|pair| is_among(&pair[0], "call run use") && is_among(&pair[1], "it them"));
+    shows_usage || words.iter().any(|word| is_among(word, EXAMPLE_WORDS))
 }
 
 /// A path without the remark that may follow it, as in "old.py (no longer used)".

@@ -59,6 +59,8 @@ pub(super) struct Hunk {
     pub headings: Vec<String>,
     /// Whether the file is to end in a line end, if a diff says that this changes.
     pub final_newline: Option<bool>,
+    /// The edit if none of a diff's context has its leading space. There is one only if some of it surely has none.
+    pub with_unsigned_context: Option<Box<Hunk>>,
 }
 
 #[derive(Default)]
@@ -77,6 +79,8 @@ pub(super) struct CodeBlock {
     pub path_comment: Option<String>,
     /// The prose says that it is only a part of the file, or something to add to it.
     pub is_part: bool,
+    /// The prose says that it adds something, and speaks of no removal.
+    pub only_adds: bool,
     /// The fence that seems to close it may instead open a block inside it.
     pub may_be_cut: bool,
 }

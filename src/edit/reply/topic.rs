@@ -11,6 +11,18 @@ const ORDERS: &str = "add append change create edit insert modify put replace re
 const FILLERS: &str = "also and finally first just lastly let next now please s second so then";
 /// A line of only these words leads from one block to the next, as "with:" does.
 const LINK_WORDS: &str = "after and becomes before change code into it new old replace that this to version with";
+/// With one of these, a line says that an edit is wrong, or is for later.
+const DISOWNING_PHRASES: [&str; 9] = [
+    "could later",
+    "do not apply",
+    "do not do",
+    "don t apply",
+    "don t do",
+    "if you are sure",
+    "ignore the above",
+    "ignore the edit",
+    "ignore the previous",
+];
 
 /// How the prose ties a block to its file.
 #[derive(Clone, Copy, PartialEq)]
@@ -60,7 +72,7 @@ impl Topic {
         let is_section = is_heading(line);
         let attribution = if (leads_in(line) || is_section) && gives_order(line) {
             Attribution::Order
-        } else if is_stated || is_section || (leads_in(line) && line.trim_start().starts_with("Here")) {
+        } else if is_stated || is_section || (leads_in(line) && presents_file(line, &label.path)) {
             Attribution::Nearby
         } else {
             return None;
@@ -74,6 +86,29 @@ pub(super) fn offers_alternative(line: &str) -> bool {
     let plain = line.trim_start_matches(['#', '*', ' ']).to_lowercase();
     let openings = ["alternative", "option 2", "option b", "or, ", "or instead"];
     (leads_in(line) || is_heading(line)) && openings.iter().any(|opening| plain.starts_with(opening))
+}
+
+/// Whether a line says that the edit above or below it is not to be made now.
+pub(super) fn disowns_edit(line: &str) -> bool {
+    let words = plain_words(&[line]).join(" ");
+    (leads_in(line) || words.contains("ignore")) && DISOWNING_PHRASES.iter().any(|phrase| words.contains(phrase))
+}
+
+/// Whether a line leads in to a block, and orders a change.
+pub(super) fn orders_block(line: &str) -> bool {
+    leads_in(line) && gives_order(line)
+}
+
+/// Whether a line speaks of adding, and of nothing that goes.
+pub(super) fn only_adds(line: &str) -> bool {
+    let words = plain_words(&[line]);
+    let has = |list: &str| words.iter().any(|word| is_among(word, list));
+    has("add adds append insert overload") && !has("change delete instead remove replace rewrite update")
+}
+
+/// As "Here is my `app.py`:" and "And a test, `test_app.py`:" do.
+fn presents_file(line: &str, path: &str) -> bool {
+    line.trim_start().starts_with("Here") || line.trim_end().trim_end_matches([':', '*', '`']).ends_with(path)
 }
 
 /// A line that is all in bold serves as a heading too.

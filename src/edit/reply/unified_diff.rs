@@ -245,6 +245,14 @@ impl<'a> HunkLines<'a> {
     }
 
     fn to_hunk(&self) -> Hunk {
+        let mut hunk = self.read(Hunk::push_diff_line);
+        if self.lines.iter().any(|line| !line.is_empty() && !line.starts_with([' ', '+', '-', '\\'])) {
+            hunk.with_unsigned_context = Some(Box::new(self.read(push_keeping_space)));
+        }
+        hunk
+    }
+
+    fn read(&self, push_line: fn(&mut Hunk, &str)) -> Hunk {
         let mut hunk = Hunk::default();
         if !self.heading.is_empty() {
             hunk.headings.push(self.heading.to_owned());
@@ -257,7 +265,7 @@ impl<'a> HunkLines<'a> {
                 old_has_newline &= previous.starts_with('+');
                 new_has_newline &= previous.starts_with('-');
             } else {
-                hunk.push_diff_line(line);
+                push_line(&mut hunk, line);
             }
             previous = line;
         }
@@ -265,6 +273,15 @@ impl<'a> HunkLines<'a> {
             hunk.final_newline = Some(new_has_newline);
         }
         hunk
+    }
+}
+
+/// Takes a space at the start of a line for its indentation, and not for the sign of context.
+fn push_keeping_space(hunk: &mut Hunk, line: &str) {
+    if line.starts_with(' ') {
+        hunk.push_diff_line(&format!(" {line}"));
+    } else {
+        hunk.push_diff_line(line);
     }
 }
 

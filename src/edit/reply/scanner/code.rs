@@ -5,6 +5,7 @@ use crate::base::paths::extension_of;
 use crate::edit::refusal::Fault;
 use crate::edit::reply::fence::Fence;
 use crate::edit::reply::label::{Label, is_about_example};
+use crate::edit::reply::topic::{only_adds, orders_block};
 use crate::edit::reply::{Action, Attribution, CodeBlock, Edit, owned};
 
 /// The languages of a block that shows a command or its output.
@@ -54,12 +55,22 @@ impl Scanner<'_> {
         if let Some(label) = Label::of_dotted_word(self.line_above) {
             return Some((label, Attribution::Nearby));
         }
-        let topic = self.topic.clone()?;
+        let Some(topic) = self.topic.clone() else { return self.attribute_to_last_file(fence) };
         // An order is for the block right below it.
         if topic.attribution == Attribution::Order && !self.line_above.is_empty() {
             return Some((topic.label, Attribution::Order));
         }
         if holds_code(fence) { Some((topic.label, Attribution::Nearby)) } else { None }
+    }
+
+    /// A block that follows an edit and names no file may go on with that edit's, as after "And replace `total` with:".
+    fn attribute_to_last_file(&self, fence: Fence<'_>) -> Option<(Label, Attribution)> {
+        let [path] = &self.previous_paths[..] else { return None };
+        if !holds_code(fence) || !self.mentioned.is_empty() {
+            return None;
+        }
+        let label = Label { path: path.clone(), is_part: true, may_be_new: false, is_sure: true };
+        Some((label, if orders_block(self.line_above) { Attribution::Order } else { Attribution::Nearby }))
     }
 
     pub(super) fn read_code(&mut self, fence: Fence<'_>, inside: &[&str], may_be_cut: bool) -> Result<(), Fault> {
@@ -78,7 +89,8 @@ impl Scanner<'_> {
             return Err(Fault::new("One code block holds several files. Give each a block of its own."));
         }
         let Label { path, is_part, may_be_new, .. } = label;
-        let block = CodeBlock { lines, attribution, may_be_new, path_comment, is_part, may_be_cut };
+        let only_adds = only_adds(self.line_above) || (self.is_label_above && only_adds(self.second_line_above));
+        let block = CodeBlock { lines, attribution, may_be_new, path_comment, is_part, only_adds, may_be_cut };
         self.reply.edits.push(Edit::new(&path, Action::Block(block)));
         Ok(())
     }

@@ -6,7 +6,7 @@ use super::envelope::{self, Command};
 use super::fence::Fence;
 use super::label::{Label, PathFinder, is_about_example, undecorated};
 use super::search_replace::{self, Opening};
-use super::topic::{Topic, offers_alternative};
+use super::topic::{Topic, disowns_edit, offers_alternative};
 use super::{Action, Edit, Reply, all_without_margin, is_blank, unified_diff};
 use crate::base::paths::{extension_of, is_prose};
 use crate::edit::refusal::Fault;
@@ -30,6 +30,8 @@ pub(super) struct Scanner<'a> {
     open_fence: Option<Fence<'a>>,
     /// The last line of prose that is not blank, if no edit or block has come since.
     line_above: &'a str,
+    /// What was the line above before that one came.
+    second_line_above: &'a str,
     /// The last label, if no edit has come since, and whether it is the line above.
     label: Option<Label>,
     is_label_above: bool,
@@ -40,6 +42,8 @@ pub(super) struct Scanner<'a> {
     topic: Option<Topic>,
     /// The last line of prose that is no label offers what follows in the place of what came before.
     is_alternative: bool,
+    /// A line since the last edit says that one is wrong, or is for later.
+    is_disowned: bool,
 }
 
 impl<'a> Scanner<'a> {
@@ -50,12 +54,14 @@ impl<'a> Scanner<'a> {
             reply: Reply::default(),
             open_fence: None,
             line_above: "",
+            second_line_above: "",
             label: None,
             is_label_above: false,
             mentioned: Vec::new(),
             previous_paths: Vec::new(),
             topic: None,
             is_alternative: false,
+            is_disowned: false,
         }
     }
 
@@ -82,6 +88,9 @@ impl<'a> Scanner<'a> {
         let Some(edit) = self.reply.edits.last().filter(|edit| !edit.is_in_doubt()) else { return Ok(()) };
         if self.is_alternative && follows_another {
             return Err(Fault::new("It offers a choice of edits. Send only those that are to be made."));
+        }
+        if self.is_disowned {
+            return Err(Fault::new("It says that one of its edits is not to be made. Send only those that are."));
         }
         self.previous_paths = match &edit.action {
             Action::RenameTo(path) => vec![path.clone()],
@@ -134,11 +143,12 @@ impl<'a> Scanner<'a> {
             return;
         }
         self.reply.prose.push(line.to_owned());
-        self.line_above = line;
+        self.second_line_above = std::mem::replace(&mut self.line_above, line);
         self.is_label_above = false;
         self.topic = Topic::after(self.topic.take(), line, self.paths);
         let label = self.paths.label(line).or_else(|| self.paths.label_in_comment(line));
         self.is_alternative = offers_alternative(line) || (self.is_alternative && label.is_some());
+        self.is_disowned = disowns_edit(line) || (self.is_disowned && label.is_some());
         match label {
             Some(label) => self.set_label(label),
             None => self.mentioned.extend(self.paths.mentioned_in(line)),
@@ -235,6 +245,7 @@ impl<'a> Scanner<'a> {
             self.read_prose(only);
             return Ok(end + 2);
         }
+        let edit_count = self.reply.edits.len();
         let is_document = self.label_above().is_some_and(|label| is_prose(&label.path));
         if self.is_diff(fence, &inside) {
             self.read_fenced_diff(&inside)?;
@@ -247,6 +258,8 @@ impl<'a> Scanner<'a> {
         }
         self.is_label_above = false;
         self.line_above = "";
+        // What was disowned was only an example, if it made no edit.
+        self.is_disowned &= self.reply.edits.len() > edit_count && !self.reply.edits[edit_count].is_in_doubt();
         Ok(end + 2)
     }
 
@@ -261,7 +274,8 @@ impl<'a> Scanner<'a> {
         }
         // Lines with signs and nothing else are an edit only near a path. Elsewhere they illustrate a change.
         let is_called_diff = matches!(fence.language().as_str(), "diff" | "patch" | "udiff");
-        let is_near_path = self.topic.is_some() || !self.paths.mentioned_in(self.line_above).is_empty();
+        let follows_edit = !self.previous_paths.is_empty() && self.possible_paths() == self.previous_paths;
+        let is_near_path = self.topic.is_some() || follows_edit || !self.paths.mentioned_in(self.line_above).is_empty();
         let has_path = path.is_some()
             || (is_near_path && !is_about_example(self.line_above))
             || inside.get(start).is_some_and(|line| self.label_in_diff(line).is_some());

@@ -1,0 +1,47 @@
+//! Refuses a reply that imports what its file imports already.
+//!
+//! A part of a file repeats only the imports that it uses. So a model may add one that it was not shown, and in Go,
+//! Rust and JavaScript the file then no longer compiles.
+
+use rustc_hash::FxHashMap;
+
+use super::document::Document;
+use super::refusal::Fault;
+use crate::base::span::LineSpan;
+
+#[derive(PartialEq, Eq, Hash)]
+struct ImportedName<'a> {
+    module: &'a str,
+    name: &'a str,
+    binding: &'a str,
+}
+
+pub(super) fn check_imports(old: Option<&Document>, new: &Document) -> Result<(), Fault> {
+    let Some(old) = old else { return Ok(()) };
+    let before = unconditional_imports(old);
+    let mut doubled = Vec::new();
+    for (imported, statements) in unconditional_imports(new) {
+        if let Some([statement]) = before.get(&imported).map(Vec::as_slice)
+            && statements.len() > 1
+        {
+            doubled.push((*statement, imported.binding));
+        }
+    }
+    let Some((statement, binding)) = doubled.into_iter().min() else { return Ok(()) };
+    let message = format!("The file imports `{binding}` already, perhaps on a line that was not shown. Do not add it.");
+    Err(Fault::new(message).quoting(&old.text, statement, 0))
+}
+
+/// The statements that bind each name. One that is indented or has an attribute may be one of several alternatives.
+fn unconditional_imports(document: &Document) -> FxHashMap<ImportedName<'_>, Vec<LineSpan>> {
+    let outline = document.outline();
+    let mut by_name: FxHashMap<ImportedName<'_>, Vec<LineSpan>> = FxHashMap::default();
+    for import in outline.imports.iter().filter(|import| import.scope.is_none() && !import.binding.is_empty()) {
+        let first_line = import.statement.start;
+        if document.text.indent(first_line).is_empty() && outline.decorations(LineSpan::line(first_line)).is_empty() {
+            let [module, name, binding] = [import.module, import.name, import.binding].map(|span| outline.str(span));
+            by_name.entry(ImportedName { module, name, binding }).or_default().push(import.statement);
+        }
+    }
+    by_name
+}
