@@ -126,3 +126,12 @@ def main():
     check(&tree.stdout(&["read", "pkg.app"]), &["class Post"], &["def app"]);
     check(&tree.stdout(&["read", "Post.save"]), &["'saved'"], &["class Post"]);
 }
+
+#[test]
+fn a_later_include_is_not_repeated_and_an_expression_is_not_folded_as_a_block() {
+    let tree = Tree::new("//- a.kt\nfun escape(text: String) =\n    text.replace(\"&\", \"&amp;\").trim()\n");
+    let filler: String = (0..20).map(|n| format!("int other{n}(void) {{ return {n}; }}\n")).collect();
+    tree.write("a.c", format!("#include <stdio.h>\nint target(void) {{ return 1; }}\n{filler}#include <neon.h>\n"));
+    check(&tree.stdout(&["pack", "--stdout", "--focus", "target"]), &["stdio.h"], &["neon.h"]);
+    check(&tree.stdout(&["pack", "--stdout", "--detail", "signatures"]), &["String) = omitted"], &[]);
+}

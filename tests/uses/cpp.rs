@@ -170,3 +170,18 @@ fn specializations_that_inherit_from_their_template_do_not_multiply() {
     fixture += "void save(Writer<Item1> writer) { writer.flush(); } // @Page.flush?\n";
     check(&fixture);
 }
+
+#[test]
+fn a_constructor_outside_its_class_does_not_hide_the_class() {
+    check(
+        "//- info.h
+namespace t { class Info { public: Info(); void go(); }; }
+//- info.cc
+#include \"info.h\"
+namespace t {
+Info::Info() {}
+void run(Info* info) { info->go(); } // @Info::go
+}
+",
+    );
+}

@@ -83,3 +83,48 @@ fn a_field_is_listed_with_its_own_line_and_read_suggests_its_type() {
     assert!(tree.stdout(&["uses", "Title"]).contains("Defined at a.go:3 Cart.Title\n"));
     assert!(tree.run(&["read", "Cart.Title"]).stderr.contains("did you mean Cart?"));
 }
+
+#[test]
+fn a_field_or_a_constant_of_c_is_found_in_the_text() {
+    check(
+        "//- a.c
+enum mode { MODE_FAST, MODE_SLOW };
+struct cart { int items; };
+int count(struct cart *cart, int items) {
+    struct cart other = { .items = 1 }; // @cart.items?
+    print(items);
+    return cart->items + MODE_FAST; // @cart.items? @MODE_FAST?
+}
+",
+    );
+}
+
+#[test]
+fn a_prop_is_used_by_attributes_and_by_what_implements_it() {
+    check(
+        "//- a.tsx
+interface Props { onDone: () => void }
+const grid = <Grid onDone={run} /> // @Props.onDone?
+class Handler implements Props {
+  onDone() {} // @Props.onDone?
+}
+class Other { onDone() {} }
+",
+    );
+}
+
+#[test]
+fn a_name_alone_means_its_fields_and_its_definitions() {
+    check(
+        "//- a.py
+class Loader:
+    def collect(self): ...
+class Editor:
+    def __init__(self):
+        self.collect, self.other = 1, 2
+def run(loader: Loader, editor: Editor):
+    loader.collect() # @collect @Loader.collect
+    editor.collect # @collect
+",
+    );
+}

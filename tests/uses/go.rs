@@ -72,8 +72,23 @@ type Options struct{ limit int }
 func limit() int { return 1 }
 var first = Options{limit: 1}
 var second = []Options{{limit: 1}}
-var third = Options{limit: limit()} // @limit
+var third = Options{limit: limit()} // @a.go::limit
 func hidden(limit int) int { return limit }
+",
+    );
+}
+
+#[test]
+fn a_constant_may_be_a_key_and_a_type_an_embedded_field() {
+    check(
+        "//- a.go
+package a
+const Key = \"key\"
+type Headers map[string]int
+type Base struct { ID int }
+type Cart struct { Base } // @a.go::Base
+var headers = Headers{Key: 1} // @Key?
+func f(cart Cart) int { return cart.Base.ID } // @a.go::Base?
 ",
     );
 }

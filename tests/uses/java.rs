@@ -120,3 +120,8 @@ class Pool {
 ",
     );
 }
+
+#[test]
+fn an_annotations_element_is_used_by_name() {
+    check("//- A.java\n@interface Field { boolean safe(); }\nclass A { @Field(safe = false) int x; } // @Field.safe\n");
+}

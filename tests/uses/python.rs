@@ -183,3 +183,18 @@ def run(a):
 "
     ));
 }
+
+#[test]
+fn a_test_uses_the_fixtures_that_its_parameters_name() {
+    check(
+        "//- tests/conftest.py
+import pytest
+@pytest.fixture
+def token(): return 1
+//- tests/test_a.py
+def test_a(token): ... # @conftest.py::token?
+//- app.py
+def send(token): ...
+",
+    );
+}

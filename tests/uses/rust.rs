@@ -159,3 +159,16 @@ macro_rules! free {
 ",
     );
 }
+
+#[test]
+fn a_macro_names_its_crate_and_may_stand_inside_another() {
+    check(
+        "//- src/lib.rs
+pub fn helper() {}
+documented! {
+    macro_rules! select { () => { $crate::helper() } } // @helper
+}
+fn run() { select!(); } // @crate::select
+",
+    );
+}

@@ -129,3 +129,20 @@ api.total(); // @api.total
 ",
     );
 }
+
+#[test]
+fn a_function_is_followed_into_a_variable_of_its_name() {
+    check(
+        "//- lib.js
+function interval() {}
+export default { interval } // @lib.js::interval
+//- user.js
+import lib from './lib.js'
+function run() {
+  const { interval } = lib // @lib.js::interval
+  return interval() // @lib.js::interval?
+}
+function other(interval) { return interval() }
+",
+    );
+}

@@ -38,7 +38,7 @@ pub(crate) enum LookupResult {
 ///
 /// A target that could be several of these is a path if it is written like one, and otherwise a definition.
 pub(super) fn look_up(index: &TreeIndex, target: &str) -> Result<LookupResult> {
-    let target = target.trim();
+    let target = target.trim().trim_start_matches("crate::");
     let path = indexed_spelling(index, target);
     if let Some(file) = index.find(&path) {
         return Ok(LookupResult::Files(vec![file]));
@@ -229,8 +229,9 @@ fn files_that_may_define(index: &TreeIndex, target: &str) -> Result<Vec<FileId>>
 fn definitions_named(index: &TreeIndex, target: &str, files: &[FileId]) -> Result<Vec<DefinitionId>> {
     index.load_outlines(files.iter().copied())?;
     let mut found = matching_definitions(index, target, files);
-    // People write `run()` or `run:` for `run`. That is tried second, since `operator()` is a name as it stands.
-    let without_punctuation = target.trim_end_matches("()").trim_end_matches(['.', ':']);
+    // People write `run()`, `run:` or a macro's `run!` for `run`. That is tried second, since `operator()` and Ruby's
+    // `save!` are names as they stand.
+    let without_punctuation = target.trim_end_matches("()").trim_end_matches(['.', ':', '!']);
     if found.is_empty() && without_punctuation != target {
         found = matching_definitions(index, without_punctuation, files);
     }
@@ -328,7 +329,12 @@ fn is_named_by(index: &TreeIndex, id: DefinitionId, target: &str) -> bool {
     let qualified_name = index.outline(id.file).qualified_name(id.local);
     let owners = &qualified_name[..qualified_name.len() - name.len()];
     let enclosing_names = segments(index.file(id.file).path()).chain(segments(owners));
-    is_subsequence(segments(qualifiers), enclosing_names)
+    if is_subsequence(segments(qualifiers), enclosing_names) {
+        return true;
+    }
+    // A package need not be named as its folder is, and the one at the root has none.
+    let packages = index.outline(id.file).facts("package").flat_map(|package| segments(package.text));
+    is_subsequence(segments(qualifiers), packages.chain(segments(owners)))
 }
 
 /// Whether a target is written as `path::name`, with the path of a definition's file or the end of that.

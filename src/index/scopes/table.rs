@@ -167,17 +167,20 @@ impl BindingTable {
     fn add_member(&mut self, outline: &Outline, id: LocalId) {
         let member = outline.definition(id);
         let extended_type = extended_type(outline, member);
+        // C++'s `Cart::Cart() {}` is no member of the namespace that it is written in, where it would hide its class.
+        let is_in_module = parent_of(outline, member).is_some_and(|parent| parent.kind == Kind::Module);
+        let is_outside_its_type = is_in_module && member.kind == Kind::Function && !member.owner.is_empty();
 
         // A method that is written outside its type is bound inside the type, if this file defines that.
         let type_in_this_file = extended_type.and_then(|name| self.get(BindingScope::TOP_LEVEL, name)?.definition());
-        if let Some(holder) = type_in_this_file.or(member.parent) {
+        if let Some(holder) = type_in_this_file.or(member.parent.filter(|_| !is_outside_its_type)) {
             self.bind_definition(outline, BindingScope::inside(holder), id);
         }
         if let Some(class) = class_of_companion(outline, member) {
             self.bind_definition(outline, BindingScope::inside(class), id);
         }
 
-        if parent_of(outline, member).is_some_and(|parent| parent.kind == Kind::Module) {
+        if is_in_module && !is_outside_its_type {
             self.bind_definition(outline, BindingScope::ANY_INNER, id);
         }
     }

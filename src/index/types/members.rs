@@ -368,6 +368,8 @@ impl<'a> Inference<'a, '_> {
         match (usage, kind) {
             (Usage::Macro, _) => kind == Kind::Macro,
             (Usage::Type | Usage::New, Kind::Function | Kind::Variable) => !rules.is_static,
+            // The element of a Java annotation is declared as a method is.
+            (Usage::Label, Kind::Function) if rules.overloads && self.index.definition(id).is_declaration() => true,
             (Usage::Value | Usage::Label, Kind::Function) => {
                 !rules.separate_methods || self.holder_definition(id).is_none() && !self.is_extension_method(id)
             }

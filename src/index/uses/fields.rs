@@ -64,9 +64,34 @@ impl<'a, 'tree> FieldJudge<'a, 'tree> {
                 sites.push(site(line, Certainty::Possible));
             }
         }
-        let damaged = damaged_lines_with(self.index, file, self.name);
-        sites.extend(damaged.into_iter().map(|line| site(line, Certainty::Possible)));
+        let mut doubtful = self.other_declarations(&mut inference, file, &text);
+        doubtful.extend(damaged_lines_with(self.index, file, self.name));
+        sites.extend(doubtful.into_iter().map(|line| site(line, Certainty::Possible)));
         Ok(sites)
+    }
+
+    /// The lines that declare the member again in a related type, or that may implement it in an object.
+    fn other_declarations(&self, inference: &mut Inference<'a, 'tree>, file: FileId, text: &Text) -> Vec<u32> {
+        let outline = self.index.outline(file);
+        let mut lines = Vec::new();
+        if inference.rules().types.is_static && !inference.rules().implicit_self {
+            return lines;
+        }
+        for field in outline.fields.iter().filter(|field| outline.str(field.name) == self.name) {
+            if self.is_related(inference, DefinitionId { file, local: field.owner }) {
+                lines.push(text.line_of(field.name_byte));
+            }
+        }
+        for (local, definition) in outline.definitions_with_ids() {
+            let id = DefinitionId { file, local };
+            if outline.str(definition.name) == self.name
+                && inference.is_member(id)
+                && inference.holder_definition(id).is_none_or(|holder| self.is_related(inference, holder))
+            {
+                lines.push(definition.name_line);
+            }
+        }
+        lines
     }
 
     /// Gives nothing if the symbol surely means something else.
@@ -132,14 +157,23 @@ impl<'a, 'tree> FieldJudge<'a, 'tree> {
         let after = text[start + self.name.len()..].trim_start();
         let follows_comment = outline.is_in_comment(before.len().saturating_sub(1) as u32);
         let is_item = (before.ends_with(['{', ',']) || follows_comment) && after.starts_with([',', '}', ':', '=', '/']);
+        // In C and C++ such an item is a variable, and `.name = value` is how a list names a field.
+        if outline.language().is_some_and(|language| language.rules().types.has_preprocessor) {
+            return before.ends_with('.')
+                && after.starts_with('=')
+                && !self.is_mentioned_on(outline, text.line_of(start as u32));
+        }
         if !is_item || after.starts_with(":=") || innermost_bracket(outline, text, start) != Some(b'{') {
             return false;
         }
         let line = text.line_of(start as u32);
         let is_declared = outline.fields.iter().any(|field| field.name_byte == start as u32)
             || outline.enclosing(line).any(|id| outline.definition(id).name_byte == start as u32);
-        let mut mentions = outline.mentions_on(LineSpan::line(line));
-        !is_declared && !mentions.any(|mention| outline.symbol_name(mention.symbol) == self.name)
+        !is_declared && !self.is_mentioned_on(outline, line)
+    }
+
+    fn is_mentioned_on(&self, outline: &Outline, line: u32) -> bool {
+        outline.mentions_on(LineSpan::line(line)).any(|mention| outline.symbol_name(mention.symbol) == self.name)
     }
 }
 

@@ -151,6 +151,9 @@ impl<'a, 'tree> Judge<'a, 'tree> {
         place: Place,
     ) -> bool {
         let target = family.target;
+        if inference.rules().types.structural && self.may_be_key_or_embedded(inference, target, referent, place) {
+            return true;
+        }
         if !self.can_name(inference, family, place) {
             return false;
         }
@@ -200,6 +203,22 @@ impl<'a, 'tree> Judge<'a, 'tree> {
             }
             Referent::Definition(_) | Referent::Candidate(_) => false,
         }
+    }
+
+    /// In Go, the key in a literal of a map may be a constant, and an embedded field has the name of its type.
+    fn may_be_key_or_embedded(
+        &self,
+        inference: &mut Inference<'a, 'tree>,
+        target: DefinitionId,
+        referent: Referent<'_>,
+        place: Place,
+    ) -> bool {
+        let kind = self.index.definition(target).kind;
+        if let Referent::Field(owner) = referent {
+            return kind.is_type() && inference.ancestor_definitions(owner).contains(&target);
+        }
+        let [own_folder, folder] = [target.file, place.file].map(|file| folder_of(self.index.file(file).path()));
+        kind == Kind::Variable && place.symbol.usage() == Usage::Label && own_folder == folder
     }
 
     /// Whether what seems to be a member may be a function whose prototype is not seen, a macro, or the base class that

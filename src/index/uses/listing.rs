@@ -83,52 +83,38 @@ pub(crate) fn list_uses(index: &TreeIndex, target: &str) -> Result<Uses> {
 }
 
 fn list(index: &TreeIndex, target: &str) -> Result<Uses> {
-    let found = index.look_up(target);
-    // A field goes before a heading or a key of some settings that has its name.
-    let may_be_field = match &found {
-        Ok(LookupResult::Definitions(definitions)) => index.definition(definitions[0]).kind == Kind::Section,
-        Ok(LookupResult::Files(_)) => false,
-        Err(error) => matches!(error, Error::UnknownTarget { .. }),
+    let mut definitions = match index.look_up(target) {
+        Ok(LookupResult::Files(files)) => return list_for(index, target, top_level_definitions(index, &files)?, &[]),
+        Ok(LookupResult::Definitions(definitions)) => definitions,
+        Err(error @ Error::UnknownTarget { .. }) => {
+            let fields = fields_named(index, target)?;
+            return if fields.is_empty() { Err(error) } else { list_for(index, target, Vec::new(), &fields) };
+        }
+        Err(error) => return Err(error),
     };
-    let fields = if may_be_field { fields_named(index, target)? } else { Vec::new() };
-    if !fields.is_empty() {
-        return list_for_fields(index, target, &fields);
+    // A name alone means all that has it. And a field goes before a heading, or a key of some settings.
+    let is_only_section = index.definition(definitions[0]).kind == Kind::Section;
+    let is_alone = index.definition_name(definitions[0]) == target.trim();
+    let fields = if is_alone || is_only_section { fields_named(index, target)? } else { Vec::new() };
+    if is_only_section && !fields.is_empty() {
+        definitions.clear();
     }
-    match found? {
-        LookupResult::Definitions(definitions) => list_for_definitions(index, target, definitions),
-        LookupResult::Files(files) => list_for_definitions(index, target, top_level_definitions(index, &files)?),
-    }
+    list_for(index, target, definitions, &fields)
 }
 
-fn list_for_fields(index: &TreeIndex, target: &str, fields: &[NamedField<'_>]) -> Result<Uses> {
-    let mut sites = uses_of_fields(index, fields)?;
-    let mut definitions = Vec::new();
-    for field in fields {
-        let file = field.owner.file;
-        let line = index.text(index.file(file))?.line_of(field.name_byte);
-        sites.retain(|site| (site.file, site.line) != (file, line));
-        let owner = location(index, field.owner);
-        definitions.push(Location { line: line + 1, name: format!("{}.{}", owner.name, field.name), ..owner });
-    }
-    let homes: Vec<FileId> = fields.iter().map(|field| field.owner.file).collect();
-    Ok(Uses {
-        target: full_name(target, &definitions),
-        definitions,
-        overrides: Vec::new(),
-        implementations: Vec::new(),
-        other_occurrences: other_occurrences(index, vec![fields[0].name], &homes, &sites)?,
-        uses: describe(index, &sites)?,
-    })
-}
-
-fn list_for_definitions(index: &TreeIndex, target: &str, mut targets: Vec<DefinitionId>) -> Result<Uses> {
+fn list_for(
+    index: &TreeIndex,
+    target: &str,
+    mut targets: Vec<DefinitionId>,
+    fields: &[NamedField<'_>],
+) -> Result<Uses> {
     // A type's name means its extensions and its constructors too, and their uses are among the type's.
     if targets.iter().any(|&id| index.definition(id).kind != Kind::Extension) {
         targets.retain(|&id| index.definition(id).kind != Kind::Extension);
     }
     let all = index.uses_of(&targets)?;
 
-    let definitions: Vec<Location> = targets.iter().map(|&id| location(index, id)).collect();
+    let mut definitions: Vec<Location> = targets.iter().map(|&id| location(index, id)).collect();
     let mut overrides: Vec<DefinitionId> = all.iter().flat_map(|usages| usages.overrides.iter().copied()).collect();
     overrides.sort_unstable();
     overrides.dedup();
@@ -138,8 +124,20 @@ fn list_for_definitions(index: &TreeIndex, target: &str, mut targets: Vec<Defini
     sites.retain(|site| {
         !targets.iter().any(|&id| site.is_import && id.file == site.file && index.definition(id).name_line == site.line)
     });
-    let names = targets.iter().map(|&id| index.definition_name(id)).collect();
-    let homes: Vec<FileId> = targets.iter().map(|id| id.file).collect();
+    let mut names: Vec<&str> = targets.iter().map(|&id| index.definition_name(id)).collect();
+    let mut homes: Vec<FileId> = targets.iter().map(|id| id.file).collect();
+
+    let mut field_sites = uses_of_fields(index, fields)?;
+    for field in fields {
+        let file = field.owner.file;
+        let line = index.text(index.file(file))?.line_of(field.name_byte);
+        field_sites.retain(|site| (site.file, site.line) != (file, line));
+        let owner = location(index, field.owner);
+        definitions.push(Location { line: line + 1, name: format!("{}.{}", owner.name, field.name), ..owner });
+        names.push(field.name);
+        homes.push(file);
+    }
+    let sites = once_each([sites, field_sites].concat());
     Ok(Uses {
         target: full_name(target, &definitions),
         definitions,

@@ -6,6 +6,7 @@
 //!
 //! A line is left out only if it resolves to something else. What cannot be decided is [`Certainty::Possible`].
 
+mod destructuring;
 mod family;
 mod fields;
 mod hidden;
@@ -81,7 +82,9 @@ pub(super) fn uses_of(index: &TreeIndex, targets: &[DefinitionId]) -> Result<Vec
 
         let mut sites: FxHashMap<(usize, DefinitionId), Vec<UseSite>> = FxHashMap::default();
         for verdict in verdicts.into_iter().flatten() {
-            sites.entry((verdict.family, verdict.used)).or_default().push(verdict.site);
+            let of_used = sites.entry((verdict.family, verdict.used)).or_default();
+            of_used.push(verdict.site);
+            of_used.extend(destructuring::later_uses(index, verdict.site, index.definition_name(verdict.used)));
         }
         for (position, found) in textual::sites_of(index, targets)?.into_iter().enumerate() {
             sites.entry((position, targets[position])).or_default().extend(found);

@@ -4,6 +4,7 @@
 //! and what stands around each says whether it can be a use.
 
 mod eex;
+mod fixtures;
 mod graphql;
 mod protobuf;
 mod sql;
@@ -43,6 +44,10 @@ pub(super) fn sites_of(index: &TreeIndex, targets: &[DefinitionId]) -> Result<Ve
             "css" => styles::sites_of(index, name)?,
             "protobuf" => protobuf::sites_of(index, name, index.definition(namesakes[0]).kind)?,
             "graphql" => graphql::sites_of(index, name)?,
+            "python" => {
+                [fixtures::sites_of(index, name, &namesakes)?, templates::sites_of(index, name, namesakes[0].file)?]
+                    .concat()
+            }
             _ => templates::sites_of(index, name, namesakes[0].file)?,
         };
         // Whoever asks for several namesakes wants the uses of any of them.

@@ -27,6 +27,8 @@ pub(super) struct ImportIndex {
 struct ImportStatement {
     lines: LineSpan,
     is_top_level: bool,
+    /// Whether it can give a name to code above it. An `#include` or a `require` cannot.
+    reaches_upwards: bool,
     /// Its lines but for those that hold only a name, which are left out where that name is not used.
     essential_lines: Vec<LineSpan>,
 }
@@ -71,6 +73,9 @@ impl ImportIndex {
             statements.push(ImportStatement {
                 lines: first.statement,
                 is_top_level: first.scope.is_none(),
+                reaches_upwards: imports
+                    .iter()
+                    .any(|import| !import.binding.is_empty() || is_static_glob(outline, import)),
                 essential_lines: essential_lines(imports),
             });
         }
@@ -168,13 +173,21 @@ impl Iterator for MissingImports<'_> {
             let needed_lines = self.take_names_of(queued.statement);
             let statement = &self.index.statements[queued.statement];
             let is_repeated_already = statement.lines.start < self.repeated_until;
-            if !is_repeated_already && !is_owned(statement.lines, self.spans) {
+            let is_below_spans = self.spans.last().is_some_and(|last| last.end <= statement.lines.start);
+            let is_in_force = statement.reaches_upwards || !is_below_spans;
+            if is_in_force && !is_repeated_already && !is_owned(statement.lines, self.spans) {
                 self.repeated_until = statement.lines.end;
                 return Some(self.repeats_of(statement, needed_lines));
             }
         }
         None
     }
+}
+
+/// Whether it is such as Rust's `use shop::*`, which holds for all of its scope.
+fn is_static_glob(outline: &Outline, import: &Import) -> bool {
+    let rules = outline.language().map(|language| &language.rules().types);
+    import.is_glob && rules.is_some_and(|rules| rules.is_static && !rules.has_preprocessor)
 }
 
 /// The line that a repeat of the statement leaves out if the import's name is not used.
