@@ -7,6 +7,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use super::terminal;
+use crate::input::source::with_line_feeds;
 
 /// The text of a file, or of standard input for `-`, with LF line ends. It is taken as UTF-8, unless a byte order mark
 /// says that it is UTF-16.
@@ -16,7 +17,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     if is_lossy {
         terminal::warn(format_args!("{} is not UTF-8, so U+FFFD stands for some of its bytes", path.display()));
     }
-    Ok(text.replace("\r\n", "\n"))
+    Ok(with_line_feeds(text.into_owned()))
 }
 
 fn read_bytes(path: &Path) -> io::Result<Vec<u8>> {

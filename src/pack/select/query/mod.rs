@@ -100,5 +100,6 @@ fn purpose(query: &str, is_unsure: bool) -> String {
         return format!("the code that best matches a query{doubt}");
     }
     let (redacted, _) = source::redact("", query.to_owned());
-    format!("the code that best matches {redacted:?}{doubt}")
+    let on_one_line = redacted.split_whitespace().collect::<Vec<&str>>().join(" ");
+    format!("the code that best matches {on_one_line:?}{doubt}")
 }
