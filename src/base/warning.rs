@@ -50,8 +50,13 @@ pub enum Warning {
     /// An edit changes nothing. `place` is a path, and may have a line.
     #[error("an edit is already there, at {place}")]
     AlreadyThere { place: String },
-    #[error("{count} of the reply's code blocks changed nothing, being taken for examples or quotations")]
-    BlocksLeftAlone { count: usize },
+    /// `first_lines` are those of the first few such blocks.
+    #[error(
+        "left alone, as examples or quotations, the code blocks that start with `{}`{}",
+        first_lines.join("`, `"),
+        and_more(*count, first_lines.len())
+    )]
+    BlocksLeftAlone { count: usize, first_lines: Vec<String> },
 }
 
 fn and_more(count: usize, listed: usize) -> String {

@@ -100,6 +100,12 @@ impl Draft {
             let next = self.pending.apply_to(&self.document, self.document.path())?;
             match attempt(&next.document, hunk, effort)? {
                 Attempt::Changes(rewrite) => {
+                    let result = rewrite.apply_to(&next.document, next.document.path())?;
+                    if *result.document.text == *self.document.text && !next.has_lost_a_secret {
+                        return Err(Fault::new(
+                            "One edit takes back those before it. Send only those that are to stay.",
+                        ));
+                    }
                     self.has_lost_a_secret |= next.has_lost_a_secret;
                     self.document = Rc::new(next.document);
                     self.pending = rewrite;

@@ -11,14 +11,17 @@ use super::guard;
 use super::imports::check_imports;
 use super::journal::SavedFile;
 use super::locate::Effort;
-use super::refusal::{Fault, MOST_FAULTS};
-use super::reply::{Action, Attribution, CodeBlock, Edit, Hunk, NewFile, Reply};
+use super::refusal::{Fault, MOST_FAULTS, shortened};
+use super::reply::{Action, Attribution, CodeBlock, Edit, Hunk, NewFile, Reply, first_line_of};
 use crate::base::files::Access;
 use crate::base::paths::folders_above;
 use crate::base::warning::Warning;
 use crate::index::Options;
 use crate::input::source;
 use crate::input::walk::{self, ListedFile, Stamp};
+
+/// A warning names this many of the blocks that are left alone, and counts the rest.
+const MOST_NAMED_BLOCKS: usize = 5;
 
 /// One path, before the reply and after it.
 pub(super) struct Slot {
@@ -40,8 +43,8 @@ pub(super) struct Workspace<'a> {
     pub warnings: Vec<Warning>,
     /// The paths that an edit has been for so far.
     edited: BTreeSet<String>,
-    /// How many blocks near a path only quote their file, or are examples.
-    quotes: usize,
+    /// The first line of each block near a path that only quotes its file, or is an example.
+    quotes: Vec<String>,
 }
 
 impl<'a> Workspace<'a> {
@@ -57,7 +60,7 @@ impl<'a> Workspace<'a> {
             slots: BTreeMap::new(),
             warnings: Vec::new(),
             edited: BTreeSet::new(),
-            quotes: 0,
+            quotes: Vec::new(),
         };
         let mut faults = Vec::new();
         // What a block in doubt is depends on all the other edits.
@@ -71,11 +74,14 @@ impl<'a> Workspace<'a> {
             }
         }
         faults.extend(workspace.settle());
-        if faults.is_empty() && workspace.quotes == reply.edits.len() && reply.requests.is_empty() {
+        if faults.is_empty() && workspace.edited.is_empty() && reply.requests.is_empty() {
             faults.push(Fault::new("Its code only quotes the files, and changes nothing."));
         }
-        if reply.examples + workspace.quotes > 0 {
-            workspace.warnings.push(Warning::BlocksLeftAlone { count: reply.examples + workspace.quotes });
+        let count = reply.examples.len() + workspace.quotes.len();
+        if count > 0 {
+            let named = reply.examples.iter().chain(&workspace.quotes).take(MOST_NAMED_BLOCKS);
+            let first_lines = named.map(|line| fit_to_show(line)).collect();
+            workspace.warnings.push(Warning::BlocksLeftAlone { count, first_lines });
         }
         faults.truncate(MOST_FAULTS);
         if faults.is_empty() { Ok(workspace) } else { Err(faults) }
@@ -103,7 +109,7 @@ impl<'a> Workspace<'a> {
         if let Action::Block(code) = &edit.action
             && self.is_only_to_be_read(&edit.paths[0], code)
         {
-            self.quotes += 1;
+            self.quotes.extend(first_line_of(&code.lines));
             return Ok(());
         }
         let path = self.choose_path(edit)?;
@@ -120,7 +126,7 @@ impl<'a> Workspace<'a> {
     /// user what to put in a file such as `.env`.
     fn is_only_to_be_read(&mut self, written: &str, code: &CodeBlock) -> bool {
         let has_label = code.attribution == Attribution::Label;
-        let Ok(path) = self.open(written) else { return !has_label };
+        let Ok(path) = self.open(written) else { return !has_label || source::is_secret_file(written) };
         let draft = self.slots[&path].draft.as_ref();
         if code.attribution == Attribution::Nearby && self.edited.contains(&path) {
             return draft.is_none_or(|draft| !draft.would_be_changed_by(code, &self.effort));
@@ -302,4 +308,10 @@ impl<'a> Workspace<'a> {
         let ending = format!("/{path}");
         paths.iter().map(String::as_str).find(|own| own.ends_with(&ending))
     }
+}
+
+/// A line of the reply, redacted and cut short for a warning.
+fn fit_to_show(line: &str) -> String {
+    let (redacted, _) = source::redact("", line.to_owned());
+    shortened(&redacted)
 }

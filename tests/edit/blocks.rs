@@ -214,3 +214,24 @@ fn a_block_after_an_edit_is_applied_or_refused_unless_it_shows_the_result() {
         check(&shop(SHOP), &format!("{first}\n{}", under(lead, code)), &shop(&limited));
     }
 }
+
+#[test]
+fn a_block_that_is_only_advice_is_left_alone_and_named() {
+    let first = edit("shop.py", "LIMIT = 3\n", "LIMIT = 4\n");
+    let main = "def main():\n    Cart().save()\n    return 0\n";
+    for lead in
+        ["## Example usage\n\n**shop.py**", "If you want a status, change `main` to:", "You can replace it with:"]
+    {
+        let tree = Tree::new(&shop(SHOP));
+        tree.write("../reply.md", format!("{first}\n{}", under(lead, main)));
+        let summary = tree.run(&["apply", "../reply.md"]).stderr;
+        assert!(summary.contains("left alone") && summary.contains("`def main():`"), "{lead}: {summary}");
+        assert_eq!(tree.read("shop.py"), SHOP.replace("= 3", "= 4"), "{lead}");
+    }
+}
+
+#[test]
+fn edits_that_cancel_out_are_refused() {
+    let reply = edit("shop.py", "LIMIT = 3\n", "LIMIT = 4\n") + &edit("shop.py", "LIMIT = 4\n", "LIMIT = 3\n");
+    check_refused(&shop(SHOP), &reply, "takes back");
+}

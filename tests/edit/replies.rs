@@ -88,7 +88,7 @@ fn an_example_is_no_edit() {
     let reply = format!("In `src/__init__.py`:\n```python\ny = 2\n```\n```\n{BLOCK}```\n{examples}");
     check(BEFORE, &reply, AFTER);
     let plan = apply(&Tree::new(BEFORE), &reply);
-    assert!(warnings(&plan)[0].starts_with("8 of the reply's code blocks"), "{:?}", warnings(&plan));
+    assert!(warnings(&plan)[0].ends_with("`run()`, `z = 0`, `-z = 3` and 2 more"), "{:?}", warnings(&plan));
     check_refused(BEFORE, examples, "No edit was found");
 }
 

@@ -169,7 +169,9 @@ impl PathFinder<'_> {
 pub(super) fn is_about_example(line: &str) -> bool {
     let words = plain_words(&[line]);
     let shows_usage = words.windows(2).any(|pair| is_among(&pair[0], "call run use") && is_among(&pair[1], "it them"));
-    shows_usage || words.iter().any(|word| is_among(word, EXAMPLE_WORDS))
+    let is_advice = matches!(&words[..], [first, second, ..] if (first == "if" && second == "you")
+        || (first == "you" && is_among(second, "may might")));
+    shows_usage || is_advice || words.iter().any(|word| is_among(word, EXAMPLE_WORDS))
 }
 
 /// A path without the remark that may follow it, as in "old.py (no longer used)".

@@ -27,8 +27,8 @@ pub(super) struct Reply {
     pub requests: Vec<String>,
     /// The lines that are neither an edit nor in a block of code.
     pub prose: Vec<String>,
-    /// How many blocks of code are no edit, since nothing says that they are a file's.
-    pub examples: usize,
+    /// The first line of each block of code that is no edit, since nothing says that it is a file's.
+    pub examples: Vec<String>,
 }
 
 pub(super) struct Edit {
@@ -167,6 +167,11 @@ fn without_margin<'a>(line: &'a str, margin: &str) -> Option<&'a str> {
 fn all_without_margin<'a>(lines: &[&'a str], margin: &str) -> Vec<&'a str> {
     let stripped: Option<Vec<&str>> = lines.iter().map(|line| without_margin(line, margin)).collect();
     stripped.unwrap_or_else(|| lines.to_vec())
+}
+
+/// The first line with any words, by which a person can find a block.
+pub(super) fn first_line_of(lines: &[impl AsRef<str>]) -> Option<String> {
+    lines.iter().map(|line| line.as_ref().trim()).find(|line| line.contains(char::is_alphanumeric)).map(str::to_owned)
 }
 
 fn owned(lines: &[&str]) -> Vec<String> {

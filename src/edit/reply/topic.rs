@@ -11,6 +11,12 @@ const ORDERS: &str = "add append change create edit insert modify put replace re
 const FILLERS: &str = "also and finally first just lastly let next now please s second so then";
 /// A line of only these words leads from one block to the next, as "with:" does.
 const LINK_WORDS: &str = "after and becomes before change code into it new old replace that this to version with";
+/// With one of these, a line speaks to the user of what they might do, and orders nothing.
+const ASIDE_WORDS: &str = "can didn don if later not separately should want would your";
+/// A heading that starts with one of these is over code that is only there to be read.
+const ASIDE_HEADINGS: &str = "alternative alternatives example examples optional possible rollback suggested usage";
+/// With `LINK_WORDS`, these make up a line that goes on to another place in the same file.
+const ONWARD_WORDS: &str = "also below down file further in same the then";
 /// With one of these, a line says that an edit is wrong, or is for later.
 const DISOWNING_PHRASES: [&str; 9] = [
     "could later",
@@ -72,7 +78,7 @@ impl Topic {
         let is_section = is_heading(line);
         let attribution = if (leads_in(line) || is_section) && gives_order(line) {
             Attribution::Order
-        } else if is_stated || is_section || (leads_in(line) && presents_file(line, &label.path)) {
+        } else if is_stated || is_section || (leads_in(line) && presents_file(line, &label.path, paths)) {
             Attribution::Nearby
         } else {
             return None;
@@ -94,9 +100,32 @@ pub(super) fn disowns_edit(line: &str) -> bool {
     (leads_in(line) || words.contains("ignore")) && DISOWNING_PHRASES.iter().any(|phrase| words.contains(phrase))
 }
 
-/// Whether a line leads in to a block, and orders a change.
-pub(super) fn orders_block(line: &str) -> bool {
-    leads_in(line) && gives_order(line)
+/// How a line that names no file ties the block below it to the file of the edit above it, if it does at all.
+pub(super) fn attribution_to_last_file(line: &str) -> Option<Attribution> {
+    let words = plain_words(&[line]);
+    if words.iter().any(|word| is_among(word, ASIDE_WORDS)) {
+        return None;
+    }
+    // What is only added may well be for another file, as a test is. An import is for the code just above.
+    let is_for_last_file = !only_adds(line) || words.iter().any(|word| word.starts_with("import"));
+    Some(if leads_in(line) && gives_order(line) && is_for_last_file { Attribution::Order } else { Attribution::Nearby })
+}
+
+/// Whether a line says no more than "and further down:" does.
+pub(super) fn only_goes_on(line: &str) -> bool {
+    plain_words(&[line]).iter().all(|word| is_among(word, LINK_WORDS) || is_among(word, ONWARD_WORDS))
+}
+
+/// For a heading, whether the plain code below it is an example or an idea. Any other line gives nothing.
+pub(super) fn is_heading_of_aside(line: &str, paths: PathFinder<'_>) -> Option<bool> {
+    // A path in bold labels its block, and starts no section.
+    if !is_heading(line) || (!line.trim_start().starts_with('#') && paths.label(line).is_some()) {
+        return None;
+    }
+    let words = plain_words(&[line]);
+    let starts_as_aside = words.first().is_some_and(|first| is_among(first, ASIDE_HEADINGS));
+    let is_optional = words.last().is_some_and(|last| last == "optional");
+    Some((starts_as_aside && paths.mentioned_in(line).is_empty()) || is_optional || offers_alternative(line))
 }
 
 /// Whether a line speaks of adding, and of nothing that goes.
@@ -106,9 +135,10 @@ pub(super) fn only_adds(line: &str) -> bool {
     has("add adds append insert overload") && !has("change delete instead remove replace rewrite update")
 }
 
-/// As "Here is my `app.py`:" and "And a test, `test_app.py`:" do.
-fn presents_file(line: &str, path: &str) -> bool {
-    line.trim_start().starts_with("Here") || line.trim_end().trim_end_matches([':', '*', '`']).ends_with(path)
+/// As "Here is my `app.py`:" does, and for a new file "And a test, `test_app.py`:".
+fn presents_file(line: &str, path: &str, paths: PathFinder<'_>) -> bool {
+    let ends_with_path = line.trim_end().trim_end_matches([':', '*', '`']).ends_with(path);
+    line.trim_start().starts_with("Here") || (ends_with_path && !(paths.is_file)(path))
 }
 
 /// A line that is all in bold serves as a heading too.

@@ -5,8 +5,8 @@ use crate::base::paths::extension_of;
 use crate::edit::refusal::Fault;
 use crate::edit::reply::fence::Fence;
 use crate::edit::reply::label::{Label, is_about_example};
-use crate::edit::reply::topic::{only_adds, orders_block};
-use crate::edit::reply::{Action, Attribution, CodeBlock, Edit, owned};
+use crate::edit::reply::topic::{attribution_to_last_file, only_adds};
+use crate::edit::reply::{Action, Attribution, CodeBlock, Edit, first_line_of, owned};
 
 /// The languages of a block that shows a command or its output.
 const TERMINAL_LANGUAGES: [&str; 8] = ["bash", "cmd", "console", "output", "powershell", "sh", "shell", "zsh"];
@@ -30,6 +30,9 @@ impl Scanner<'_> {
 
     /// The file that a block is for, and how the reply says so.
     fn attribute(&self, fence: Fence<'_>, inside: &[&str]) -> Option<(Label, Attribution)> {
+        if self.is_in_aside {
+            return None;
+        }
         if let Some(label) = self.label_above().filter(|label| label.is_sure) {
             return Some((label.clone(), Attribution::Label));
         }
@@ -70,14 +73,16 @@ impl Scanner<'_> {
             return None;
         }
         let label = Label { path: path.clone(), is_part: true, may_be_new: false, is_sure: true };
-        Some((label, if orders_block(self.line_above) { Attribution::Order } else { Attribution::Nearby }))
+        Some((label, attribution_to_last_file(self.line_above)?))
     }
 
     pub(super) fn read_code(&mut self, fence: Fence<'_>, inside: &[&str], may_be_cut: bool) -> Result<(), Fault> {
         let attributed = self.attribute(fence, inside);
         let Some((label, attribution)) = attributed.filter(|(label, _)| !shows_terminal(fence, inside, &label.path))
         else {
-            self.reply.examples += 1;
+            if holds_code(fence) && !TERMINAL_LANGUAGES.contains(&fence.language().as_str()) {
+                self.reply.examples.extend(first_line_of(inside));
+            }
             return Ok(());
         };
         let mut lines = owned(inside);

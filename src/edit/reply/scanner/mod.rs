@@ -6,7 +6,7 @@ use super::envelope::{self, Command};
 use super::fence::Fence;
 use super::label::{Label, PathFinder, is_about_example, undecorated};
 use super::search_replace::{self, Opening};
-use super::topic::{Topic, disowns_edit, offers_alternative};
+use super::topic::{Topic, disowns_edit, is_heading_of_aside, offers_alternative, only_goes_on};
 use super::{Action, Edit, Reply, all_without_margin, is_blank, unified_diff};
 use crate::base::paths::{extension_of, is_prose};
 use crate::edit::refusal::Fault;
@@ -44,6 +44,8 @@ pub(super) struct Scanner<'a> {
     is_alternative: bool,
     /// A line since the last edit says that one is wrong, or is for later.
     is_disowned: bool,
+    /// The last heading is one such as "Example usage".
+    is_in_aside: bool,
 }
 
 impl<'a> Scanner<'a> {
@@ -62,6 +64,7 @@ impl<'a> Scanner<'a> {
             topic: None,
             is_alternative: false,
             is_disowned: false,
+            is_in_aside: false,
         }
     }
 
@@ -148,6 +151,7 @@ impl<'a> Scanner<'a> {
         self.topic = Topic::after(self.topic.take(), line, self.paths);
         let label = self.paths.label(line).or_else(|| self.paths.label_in_comment(line));
         self.is_alternative = offers_alternative(line) || (self.is_alternative && label.is_some());
+        self.is_in_aside = is_heading_of_aside(line, self.paths).unwrap_or(self.is_in_aside);
         self.is_disowned = disowns_edit(line) || (self.is_disowned && label.is_some());
         match label {
             Some(label) => self.set_label(label),
@@ -274,10 +278,12 @@ impl<'a> Scanner<'a> {
         }
         // Lines with signs and nothing else are an edit only near a path. Elsewhere they illustrate a change.
         let is_called_diff = matches!(fence.language().as_str(), "diff" | "patch" | "udiff");
-        let follows_edit = !self.previous_paths.is_empty() && self.possible_paths() == self.previous_paths;
+        let follows_edit = !self.previous_paths.is_empty()
+            && self.possible_paths() == self.previous_paths
+            && only_goes_on(self.line_above);
         let is_near_path = self.topic.is_some() || follows_edit || !self.paths.mentioned_in(self.line_above).is_empty();
         let has_path = path.is_some()
-            || (is_near_path && !is_about_example(self.line_above))
+            || (is_near_path && !self.is_in_aside && !is_about_example(self.line_above))
             || inside.get(start).is_some_and(|line| self.label_in_diff(line).is_some());
         is_called_diff && (has_path || (0..inside.len()).any(|at| starts_diff(&inside[at..])))
     }
