@@ -247,6 +247,27 @@ fn a_password_is_hidden_however_weak() {
 }
 
 #[test]
+fn a_passphrase_needs_no_quotes_where_a_setting_takes_its_line() {
+    for (path, template) in [
+        ("a.yml", "MAIL_PASSWORD: §\n"),
+        ("a.yml", "environment:\n  - MAIL_PASSWORD=§\n"),
+        ("a.properties", "spring.mail.password=§\n"),
+        ("a.ini", "password = §\n"),
+    ] {
+        check(path, template, "qzkw xvbn rtyp jhgf", "password");
+    }
+    check("a.sh", "PASSWORD=§ make install\n", "sunshine", "password");
+}
+
+#[test]
+fn a_databases_password_may_hold_the_signs_of_an_address() {
+    check("a.py", "URL = 'postgres://app:§@db.invalid/main'", "p@ss/w0rd", "url-password");
+    check("a.yml", "RECORD_ENCRYPTION_PRIMARY_KEY: §\n", &random(32), "api-key");
+    let route = "post \"/users/password\" => \"users#update\"\n";
+    assert_eq!(redacted("config/routes.rb", route), route);
+}
+
+#[test]
 fn a_weak_password_stays_in_tests_examples_and_translations() {
     for folder in ["tests", "examples", "locales/de"] {
         for (path, template) in PLACES_FOR_A_PASSWORD {

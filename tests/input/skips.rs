@@ -52,8 +52,17 @@ fn nothing_is_skipped_for_an_ordinary_name() {
 
 #[test]
 fn secret_files_are_known_by_name() {
-    for path in [".env", "a/.env.local", "prod.env", "id_rsa", "tls/Server.KEY", "a.pem", ".aws/credentials", ".netrc"]
-    {
+    for path in [
+        ".env",
+        "a/.env.local",
+        "prod.env",
+        "id_rsa",
+        "tls/Server.KEY",
+        "a.pem",
+        ".aws/credentials",
+        ".netrc",
+        ".bundle/config",
+    ] {
         assert_eq!(skips(&list(&tree_of(&[path, "z.py"]))), [format!("{path} secret-file")]);
     }
     for path in [".env.example", ".env.local.sample", "example.env", ".env.d.ts", "env.py", "id_rsa.pub", "key.rs"] {

@@ -17,7 +17,10 @@ pub(super) fn after_scheme(text: &str, start: usize) -> Option<Secret> {
     let after_user = address[user_length..].strip_prefix(':')?;
 
     // People leave `@` and `/` in a password unescaped, so it runs to the last `@` before the path.
-    let first_at = after_user.find('@')?;
+    // A database's path has no `@`, so there the last one of all ends it.
+    let is_web = ["http://", "https://", "ws://", "wss://"].iter().any(|scheme| text[..start].ends_with(scheme));
+    let before_options = after_user.split(['?', ',', ';']).next().filter(|part| !is_web && !part.contains("://"));
+    let first_at = before_options.and_then(|part| part.rfind('@')).or(after_user.find('@'))?;
     let from_at = &after_user[first_at..];
     let authority_length = first_at + from_at.find(['/', '?', '#', ',', ';']).unwrap_or(from_at.len());
     let password = &after_user[..after_user[..authority_length].rfind('@')?];

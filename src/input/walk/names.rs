@@ -70,7 +70,7 @@ pub(crate) fn is_secret(path: &str) -> bool {
     if is_environment_file(&name) {
         return !is_sample(&name);
     }
-    is_key_or_password_file(&name) || path.ends_with(".aws/credentials")
+    is_key_or_password_file(&name) || path.ends_with(".aws/credentials") || path.ends_with(".bundle/config")
 }
 
 /// Whether dotenv, direnv or Cloudflare's Wrangler would load variables from a file of this name.

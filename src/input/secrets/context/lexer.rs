@@ -90,6 +90,9 @@ impl Lexer<'_> {
                 continue;
             }
             let name_length = name_length(before, rest).max(random_base64_length(before, rest));
+            if spelling == Spelling::Bare && depth == 0 && is_setting_of_several_words(before, rest) {
+                self.add_value(position..position + rest.trim_end().len(), spelling);
+            }
             if spelling != Spelling::Identifier && may_start_value(before, rest) {
                 self.add_value_with_signs(position, rest, name_length, spelling);
             }
@@ -256,6 +259,22 @@ fn may_start_value(before: &str, rest: &str) -> bool {
         || before.ends_with([' ', '\t', '=', ':', '>', '：'])
         || before.ends_with(":-")
         || before.ends_with(" -p")
+}
+
+/// Whether the rest of a line is one value of three or more plain words, as a passphrase without quotes is. After a
+/// shell's `NAME=` it is not, since there the second word starts a command.
+fn is_setting_of_several_words(before: &str, rest: &str) -> bool {
+    const LONGEST_LINE: usize = 200;
+
+    if before.len() + rest.len() > LONGEST_LINE {
+        return false;
+    }
+    let is_item_or_property = before.trim_start().starts_with("- ") || (before.contains('.') && !before.contains(' '));
+    let takes_line =
+        before.ends_with(": ") || before.ends_with(" = ") || (before.ends_with('=') && is_item_or_property);
+    takes_line
+        && rest.trim_end().bytes().all(|byte| byte.is_ascii_lowercase() || byte == b' ')
+        && rest.split_whitespace().count() >= 3
 }
 
 /// The length of the word that starts here, with all its signs, up to a space or the start of the next field.

@@ -81,7 +81,10 @@ fn is_name_in_code(value: &str) -> bool {
         return true;
     }
     let has_only_words = value.bytes().all(|byte| byte.is_ascii_alphabetic() || b"_-./#:".contains(&byte));
-    if has_only_words && value.contains('.') {
+    let is_rails_action = value.split_once('#').is_some_and(|(controller, action)| {
+        controller.ends_with('s') && !action.is_empty() && !value.contains(char::is_uppercase)
+    });
+    if has_only_words && (value.contains('.') || is_rails_action) {
         return true;
     }
     let is_camel_case =

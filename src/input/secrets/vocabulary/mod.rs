@@ -153,6 +153,10 @@ fn is_called_public(before: &[String], meaning: Meaning, name: &str) -> bool {
     if before.iter().any(|earlier| matches!(earlier.as_str(), "public" | "hashed" | "publishable")) {
         return true;
     }
+    // `ENCRYPTION_PRIMARY_KEY` is no table's.
+    if before.iter().any(|earlier| earlier == "encryption") {
+        return false;
+    }
     meaning <= Meaning::Token && before.last().is_some_and(|earlier| is_among(earlier, OPEN_KEYS))
 }
 
