@@ -16,9 +16,10 @@ const MOST_LINES_BEFORE_TITLE: usize = 20;
 
 /// The places that may name the project, in the order in which they are asked. Many an application in another language
 /// has a `package.json` for its scripts and styles, so that comes after the others.
-const SOURCES_OF_NAMES: [fn(&TreeIndex) -> Option<String>; 14] = [
+const SOURCES_OF_NAMES: [fn(&TreeIndex) -> Option<String>; 15] = [
     |index| string_in_toml(index, "pyproject.toml", &["project", "name"]),
     |index| string_in_toml(index, "pyproject.toml", &["tool", "poetry", "name"]),
+    setup_script_name,
     |index| string_in_toml(index, "Cargo.toml", &["package", "name"]),
     maven_name,
     gradle_name,
@@ -52,6 +53,14 @@ fn string_in_toml(index: &TreeIndex, path: &str, keys: &[&str]) -> Option<String
 fn string_in_json(index: &TreeIndex, path: &str) -> Option<String> {
     let manifest: serde_json::Value = serde_json::from_str(&text_of(index, path)?).ok()?;
     Some(manifest["name"].as_str()?.to_owned())
+}
+
+/// The `name` that `setup.py` gives, if it is a literal.
+fn setup_script_name(index: &TreeIndex) -> Option<String> {
+    let text = text_of(index, "setup.py")?;
+    let (_, arguments) = text.split_once("setup(")?;
+    let (_, value) = arguments.split_once("name=")?;
+    Some(value.strip_prefix(['"', '\''])?.split(['"', '\'']).next()?.to_owned())
 }
 
 /// The first `artifactId` that is not the parent's.

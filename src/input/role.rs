@@ -1,6 +1,6 @@
 //! What a file is for, going by its path. Redaction, ranking, layout, maps and budgets all ask this one classifier.
 
-use super::translation::{holds_messages, is_translation};
+use super::translation::{holds_messages, is_store_listing, is_translation};
 use crate::base::languages::is_code_extension;
 use crate::base::paths::{extension_of, folder_of, is_listed, is_prose, name_of};
 
@@ -42,11 +42,13 @@ const TEST_FOLDERS: &[&str] = &[
     "androidTest",
     "integration_test",
     "test_driver",
+    "regress",
 ];
 /// The names of test files, without their extensions.
 const TEST_STEMS: &[&str] = &["test", "tests", "conftest"];
-const TEST_STEM_ENDINGS: &[&str] =
-    &["_test", "_tests", "_spec", ".test", ".spec", "-test", ".e2e-spec", "Test", "Tests"];
+const TEST_STEM_ENDINGS: &[&str] = &["_test", "_tests", "_spec", ".test", ".spec", "-test", ".e2e-spec"];
+/// `CartTest` is a test's name in most languages. In these it is more often a feature's, as `hitTest` is.
+const EXTENSIONS_WITH_LOWER_CASE_TESTS: &[&str] = &["astro", "js", "jsx", "mjs", "svelte", "ts", "tsx", "vue"];
 
 const EXAMPLE_FOLDERS: &[&str] = &["demo", "demos", "example", "examples", "samples", "tutorials"];
 const BENCHMARK_AND_RETIRED_FOLDERS: &[&str] = &["bench", "benches", "benchmarks", "deprecated"];
@@ -127,7 +129,8 @@ const TOOLS_WITH_JSON_SETTINGS: &[&str] = &[
 ];
 
 /// The code in these folders serves the project's developers.
-const TOOL_FOLDERS: &[&str] = &["contrib", "dev", "fuzz", "hack", "script", "scripts", "tools", "xtask"];
+const TOOL_FOLDERS: &[&str] =
+    &["contrib", "dev", "extra", "extras", "fuzz", "hack", "script", "scripts", "tools", "xtask"];
 
 /// A path that has one of these words anywhere in it holds made-up data.
 #[rustfmt::skip]
@@ -142,6 +145,8 @@ impl Role {
         // The folders of a Java package, such as `com/example/demo`, say nothing of what its files are for.
         let folder = folder_of(path);
         let project_folder = folder.split_once("src/main/").map_or(folder, |(above, _)| above);
+        // Nor do those of a Rails model, such as `app/models/demo`.
+        let project_folder = project_folder.split_once("app/models/").map_or(project_folder, |(above, _)| above);
 
         let is_vendored =
             has_folder(project_folder, VENDOR_FOLDERS) || path.starts_with("deps/") || is_in_served_libraries(folder);
@@ -186,6 +191,7 @@ impl Role {
             "json" | "txt" if has_folder(folder_of(path), &["templates", "views"]) => Self::Source,
             "txt" | "" if is_named_in_capitals => Self::Docs,
             "json" | "txt" => Self::Data,
+            "1" | "5" | "7" | "8" => Self::Docs,
             _ if is_prose(path) => Self::Docs,
             _ => Self::Source,
         }
@@ -219,14 +225,26 @@ pub fn is_root_readme(path: &str) -> bool {
     }
 }
 
+/// Whether a file is the schema that Rails writes from its migrations. Nothing else says which columns a model has.
+pub fn is_rails_schema(path: &str) -> bool {
+    path.ends_with("db/schema.rb")
+}
+
 /// Whether a file declares a package or a workspace, as `Cargo.toml` and `pom.xml` do.
 pub fn is_package_manifest(path: &str) -> bool {
-    is_listed(name_of(path), MANIFEST_NAMES) || is_listed(extension_of(path), MANIFEST_EXTENSIONS)
+    is_listed(name_of(path), MANIFEST_NAMES)
+        || path.ends_with("src/main/AndroidManifest.xml")
+        || is_listed(extension_of(path), MANIFEST_EXTENSIONS)
+}
+
+/// Whether a file says which code serves which address, as those of Rails, Laravel and Django do.
+pub fn is_table_of_routes(path: &str) -> bool {
+    matches!(stem_of(path), "routes" | "router" | "urls") || name_of(folder_of(path)) == "routes"
 }
 
 /// Whether a folder's name says that its code serves the project's developers, and is no part of the product.
 pub fn is_tool_folder(name: &str) -> bool {
-    is_listed(name, TOOL_FOLDERS)
+    is_listed(name, TOOL_FOLDERS) || name.ends_with("_extra")
 }
 
 /// Whether a file is a page or a style sheet, which is source but not a program.
@@ -284,15 +302,20 @@ fn is_test_folder(name: &str) -> bool {
 
 fn is_named_as_test(path: &str) -> bool {
     let stem = stem_of(path);
-    let has_name_of_test =
-        TEST_STEMS.contains(&stem) || stem.starts_with("test_") || ends_with_any(stem, TEST_STEM_ENDINGS);
+    let is_test_class =
+        ends_with_any(stem, &["Test", "Tests"]) && !is_listed(extension_of(path), EXTENSIONS_WITH_LOWER_CASE_TESTS);
+    let has_name_of_test = TEST_STEMS.contains(&stem)
+        || stem.starts_with("test_")
+        || ends_with_any(stem, TEST_STEM_ENDINGS)
+        || is_test_class;
     // A workflow such as `.github/workflows/test.yml` runs the tests, and is not one of them.
     has_name_of_test && !path.starts_with('.')
 }
 
 /// Code is neither, so `history.py` and `licenses/check.go` do not count.
 fn is_changelog_or_licence(path: &str) -> bool {
-    if !is_prose(path) && !extension_of(path).is_empty() {
+    // An app store's notes on each release come in every language, and so count as translations.
+    if (!is_prose(path) && !extension_of(path).is_empty()) || is_store_listing(path) {
         return false;
     }
     // This also finds `LICENSE-MIT` and `CHANGELOG_2020.md`.
@@ -328,7 +351,7 @@ fn is_generated(path: &str) -> bool {
 
 /// A folder called `migrations` may also hold the code that runs them. A migration's own name has a number or a date.
 fn is_schema(path: &str) -> bool {
-    if is_listed(extension_of(path), SCHEMA_EXTENSIONS) || is_api_description(path) || path.ends_with("db/schema.rb") {
+    if is_listed(extension_of(path), SCHEMA_EXTENSIONS) || is_api_description(path) || is_rails_schema(path) {
         return true;
     }
     let folder = folder_of(path);

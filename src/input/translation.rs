@@ -49,7 +49,7 @@ const LONG_SUBTAGS: &[&str] = &["arab", "cyrl", "formal", "hans", "hant", "infor
 pub(super) fn is_translation(path: &str) -> bool {
     let extension = extension_of(path);
     let name = name_of(path);
-    if is_listed(extension, MESSAGE_EXTENSIONS) {
+    if is_listed(extension, MESSAGE_EXTENSIONS) || is_store_listing(path) {
         return true;
     }
     if is_listed(extension, TABLE_EXTENSIONS) {
@@ -114,13 +114,18 @@ fn is_language_and_region(text: &str) -> bool {
     let Some((language, region)) = text.split_once(['_', '-']) else { return false };
     matches!(language.len(), 2 | 3)
         && language.bytes().all(|letter| letter.is_ascii_lowercase())
-        && region.len() == 2
+        && matches!(region.len(), 2 | 3)
         && region.bytes().all(|letter| letter.is_ascii_uppercase())
 }
 
 /// The code of a tag's language, such as `pt` for `pt-BR`.
 pub(super) fn language_of(tag: &str) -> &str {
     tag.split(['_', '-', '@', '+']).next().unwrap_or_default()
+}
+
+/// Whether a file is a text for an app store's page, which fastlane keeps in a folder for each language.
+pub(super) fn is_store_listing(path: &str) -> bool {
+    path.contains("fastlane/metadata/") && path.ends_with(".txt") && folder_of(path).split('/').any(is_language_tag)
 }
 
 fn is_in_translation_folder(path: &str) -> bool {
@@ -134,6 +139,13 @@ fn is_named_as_messages(path: &str) -> bool {
     match extension {
         "xml" => stem.starts_with("strings") && name_of(folder_of(path)).starts_with("values"),
         _ if stem.starts_with("messages") => true,
+        // Many a country has the code of its language.
+        _ if folder_of(path)
+            .split('/')
+            .any(|folder| is_listed(folder, &["countries", "country", "markets", "regions"])) =>
+        {
+            false
+        }
         "json" | "yml" | "yaml" | "ftl" => is_language_tag(stem) && is_listed(language_of(stem), COMMON_LANGUAGES),
         // Spring names its profiles with a dash, and Java its translations with an underscore.
         "properties" => stem.split('_').skip(1).any(|part| is_listed(part, COMMON_LANGUAGES)),
@@ -147,7 +159,9 @@ fn tag_in_platform_folder(folder: &str) -> Option<Range<usize>> {
         return if is_language_tag(tag) { Some(0..tag.len()) } else { None };
     }
     let tag = folder.strip_prefix("values-")?.trim_start_matches("b+");
-    if is_language_tag(tag) { Some(folder.len() - tag.len()..folder.len()) } else { None }
+    // Of Android's other qualifiers, only `car` has the shape of a language's code.
+    let is_rare_language = tag.len() == 3 && tag.bytes().all(|letter| letter.is_ascii_lowercase()) && tag != "car";
+    if is_language_tag(tag) || is_rare_language { Some(folder.len() - tag.len()..folder.len()) } else { None }
 }
 
 /// The longest tag that the file's name ends with, before its extension.

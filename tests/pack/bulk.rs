@@ -64,7 +64,9 @@ fn a_later_turn_of_a_conversation_sends_no_bulk() {
 
 #[test]
 fn each_way_of_naming_translations_keeps_the_original() {
-    let cases: [&[&str]; 8] = [
+    let cases: [&[&str]; 10] = [
+        &["fastlane/metadata/en-US/changelogs/1.txt", "fastlane/metadata/de/changelogs/1.txt"],
+        &["res/values/strings.xml", "res/values-nqo/strings.xml"],
         &["lang/en-US.json", "lang/en-GB.json", "lang/zh-Hans.json"],
         &["locale/en/LC_MESSAGES/app.po", "locale/sr_Latn/LC_MESSAGES/app.po"],
         &["po/app.pot", "po/de.po"],
@@ -79,6 +81,8 @@ fn each_way_of_naming_translations_keeps_the_original() {
     }
     let lookalikes = ["certs/ca.json", "languages/cs.js", "languages/pl.js", "languages/el.js", "docs/cs/index.md"];
     assert_eq!(packed_of("", &lookalikes), lookalikes);
+    let countries = ["config/countries/de.yml", "config/countries/es.yml", "config/countries/fr.yml"];
+    assert_eq!(packed_of("", &countries), countries);
 }
 
 #[test]
@@ -112,7 +116,15 @@ fn huge_xml_or_json_is_data_under_any_name() {
     let tree = Tree::new("//- app.py\nx = 1\n");
     tree.write("model.pdm", format!("<?xml version=\"1.0\"?>\n{}", "<table name=\"orders\"/>\n".repeat(12_000)));
     tree.write("solver.f", "      CALL SOLVE(A, B)\n".repeat(12_000));
-    assert_eq!(bulk(&tree, &[]), ["model.pdm data"]);
+    tree.write("font.sfd", "120 -45 310 88 c 0\n".repeat(16_000));
+    assert_eq!(bulk(&tree, &[]), ["font.sfd data", "model.pdm data"]);
+}
+
+#[test]
+fn the_schema_that_rails_writes_is_packed() {
+    let tree =
+        Tree::new("//- .gitattributes\ndb/*.rb linguist-generated\n//- app.rb\n//- db/schema.rb\n//- db/seeds.rb\n");
+    assert_eq!(bulk(&tree, &[]), ["db/seeds.rb generated"]);
 }
 
 #[test]

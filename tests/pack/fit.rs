@@ -111,3 +111,13 @@ fn a_tree_without_definitions_keeps_the_first_lines_that_fit() {
     tree.write("README.md", "word ".repeat(5000));
     assert!(tree.stdout(&["pack", "--stdout", "--fit", "1000"]).contains("./: README.md"));
 }
+
+#[test]
+fn routes_and_features_that_are_named_like_tests_outlast_tests_and_bodies() {
+    let tree = project();
+    tree.write("routes/web.php", "<?php\nRoute::get('/carts', 'CartController@index');\n");
+    tree.write("shop/hitTest.ts", "export function hitTest(point: Point) {}\n");
+    let text = tree.stdout(&["pack", "--stdout", "--fit", "3k"]);
+    assert!(!text.contains("in_a_test") && text.matches("in_a_leaf").count() < 480, "{text}");
+    assert!(text.contains("'/carts'") && text.contains("## shop/hitTest.ts"), "{text}");
+}

@@ -96,6 +96,7 @@ fn the_title_comes_from_any_kind_of_manifest_or_the_readme() {
         ("settings.gradle.kts", "rootProject.name = \"shop\"\n"),
         ("Cargo.toml", "[workspace.package]\nrepository = 'https://example.com/acme/shop.git'\n"),
         ("shop.sln", ""),
+        ("setup.py", "setup(name='shop')\n"),
         ("CMakeLists.txt", "cmake_minimum_required(VERSION 3.13)\nproject(\n  shop\n  LANGUAGES C)\n"),
         ("README.md", "# ![Logo](a.png) shop\n"),
         ("README.md", "# shop [![CI](a.svg)](b)\n"),

@@ -26,6 +26,15 @@ Total
 ",
     );
     check(
+        "//- shop/Slider.java
+package shop;
+public class Slider {}
+//- res/layout/page.xml
+<shop.Slider> <!-- @Slider? -->
+<label text=\"Slider\"/>
+",
+    );
+    check(
         "//- Cart.cs
 class Cart { public void Save() {} }
 //- Page.razor

@@ -13,7 +13,7 @@ mod translations;
 
 use std::path::Path;
 
-use super::role::{Role, is_snapshot};
+use super::role::{Role, is_rails_schema, is_snapshot};
 use super::walk::{ListedFile, PathPattern, Scope, SkipReason, Skipped};
 use crate::base::languages::is_code_extension;
 use crate::base::paths::extension_of;
@@ -56,7 +56,7 @@ pub(crate) fn find_bulk(files: &[impl TreeFile], root: &Path, scope: &Scope) -> 
             bulk[position] = Some(Skipped { path: file.path().to_owned(), reason, rule: None });
         }
         let is_kept = bulk[position].as_ref().is_some_and(|skip| scope.keep.contains(&skip.reason));
-        if is_kept || file.entry().named {
+        if is_kept || file.entry().named || is_rails_schema(file.path()) {
             bulk[position] = None;
         }
     }
@@ -94,11 +94,14 @@ fn reason_by_role(file: &impl TreeFile, is_other_language: bool) -> Option<SkipR
     if is_data && large_text(file, LARGE_DATA_BYTES).is_some_and(|text| !text.starts_with("#!")) {
         return Some(SkipReason::Data);
     }
-    // A design tool's project and Xcode's catalogue of all languages are XML or JSON under other names.
+    // A design tool's project and Xcode's catalogue of all languages are XML or JSON under other names, and a font's
+    // source is mostly numbers.
     let extension = extension_of(file.path());
     let may_be_data = extension == "xcstrings"
         || (matches!(file.role(), Role::Source | Role::Configuration) && !is_code_extension(extension));
-    if may_be_data && large_text(file, HUGE_DATA_BYTES).is_some_and(|text| is_xml_or_json(&text)) {
+    if may_be_data
+        && large_text(file, HUGE_DATA_BYTES).is_some_and(|text| is_xml_or_json(&text) || has_few_letters(&text))
+    {
         return Some(SkipReason::Data);
     }
     None
@@ -119,6 +122,12 @@ fn large_text(file: &impl TreeFile, bytes: usize) -> Option<String> {
 fn is_xml_or_json(text: &str) -> bool {
     let is_object = text.strip_prefix('{').is_some_and(|members| members.trim_start().starts_with('"'));
     is_object || text.starts_with("<?xml")
+}
+
+/// Code in any language has letters for over a third of its characters that are not space.
+fn has_few_letters(text: &str) -> bool {
+    let letters = text.chars().filter(|character| character.is_alphabetic()).count();
+    letters * 3 < text.chars().filter(|character| !character.is_whitespace()).count()
 }
 
 /// A pattern for the whole tree, and one for each path and each `--include` that the user typed.

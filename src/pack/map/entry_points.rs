@@ -35,7 +35,7 @@ const ROUTES_ENDINGS: &[&str] = &[
 #[rustfmt::skip]
 const TOP_NAMES: &[&str] = &[
     "__init__.py", "app.js", "app.py", "app.ts", "app.vue", "cli.py", "cli.js", "cli.ts", "index.js", "index.jsx",
-    "index.php", "index.ts", "index.tsx", "lib.rs", "server.js", "server.py", "server.ts", "urls.py",
+    "index.php", "index.ts", "index.tsx", "lib.rs", "server.js", "server.py", "server.ts", "urls.py", "webapp.py",
 ];
 
 /// Why a file is an entry point, the best reason first.

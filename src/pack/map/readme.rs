@@ -112,7 +112,7 @@ fn plain_words(markup: &str) -> PlainWords {
         }
         rest = &rest[length..];
     }
-    let text = text.replace("&nbsp;", " ").replace("&amp;", "&");
+    let text = text.replace("&nbsp;", " ").replace("&bull;", "•").replace("&middot;", "·").replace("&amp;", "&");
     let words: Vec<&str> = text.split_whitespace().map(|word| word.trim_matches('_')).collect();
     PlainWords { text: words.join(" "), bytes_in_links }
 }

@@ -23,6 +23,8 @@ enum Style {
     TagsWithDots,
     /// Code may stand anywhere, so a name counts if it is written as code is.
     Unmarked,
+    /// A class is named by its package, as in an Android layout.
+    ClassPaths,
 }
 
 /// The style of a file, if it is a template that can name what `home` defines.
@@ -35,6 +37,7 @@ fn style_of(index: &TreeIndex, file: FileId, home: FileId) -> Option<Style> {
         }
         // An Angular component's template is beside it.
         ("javascript", "html") if stem_of(path) == stem_of(index.file(home).path()) => Some(Style::Unmarked),
+        ("jvm", "fxml" | "xml") => Some(Style::ClassPaths),
         ("go", "gohtml" | "gotmpl" | "html" | "tmpl" | "tpl") => Some(Style::TagsWithDots),
         ("javascript", "ejs" | "hbs") | ("php", "twig") | ("ruby", "erb") => Some(Style::Tags),
         ("python", "html" | "j2" | "jinja" | "jinja2") => Some(Style::Tags),
@@ -52,6 +55,7 @@ pub(in crate::index::uses) fn sites_of(index: &TreeIndex, name: &str, home: File
         possible_if(match style_of(index, occurrence.file, home)? {
             Style::Tags => is_in_tag(occurrence),
             Style::TagsWithDots => is_in_tag(occurrence) && occurrence.before(1) == ".",
+            Style::ClassPaths => occurrence.before(1) == "." && name.starts_with(char::is_uppercase),
             Style::Unmarked => is_in_tag(occurrence) || is_written_as_code(occurrence),
         })
     })

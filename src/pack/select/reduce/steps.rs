@@ -16,7 +16,7 @@ use super::{Group, ReducibleFile, tokens_as_edited, tokens_left_by};
 use crate::base::error::Result;
 use crate::base::id::Id;
 use crate::index::TreeIndex;
-use crate::input::role::{Role, is_root_readme};
+use crate::input::role::{Role, is_root_readme, is_table_of_routes};
 use crate::pack::select::TextEdit;
 use crate::pack::select::fold::{DocLine, fold_body};
 use crate::syntax::Kind;
@@ -188,7 +188,9 @@ fn steps_in_code(
     if file.entry.rows.is_empty() {
         // A file that defines nothing, such as a script, is all body.
         let step = Step { file: position, change: Change::LeaveOut, saving: file.tokens };
-        let loss = if file.excerpt.file.entry.named { f32::INFINITY } else { unranked_loss(file, importance.len()) };
+        // A table of routes is an application's interface, and so lasts as long as any body.
+        let lasts = file.excerpt.file.entry.named || is_table_of_routes(file.excerpt.file.path());
+        let loss = if lasts { f32::INFINITY } else { unranked_loss(file, importance.len()) };
         return Ok(vec![RankedStep { step, loss, is_in_test: false }]);
     }
     let importance = &importance[id.index()];
