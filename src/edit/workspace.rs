@@ -126,7 +126,7 @@ impl<'a> Workspace<'a> {
     /// user what to put in a file such as `.env`.
     fn is_only_to_be_read(&mut self, written: &str, code: &CodeBlock) -> bool {
         let has_label = code.attribution == Attribution::Label;
-        let Ok(path) = self.open(written) else { return !has_label || source::is_secret_file(written) };
+        let Ok(path) = self.open(written) else { return !has_label };
         let draft = self.slots[&path].draft.as_ref();
         if code.attribution == Attribution::Nearby && self.edited.contains(&path) {
             return draft.is_none_or(|draft| !draft.would_be_changed_by(code, &self.effort));

@@ -207,6 +207,7 @@ fn a_reply_is_never_applied_by_half() {
         ("> b.py\n> <<<<<<< SEARCH\n> z = 3\n> =======\n> >>>>>>> REPLACE\n", "quotation"),
         ("Alternatively, drop it:\n\nb.py\n<<<<<<< SEARCH\nz = 3\n=======\n>>>>>>> REPLACE\n", "a choice"),
         ("b.py\n```python\n", "cut short"),
+        ("### `.env.test`\n\n```\nDEBUG=false\n```\n", "secret-file"),
         ("```\nb.py\n<<<<<<< SEARCH\nz = 3\n=======\n>>>>>>> REPLACE\n\nc.py\n<<<", "cut short"),
     ] {
         check_refused(BEFORE, &after_an_edit(text), reason);
