@@ -260,6 +260,11 @@ fn a_passphrase_needs_no_quotes_where_a_setting_takes_its_line() {
 }
 
 #[test]
+fn a_long_token_is_no_file_name_whatever_it_ends_in() {
+    check_hidden("a.yml", "session_token: §\n", &format!("{}.{}.zabw", random(60), random(70)));
+}
+
+#[test]
 fn a_databases_password_may_hold_the_signs_of_an_address() {
     check("a.py", "URL = 'postgres://app:§@db.invalid/main'", "p@ss/w0rd", "url-password");
     check("a.yml", "RECORD_ENCRYPTION_PRIMARY_KEY: §\n", &random(32), "api-key");

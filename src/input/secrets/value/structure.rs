@@ -98,8 +98,14 @@ fn is_folder_name(part: &str) -> bool {
     part.len() >= 3 && part.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
 }
 
+/// A token with dots may end in a few small letters by chance, and is told from a file's name by its length.
 fn has_extension(value: &str) -> bool {
-    let Some((_, extension)) = value.rsplit_once('.') else { return false };
+    const LONGEST_STEM: usize = 100;
+
+    let name = value.rsplit('/').next().unwrap_or(value);
+    let Some((_, extension)) = name.rsplit_once('.').filter(|(stem, _)| stem.len() <= LONGEST_STEM) else {
+        return false;
+    };
     let letters = extension.trim_end_matches(|last: char| last.is_ascii_digit());
     (2..=8).contains(&extension.len()) && letters.bytes().all(|byte| byte.is_ascii_lowercase())
 }
