@@ -492,6 +492,30 @@ fn the_word_for_password_in_another_language_stays() {
 }
 
 #[test]
+fn a_capitalised_word_is_a_password_among_the_settings_of_a_service() {
+    let settings = [
+        ("deploy.sh", "export DB_PASSWORD=§\n"),
+        ("application.properties", "spring.datasource.password=§\n"),
+        ("settings.py", "smtpPassword = \"§\"\n"),
+        ("database.yml", "host: db\npool: 5\npassword: §\n"),
+        ("config.json", "{\"password\": \"§\", \"port\": 5432}\n"),
+        ("config.php", "<?php return [\n  'username' => 'forge',\n  'password' => '§',\n];\n"),
+        ("app.py", "connect(user=\"bob\", password=\"§\")\n"),
+        ("accounts.csv", "User,Password\nbob,§\n"),
+    ];
+    for (path, template) in settings {
+        check(path, template, "Sunshine", "password");
+    }
+    let captions = [
+        ("form.js", "const form = {\n  host: \"Hostitel\",\n  user: \"Jmeno\",\n  password: \"Heslo\",\n};\n"),
+        ("words.csv", "Password,Heslo\nColour,Barva\n"),
+    ];
+    for (path, text) in captions {
+        assert_eq!(redacted(path, text), text);
+    }
+}
+
+#[test]
 fn a_line_break_in_a_cell_or_a_short_row_does_not_end_a_table() {
     check(
         "users.csv",

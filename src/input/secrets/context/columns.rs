@@ -22,6 +22,8 @@ const LONGEST_SQL_ROW: usize = 16_000;
 struct Header {
     /// For each column, what its head means if that is a credential.
     meanings: Vec<Option<Meaning>>,
+    /// Whether a head is `user`, `host` or the like. Without one, the line may be a row in a table of captions.
+    lists_accounts: bool,
 }
 
 /// Adds the credentials in the table that this line is the header of, if it is one. Gives the position up to which
@@ -80,9 +82,9 @@ fn find_in_sql_rows(
         position = row.end + 1;
         // In SQL only a string is a literal. A bare word is a parameter, a function or `NULL`.
         let cells = cells(text, row, ",");
-        for (cell, meaning) in cells.into_iter().zip(&header.meanings) {
+        for (column, cell) in cells.into_iter().enumerate() {
             if text[cell.clone()].trim_start().starts_with(['\'', '"']) {
-                judge_cell(text, cell, *meaning, file, secrets);
+                secrets.extend(header.secret_in_cell(text, cell, column, file));
             }
         }
     }
@@ -106,18 +108,20 @@ impl Header {
         }
         let mut meanings = Vec::new();
         let mut named_columns = 0;
+        let mut lists_accounts = false;
         for cell in cells(text, range, delimiter) {
             let head = &text[unquoted(text, cell)];
             if head.len() > LONGEST_HEAD || head.contains(['=', ':', '{', '<', '\n']) {
                 return None;
             }
             named_columns += usize::from(!head.is_empty());
+            lists_accounts |= vocabulary::is_connection_setting(&head.to_lowercase());
             meanings.push(vocabulary::meaning_of(head).filter(|meaning| *meaning >= Meaning::Key));
         }
         if named_columns < 2 || meanings.iter().all(Option::is_none) {
             return None;
         }
-        Some(Self { meanings })
+        Some(Self { meanings, lists_accounts })
     }
 
     /// Judges the lines under the header, and gives the start of the first that is no row of this table.
@@ -145,11 +149,34 @@ impl Header {
             if cells.len() != self.meanings.len() && !file.is_table {
                 return row.start;
             }
-            for (cell, meaning) in cells.into_iter().zip(&self.meanings) {
-                judge_cell(text, cell, *meaning, file, secrets);
+            for (column, cell) in cells.into_iter().enumerate() {
+                secrets.extend(self.secret_in_cell(text, cell, column, file));
             }
         }
         text.len()
+    }
+
+    /// The credential that a cell of this column holds, if it holds one.
+    fn secret_in_cell(&self, text: &str, cell: Range<usize>, column: usize, file: FileKind) -> Option<Secret> {
+        let meaning = (*self.meanings.get(column)?)?;
+        let mut range = unquoted(text, cell);
+        // Markdown's marks for bold text are no part of the value.
+        if text[range.clone()].starts_with("**") && range.len() > 4 && text[range.clone()].ends_with("**") {
+            range = range.start + 2..range.end - 2;
+        }
+        let content = &text[range.clone()];
+        if value::is_public(content) || value::is_stand_in(content) {
+            return None;
+        }
+        let is_weak_password = meaning == Meaning::Password
+            && !file.holds_samples
+            && value::may_be_password(content)
+            && (self.lists_accounts || !value::is_capitalised_word(content))
+            && (!file.is_prose || value::is_strengthened_word(content));
+        if is_weak_password || is_random_enough(content, Spelling::Quoted, Governor { meaning, bond: Bond::Given }) {
+            return Some(Secret { range, kind: meaning.kind() });
+        }
+        None
     }
 }
 
@@ -166,26 +193,6 @@ fn end_of_record(text: &str, first_line: &Range<usize>) -> usize {
         }
     }
     first_line.end
-}
-
-fn judge_cell(text: &str, cell: Range<usize>, meaning: Option<Meaning>, file: FileKind, secrets: &mut Vec<Secret>) {
-    let Some(meaning) = meaning else { return };
-    let mut range = unquoted(text, cell);
-    // Markdown's marks for bold text are no part of the value.
-    if text[range.clone()].starts_with("**") && range.len() > 4 && text[range.clone()].ends_with("**") {
-        range = range.start + 2..range.end - 2;
-    }
-    let content = &text[range.clone()];
-    if value::is_public(content) || value::is_stand_in(content) {
-        return;
-    }
-    let is_weak_password = meaning == Meaning::Password
-        && !file.holds_samples
-        && value::may_be_password(content)
-        && (!file.is_prose || value::is_strengthened_word(content));
-    if is_weak_password || is_random_enough(content, Spelling::Quoted, Governor { meaning, bond: Bond::Given }) {
-        secrets.push(Secret { range, kind: meaning.kind() });
-    }
 }
 
 fn cells(text: &str, row: Range<usize>, delimiter: &str) -> Vec<Range<usize>> {

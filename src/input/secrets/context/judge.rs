@@ -3,6 +3,7 @@
 //! There are two ways to be one. A value that is given to a password's name need only be a literal that a person could
 //! have chosen. Any other value must look random, and the looser its bond is, the more random.
 
+use super::caption::is_caption;
 use super::governor::{Bond, Governor};
 use super::lexer::{PossibleValue, Spelling};
 use crate::input::secrets::vocabulary::Meaning;
@@ -129,7 +130,7 @@ pub(super) fn is_weak_password(text: &str, value: &PossibleValue, governor: Gove
         || (value.spelling == Spelling::Embedded && before.ends_with(' '))
         || is_in_path_of_names(before);
     match governor.meaning {
-        Meaning::Password if !is_in_prose => true,
+        Meaning::Password if !is_in_prose => !is_caption(text, &value.range),
         Meaning::Password | Meaning::AboutPassword => value::is_strengthened_word(content),
         _ => false,
     }

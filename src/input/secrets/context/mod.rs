@@ -7,6 +7,7 @@
 //! `vocabulary` lists them, and a telling name is one that holds such a word. `governor` defines *governs* and *bond*.
 
 mod block;
+mod caption;
 mod columns;
 mod governor;
 mod judge;

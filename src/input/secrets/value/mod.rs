@@ -5,7 +5,7 @@ mod public;
 mod stand_in;
 mod structure;
 
-pub(super) use self::password::{is_strengthened_word, may_be_password, meets_password_policy};
+pub(super) use self::password::{is_capitalised_word, is_strengthened_word, may_be_password, meets_password_policy};
 pub(super) use self::public::is_public;
 pub(super) use self::stand_in::is_stand_in;
 pub(super) use self::structure::{has_signs_of_code, has_structure};

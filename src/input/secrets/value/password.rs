@@ -22,7 +22,7 @@ pub fn may_be_password(value: &str) -> bool {
         return false;
     }
     if is_acronym(value)
-        || is_caption(value)
+        || is_foreign_word(value)
         || is_fragment(value)
         || value.contains("://")
         || is_path(value)
@@ -42,14 +42,19 @@ fn is_acronym(value: &str) -> bool {
     value.len() <= 4 && value.contains(char::is_uppercase) && !value.contains(char::is_lowercase)
 }
 
-/// A word with a capital or with other letters than English ones, and with no digit, is what an interface shows for
-/// "Password" in some language. People who choose a plain word type it in small letters.
-fn is_caption(value: &str) -> bool {
-    let mut letters = value.chars();
-    let starts_with_capital = letters.next().is_some_and(char::is_uppercase);
-    let has_only_small_letters =
-        letters.all(|letter| letter == '-' || (letter.is_alphabetic() && !letter.is_uppercase()));
-    has_only_small_letters && (starts_with_capital || !value.is_ascii())
+/// A word with other letters than English ones, and with no digit, is what an interface shows for "Password" in some
+/// language.
+fn is_foreign_word(value: &str) -> bool {
+    !value.is_ascii() && goes_on_in_small_letters(value)
+}
+
+/// Such a word may be a password or a caption, and only what stands around it can tell.
+pub fn is_capitalised_word(value: &str) -> bool {
+    value.starts_with(char::is_uppercase) && goes_on_in_small_letters(value)
+}
+
+fn goes_on_in_small_letters(word: &str) -> bool {
+    word.chars().skip(1).all(|letter| letter == '-' || (letter.is_alphabetic() && !letter.is_uppercase()))
 }
 
 /// Whether the value starts or ends as a piece of something longer does, such as an option, a selector or a label.

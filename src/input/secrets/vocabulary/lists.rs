@@ -21,6 +21,20 @@ pub(super) const PASSWORD_OWNERS: &[&str] = &[
     "wifi", "wpa",
 ];
 
+/// Services whose name before `password` says that the value opens one, as in `DB_PASSWORD`.
+#[rustfmt::skip]
+pub(super) const SERVICES: &[&str] = &[
+    "amqp", "bind", "broker", "database", "datasource", "db", "elastic", "ftp", "imap", "jdbc", "keystore", "ldap",
+    "mail", "mariadb", "mongo", "mongodb", "mqtt", "mssql", "mysql", "oracle", "pg", "pgpassword", "postgres",
+    "postgresql", "rabbitmq", "redis", "root", "sftp", "smtp", "sql", "ssh", "truststore", "vnc", "vpn", "wifi",
+];
+
+/// The last words of the names that say where to connect, and as whom.
+pub(super) const CONNECTION_SETTINGS: &[&str] = &[
+    "database", "db", "dbname", "email", "host", "hostname", "login", "port", "server", "ssid", "uid", "user",
+    "username",
+];
+
 /// Words that make a flag, a message or a page of the password that they come before.
 #[rustfmt::skip]
 pub(super) const PASSWORD_TOPICS: &[&str] = &[

@@ -5,8 +5,9 @@
 mod lists;
 
 use self::lists::{
-    CREDENTIAL_WORDS, FILLERS, HARMLESS_WORDS, NEUTRAL_LABELS, OPEN_KEYS, OTHER_WORDS, PASSWORD_OWNERS,
-    PASSWORD_SUFFIXES, PASSWORD_TOPICS, PASSWORD_WORDS, SECRET_KEYS, SHORT_OPTIONS, SHORT_PASSWORD_WORDS,
+    CONNECTION_SETTINGS, CREDENTIAL_WORDS, FILLERS, HARMLESS_WORDS, NEUTRAL_LABELS, OPEN_KEYS, OTHER_WORDS,
+    PASSWORD_OWNERS, PASSWORD_SUFFIXES, PASSWORD_TOPICS, PASSWORD_WORDS, SECRET_KEYS, SERVICES, SHORT_OPTIONS,
+    SHORT_PASSWORD_WORDS,
 };
 use super::randomness;
 use super::words::{is_among, singular, words_of};
@@ -250,4 +251,14 @@ pub(super) fn is_neutral_label(name: &str) -> bool {
 /// Whether the word is "password" in any language, or short for it.
 pub(super) fn is_password_word(word: &str) -> bool {
     is_among(word, PASSWORD_WORDS) || is_among(word, SHORT_PASSWORD_WORDS)
+}
+
+/// Whether the word names something that a program logs in to, such as `db` or `smtp`.
+pub(super) fn is_service(word: &str) -> bool {
+    is_among(word, SERVICES)
+}
+
+/// Whether the word says where to connect or as whom, as `host` and `user` do.
+pub(super) fn is_connection_setting(word: &str) -> bool {
+    is_among(word, CONNECTION_SETTINGS)
 }
