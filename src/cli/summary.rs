@@ -47,11 +47,12 @@ pub fn print(manifest: &Manifest, folder: Option<&Path>) {
     for line in shortfall_lines(&manifest.shortfalls) {
         status("Partial:", printable(&line));
     }
-    print_in_doubt(manifest);
+    let manifest_name = if folder.is_some() { "the manifest" } else { "the manifest of a pack that is saved" };
+    print_in_doubt(manifest, manifest_name);
     print_bulk(manifest);
     print_dropped(manifest);
-    print_redacted(manifest);
-    print_skipped(manifest);
+    print_redacted(manifest, manifest_name);
+    print_skipped(manifest, manifest_name);
     if let Some(folder) = folder {
         print_next_step(manifest, folder);
     }
@@ -159,12 +160,12 @@ fn print_bulk(manifest: &Manifest) {
 }
 
 /// Each file is named with the first of its lines that are in doubt.
-fn print_in_doubt(manifest: &Manifest) {
+fn print_in_doubt(manifest: &Manifest, manifest_name: &str) {
     if manifest.in_doubt.is_empty() {
         return;
     }
     let places = manifest.in_doubt.iter().map(|file| format!("{}:{}", printable(&file.path), file.lines[0][0]));
-    let places = shortened_list(places.collect());
+    let places = shortened_list(places.collect(), manifest_name);
     let files = counted(manifest.in_doubt.len(), "file");
     status("Unparsed", format_args!("code in {files} is packed, but definitions in it may be missed: {places}"));
 }
@@ -178,17 +179,17 @@ fn print_dropped(manifest: &Manifest) {
     status("Dropped", format_args!("{}: {reasons}", counted(count, "comment")));
 }
 
-fn print_redacted(manifest: &Manifest) {
+fn print_redacted(manifest: &Manifest, manifest_name: &str) {
     if manifest.redacted.is_empty() {
         return;
     }
     let places = manifest.redacted.iter().map(|secret| format!("{}:{}", printable(&secret.path), secret.line));
-    let places = shortened_list(places.collect());
+    let places = shortened_list(places.collect(), manifest_name);
     status("Redacted", format_args!("{}: {places}", counted(manifest.redacted.len(), "secret")));
 }
 
 /// Routine skips are counted by their reason. The others may come as a surprise, so they are named.
-fn print_skipped(manifest: &Manifest) {
+fn print_skipped(manifest: &Manifest, manifest_name: &str) {
     let mut routine_reasons = Vec::new();
     let mut named = Vec::new();
     for skip in skips_to_report(manifest).filter(|skip| !skip.is_bulk()) {
@@ -203,7 +204,7 @@ fn print_skipped(manifest: &Manifest) {
         status("Skipped", format_args!("{paths}: {}", describe_counts(routine_reasons.into_iter())));
     }
     if !named.is_empty() {
-        status("Not packed:", shortened_list(named));
+        status("Not packed:", shortened_list(named, manifest_name));
     }
 }
 
@@ -258,12 +259,12 @@ fn describe_counts<T: Ord + Display>(items: impl Iterator<Item = T>) -> String {
     phrases.join(", ")
 }
 
-fn shortened_list(mut names: Vec<String>) -> String {
+fn shortened_list(mut names: Vec<String>, manifest_name: &str) -> String {
     // To say "and 1 more" would take as much room as the name itself.
     if names.len() > MOST_NAMED + 1 {
         let left_out = names.len() - MOST_NAMED;
         names.truncate(MOST_NAMED);
-        names.push(format!("and {} more in the manifest", number(left_out)));
+        names.push(format!("and {} more in {manifest_name}", number(left_out)));
     }
     names.join(", ")
 }

@@ -41,3 +41,4 @@ pub(crate) use self::rules::Rules;
 pub(crate) use self::scan::{DIRECTION, RENAMING};
 pub(crate) use self::statements::{Directive, Fact, Import};
 pub(crate) use self::symbol::{Symbol, SymbolList, TypeHint, Usage};
+pub(crate) use self::type_rules::OtherNameRule;

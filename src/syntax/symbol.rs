@@ -113,6 +113,9 @@ pub(crate) enum Usage {
     /// It is called with this many arguments, in a language that has overloads.
     #[serde(skip)]
     CallWith(u8),
+    /// After a receiver, where it may be an extension that the file imports.
+    #[serde(skip)]
+    Extension,
     /// As a type that is constructed.
     New,
     /// As a tag or a directive in a template, which can name a component that the file does not import.

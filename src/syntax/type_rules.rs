@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use serde::Deserialize;
 
+use super::Kind;
 use super::library::Library;
 use super::parse::{KindName, KindSet, Selector};
 use super::symbol::Usage;
@@ -108,6 +109,7 @@ pub(crate) struct TypeRules {
     /// functions that are written in it or that a macro puts there.
     pub flat_modules: bool,
 
+    pub other_names: Vec<OtherNameRule>,
     pub(super) unparsed: Vec<UnparsedRule>,
     pub(super) variables: Vec<VariableRule>,
     pub(super) patterns: Vec<PatternRule>,
@@ -154,6 +156,49 @@ pub(super) struct Affixes(pub Vec<(String, Usage)>);
 impl From<BTreeMap<String, Usage>> for Affixes {
     fn from(sorted: BTreeMap<String, Usage>) -> Self {
         Self(sorted.into_iter().rev().collect())
+    }
+}
+
+/// A name that another language or a framework derives from a member's own.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct OtherNameRule {
+    pub kind: Kind,
+    /// The member's name and the other name. In both, `*` stands for the same words.
+    own: String,
+    other: String,
+    /// Whether the other name is written as `full_name`, and not as `fullName`.
+    #[serde(default)]
+    snake_case: bool,
+    #[serde(default)]
+    pub is_called: bool,
+    /// The language that uses the other name, if it is not the member's.
+    pub language: Option<String>,
+    /// If there are any, the member's type must extend one of these types from outside the tree.
+    #[serde(default)]
+    pub bases: Vec<String>,
+}
+
+impl OtherNameRule {
+    /// The other name of a member, if the rule fits its own.
+    pub fn other_name(&self, own_name: &str) -> Option<String> {
+        let (prefix, suffix) = self.own.split_once('*')?;
+        let stem = own_name.strip_prefix(prefix)?.strip_suffix(suffix)?;
+        let mut letters = stem.chars();
+        let first = letters.next()?;
+        if !prefix.is_empty() && !first.is_uppercase() {
+            return None;
+        }
+        let mut words = String::new();
+        words.push(if self.other.starts_with('*') { first.to_ascii_lowercase() } else { first.to_ascii_uppercase() });
+        for letter in letters {
+            if self.snake_case && letter.is_uppercase() {
+                words.extend(['_', letter.to_ascii_lowercase()]);
+            } else {
+                words.push(letter);
+            }
+        }
+        Some(self.other.replace('*', &words))
     }
 }
 

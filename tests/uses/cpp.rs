@@ -185,3 +185,32 @@ void run(Info* info) { info->go(); } // @Info::go
 ",
     );
 }
+
+#[test]
+fn a_body_belongs_to_the_class_of_the_scope_that_it_names() {
+    check(
+        "//- profile.h
+namespace Private { class Profile { public: int name() const; }; }
+class Profile { public: int name() const; int size() const; };
+//- hidden.cpp
+#include \"profile.h\"
+int Private::Profile::name() const { return 1; } // @Private.Profile.name
+int hidden(Private::Profile *profile) { return profile->name(); } // @Private.Profile.name
+//- open.cpp
+#include \"profile.h\"
+int Profile::name() const { return 2; }
+int open(Profile *profile) { return profile->name(); }
+",
+    );
+}
+
+#[test]
+fn an_inner_class_that_is_defined_outside_is_used_by_its_methods() {
+    check(
+        "//- dialog.cpp
+class Dialog : public QDialog { class Adaptor; }; // @Adaptor
+class Dialog::Adaptor { public: int size() const; };
+int Dialog::Adaptor::size() const { return 1; } // @Adaptor?
+",
+    );
+}

@@ -208,3 +208,18 @@ partial class Door { State last; } // @State.cs::State @Door.State!
 ",
     );
 }
+
+#[test]
+fn a_call_is_no_use_of_a_property_that_holds_a_plain_value() {
+    check(
+        "//- a.cs
+class Condition { public bool IsRequired { get; set; } public Action Check { get; set; } }
+class Migration {
+    void Up(Library.Builder builder) {
+        builder.Entity(entity => entity.IsRequired()); // @Condition.IsRequired!
+        builder.Entity(entity => entity.Check()); // @Condition.Check?
+    }
+}
+",
+    );
+}

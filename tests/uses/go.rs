@@ -92,3 +92,26 @@ func f(cart Cart) int { return cart.Base.ID } // @a.go::Base?
 ",
     );
 }
+
+#[test]
+fn generic_functions_give_their_results() {
+    check(
+        "//- a.go
+package a
+import \"iter\"
+type File struct{}
+func (f File) Size() int { return 0 }
+func list() (iter.Seq[File], func() error) { return nil, nil }
+func zip[T any](items iter.Seq[T], failure func() error) iter.Seq2[T, error] { return nil }
+func unwrap[T any](value any) (T, bool) { found, ok := value.(T); return found, ok }
+func open[K comparable, V any](size int) *File { return nil }
+func use(value any) {
+    for file := range zip(list()) { file.Size() } // @File.Size
+    unwrapped, _ := unwrap[*File](value)
+    unwrapped.Size() // @File.Size
+    opened := open[string, *int](1)
+    opened.Size() // @File.Size
+}
+",
+    );
+}

@@ -129,3 +129,44 @@ val second = a.Config.Companion.make() // @Config.make
 ",
     );
 }
+
+#[test]
+fn properties_and_accessors_have_other_names_across_languages() {
+    check(
+        "//- Player.java
+package p;
+public class Player {
+    public int getVolume() { return 0; }
+    public boolean isClosing() { return true; }
+    int read(Track track) { return track.getLength(); } // @Track.length?
+    void write(Track track) { track.setTitle(null); } // @Track.title?
+}
+//- Track.kt
+package p
+class Track(val length: Int) {
+    var title: String? = null
+    val volume = 1
+}
+fun loudness(player: Player) = player.volume // @Player.getVolume?
+fun own(track: Track) = track.volume
+fun closing(player: Player) = player.isClosing // @Player.isClosing?
+",
+    );
+}
+
+#[test]
+fn an_imported_name_after_a_receiver_means_only_an_extension() {
+    check(
+        "//- Tables.kt
+package p
+class Stream { companion object { const val ID = 1 } }
+class Feed { companion object { const val ID = 2 } }
+//- User.kt
+package q
+import p.Stream
+import p.Feed.Companion.ID
+val own = ID // @Feed.ID
+val other = Stream.ID // @Stream.ID
+",
+    );
+}

@@ -105,3 +105,30 @@ Model::active(); // @Builder.active?
 ",
     );
 }
+
+#[test]
+fn laravel_reads_methods_as_properties_and_scopes() {
+    check(
+        "//- User.php
+<?php
+use Illuminate\\Database\\Eloquent\\Model;
+use Illuminate\\Routing\\Controller;
+class Contact extends Model {
+    public function phoneNumbers() {}
+    public function getFullNameAttribute() {}
+    public function scopeActive($query) {}
+}
+class Page extends Controller {
+    public function title() {}
+}
+function show(Contact $contact, Page $page, $anything) {
+    $contact->phoneNumbers; // @Contact.phoneNumbers?
+    $anything->phone_numbers; // @Contact.phoneNumbers?
+    $contact->full_name; // @Contact.getFullNameAttribute?
+    Contact::where()->active(); // @Contact.scopeActive?
+    $page->full_name;
+    $anything->title; // @Page.title!
+}
+",
+    );
+}

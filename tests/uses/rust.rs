@@ -172,3 +172,41 @@ fn run() { select!(); } // @crate::select
 ",
     );
 }
+
+#[test]
+fn a_librarys_wrapper_may_lead_to_what_it_wraps() {
+    check(
+        "//- src/lib.rs
+use std::sync::Arc;
+pub struct Hub { pub level: u8 }
+impl Hub { pub fn ping(&self) {} pub fn len(&self) -> usize { 0 } }
+pub type Notify<'a> = &'a rocket::State<Arc<Hub>>;
+fn by_alias(hub: Notify<'_>) { hub.ping(); } // @Hub.ping?
+fn by_name(hub: actix_web::web::Data<Hub>) { hub.ping(); } // @Hub.ping?
+fn of_field(hub: axum::State<Hub>) -> u8 { hub.level } // @Hub.level?
+fn of_another(name: axum::State<String>) { name.ping(); }
+fn of_a_list(hubs: Vec<Hub>) { hubs.len(); } // @Hub.len!
+",
+    );
+}
+
+#[test]
+fn each_item_of_an_import_has_its_own_line() {
+    check(
+        "//- Cargo.toml
+[package]
+name = \"site\"
+//- src/admin.rs
+pub fn routes() {}
+//- src/web.rs
+pub fn routes() {}
+//- src/lib.rs
+mod admin;
+mod web;
+pub use crate::{
+    admin::routes as admin_routes, // @src/admin.rs::routes
+    web::{routes as web_routes}, // @src/web.rs::routes
+};
+",
+    );
+}

@@ -146,3 +146,29 @@ function other(interval) { return interval() }
 ",
     );
 }
+
+#[test]
+fn a_default_import_is_no_use_of_a_namesake() {
+    let fixture = "//- a/Row.ts
+export default function Row() {}
+//- b/Row.ts
+export default function Row() {}
+//- b/table.ts
+import Row from './Row'; // @b/Row.ts::Row @a/Row.ts::Row! @c/grid.ts::Row!
+//- c/grid.ts
+const Row = () => 1;
+";
+    check(fixture);
+}
+
+#[test]
+fn a_name_that_a_callback_takes_from_a_module_is_followed() {
+    let fixture = "//- code.ts
+export const draw = (text: string) => text;
+//- page.ts
+import('./code').then(({ draw }) => { // @draw?
+  draw('x'); // @draw?
+});
+";
+    check(fixture);
+}

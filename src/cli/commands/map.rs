@@ -14,6 +14,9 @@ use crate::pack::request::MapRequest;
 pub struct Args {
     /// The tree [default: .]
     path: Option<PathBuf>,
+    /// The tree, as `read` and `uses` take it
+    #[arg(long, short = 'C', value_name = "PATH", conflicts_with = "path")]
+    root: Option<PathBuf>,
     /// The most tokens for the map [default: 5000]
     #[arg(long, value_name = "N", value_parser = parse_count)]
     budget: Option<usize>,
@@ -35,7 +38,8 @@ pub fn run(args: Args) -> Result<ExitCode> {
         focus: args.focus,
         ..MapRequest::default()
     };
-    let index = tree::open(args.tree.options_for_path(args.path.as_deref())?, Expected::WholeTree)?;
+    let root = args.path.as_deref().or(args.root.as_deref());
+    let index = tree::open(args.tree.options_for_path(root)?, Expected::WholeTree)?;
     let map = index.retrying_if_files_change(|index| crate::pack::map(index, &request))?;
     terminal::warn_of(&index.overview()?.warnings(index));
     terminal::print(&map)?;

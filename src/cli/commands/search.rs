@@ -19,6 +19,9 @@ pub struct Args {
     query: String,
     /// The tree [default: .]
     path: Option<PathBuf>,
+    /// The tree, as `read` and `uses` take it
+    #[arg(long, short = 'C', value_name = "PATH", conflicts_with = "path")]
+    root: Option<PathBuf>,
     /// Take the query as a regular expression
     #[arg(long)]
     regex: bool,
@@ -26,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "N", default_value = "5")]
     limit: NonZeroUsize,
     /// Search the tools in an MCP server's saved reply to tools/list, not a tree
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["path", "tree"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["path", "root", "tree"])]
     tools: Option<PathBuf>,
     /// Show what each signal adds to each score
     #[arg(long, conflicts_with_all = ["regex", "tools"])]
@@ -68,7 +71,8 @@ fn search_tools(file: &Path, args: &Args) -> Result<()> {
 }
 
 fn search_tree(args: &Args) -> Result<()> {
-    let index = tree::open(args.tree.options_for_path(args.path.as_deref())?, Expected::Task)?;
+    let root = args.path.as_deref().or(args.root.as_deref());
+    let index = tree::open(args.tree.options_for_path(root)?, Expected::Task)?;
     let hits = index.retrying_if_files_change(|index| search::search(index, args.request()))?;
     terminal::warn_of(&index.file_warnings(hits.iter().filter_map(|hit| index.find(&hit.path))));
     print_hits(&hits, args)

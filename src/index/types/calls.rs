@@ -4,6 +4,7 @@
 use std::rc::Rc;
 
 use super::Inference;
+use super::library::{NOTHING, TUPLE};
 use super::members::Question;
 use super::tables::last_name;
 use super::value::{FunctionType, Substitution, Type, TypeKey, Types};
@@ -79,7 +80,18 @@ impl<'a> Inference<'a, '_> {
         arguments: SymbolList,
     ) -> Substitution<'a> {
         let mut substitution = Substitution::default();
-        for (parameter, &argument) in function.parameters.iter().zip(self.index.outline(file).list(arguments)) {
+        let arguments = self.index.outline(file).list(arguments);
+        // In Go, the results of one call can be all the arguments of another.
+        if let [only] = *arguments
+            && self.rules.types.structural
+            && let Type::Foreign(TUPLE, results) = self.type_of(file, only)
+        {
+            for (parameter, result) in function.parameters.iter().zip(results.iter()) {
+                self.unify(parameter, result, &mut substitution);
+            }
+            return substitution;
+        }
+        for (parameter, &argument) in function.parameters.iter().zip(arguments) {
             if has_parameters(parameter) {
                 let given = self.type_of(file, argument);
                 self.unify(parameter, &given, &mut substitution);
@@ -156,7 +168,7 @@ impl<'a> Inference<'a, '_> {
                 None if self.rules.types.open_supertypes => {
                     let line = self.with_ancestors(alternative);
                     let fields = line.iter().find_map(|ancestor| match ancestor {
-                        Type::Foreign("tuple", fields) => Some(fields.or_unknown(usize::from(position))),
+                        Type::Foreign(TUPLE, fields) => Some(fields.or_unknown(usize::from(position))),
                         _ => None,
                     });
                     types.push(fields.unwrap_or(Type::Unknown));
@@ -166,6 +178,18 @@ impl<'a> Inference<'a, '_> {
             }
         }
         Type::either(types)
+    }
+
+    /// Whether a definition is a variable that is declared as a number, a string or the like, in a language where such a
+    /// value cannot be called.
+    pub(in crate::index) fn holds_plain_value(&self, id: DefinitionId) -> bool {
+        let rules = &self.rules.types;
+        let Some(value) = self.hint(id).and_then(|hint| hint.value) else { return false };
+        rules.is_static
+            && rules.call_method.is_none()
+            && self.index.definition(id).kind == Kind::Variable
+            && matches!(self.index.outline(id.file).symbol(value), Symbol::Builtin(_))
+            && last_name(self.index.outline(id.file), value) != NOTHING
     }
 
     /// What runs when a value of a type is called.

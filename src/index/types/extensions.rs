@@ -11,7 +11,7 @@ use crate::syntax::Kind;
 
 impl<'a> Inference<'a, '_> {
     /// Whether a function or a property names the type that it extends.
-    pub(super) fn is_extension_method(&self, id: DefinitionId) -> bool {
+    pub(in crate::index) fn is_extension_method(&self, id: DefinitionId) -> bool {
         self.index.definition(id).owner.is_empty()
             && self.hint(id).is_some_and(|hint| hint.owner.is_some())
             && matches!(self.index.definition(id).kind, Kind::Function | Kind::Variable)

@@ -330,6 +330,14 @@ impl<'a> Inference<'a, '_> {
         types.iter().any(|above| matches!(above, Type::Foreign(own, _) if *own == name))
     }
 
+    /// Whether a type inherits from the type outside the tree that has this name, or from one that is not known.
+    pub(in crate::index) fn may_have_foreign_ancestor(&mut self, id: DefinitionId, name: &str) -> bool {
+        self.ancestors(id).iter().any(|ancestor| match ancestor {
+            Type::Foreign(own, _) => *own == name,
+            other => *other == Type::Unknown,
+        })
+    }
+
     /// Whether a definition is a member of a type in the tree that has this name, or of one of its heirs.
     pub(in crate::index) fn is_member_below_namesake(&mut self, member: DefinitionId, name: &str) -> bool {
         let mut types = self.types_above(member);

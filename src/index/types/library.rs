@@ -12,13 +12,13 @@ use crate::base::id::DefinitionId;
 use crate::syntax::LibraryType;
 
 /// The one type whose members are its arguments, by their numbers.
-const TUPLE: &str = "tuple";
+pub(super) const TUPLE: &str = "tuple";
 /// In a list of members, this stands for any number.
 const ANY_NUMBER: &str = "#";
 /// In a list of members, this is what runs when the type or function itself is called.
 const CALL: &str = "()";
 /// The name of [`Type::Nothing`].
-const NOTHING: &str = "None";
+pub(super) const NOTHING: &str = "None";
 
 impl<'a> Inference<'a, '_> {
     /// The type of a name from outside the tree. One that stands for its arguments, as `Optional` does, waits for those.

@@ -512,6 +512,19 @@ impl<'a> Inference<'a, '_> {
         self.nested(|inference| Some(inference.member(&function.result, question).unwrap_or(Meaning::unknown())))
     }
 
+    /// Whether a type from outside the tree may have a member by pointing to one of its arguments, as `State<Hub>` does.
+    /// The types that the grammar lists are known not to, and where there is an arrow, only that leads through.
+    fn may_pass_member_on(&mut self, wrapper: &str, arguments: &[Type<'a>], question: Question<'a>) -> bool {
+        let rules = &self.rules.types;
+        if rules.delegate_method.is_none() || rules.arrow.is_some() || rules.library.has(wrapper) {
+            return false;
+        }
+        arguments.iter().any(|argument| {
+            let member = self.nested(|inference| inference.member(argument, question));
+            member.is_some_and(|member| !member.is_guess())
+        })
+    }
+
     /// The member that a type may have from those of its ancestors whose members are not all known.
     fn member_of_other_ancestors(
         &mut self,
@@ -524,6 +537,9 @@ impl<'a> Inference<'a, '_> {
         for ancestor in line {
             let member = match ancestor {
                 Type::Tree(..) | Type::Nothing => None,
+                Type::Foreign(owner, wrapped) if self.may_pass_member_on(owner, wrapped, question) => {
+                    Some(Meaning::unknown())
+                }
                 Type::Foreign(owner, _) => {
                     let value =
                         if heir.is_none() { self.type_of_unlisted_member(ancestor, question) } else { Type::Unknown };

@@ -39,12 +39,12 @@ pub(super) fn later_uses(index: &TreeIndex, site: UseSite, name: &str) -> Vec<Us
     sites
 }
 
-/// Whether the name at a byte is an item by itself in braces that are assigned to.
+/// Whether the name at a byte is an item by itself in braces that are assigned to, or that are a lambda's parameter.
 fn is_in_pattern(text: &Text, start: usize, name: &str) -> bool {
     let end = start + name.len();
     let after = text[end..text.floor_char_boundary(end + LONGEST_PATTERN)].trim_start();
     let after_braces = after.split_once('}').map_or("", |(_, rest)| rest.trim_start());
     text[..start].trim_end().ends_with(['{', ','])
         && after.starts_with([',', '}'])
-        && (after_braces.starts_with("= ") || after_braces.starts_with("=\n"))
+        && ["= ", "=\n", ") =>"].iter().any(|sign| after_braces.starts_with(sign))
 }

@@ -4,6 +4,7 @@
 //! and are only possible: an import, and a shorthand such as `Cart { items }`, whose one name is a variable too.
 
 use super::hidden::damaged_lines_with;
+use super::other_names::{Member, sites_of_member};
 use super::spellings::family_of;
 use super::textual::templates;
 use super::{Certainty, UseSite, once_each};
@@ -16,7 +17,7 @@ use crate::index::lookup::NamedField;
 use crate::index::scopes::Scopes;
 use crate::index::types::{Inference, Referent};
 use crate::index::words::Evidence;
-use crate::syntax::{Outline, Usage};
+use crate::syntax::{Kind, Outline, Usage};
 
 /// The brace that opens a shorthand is looked for this many bytes before it.
 const FARTHEST_BRACE: usize = 4096;
@@ -31,6 +32,10 @@ pub(super) fn uses_of_fields(index: &TreeIndex, fields: &[NamedField<'_>]) -> Re
         index.map_files(&files, |file| judge.uses_in(file))
     })?;
     let mut sites = by_file.concat();
+    for field in fields {
+        let member = Member { owner: field.owner, name, kind: Kind::Variable };
+        sites.extend(index.links_on_demand()?.with_scopes(|scopes| sites_of_member(index, scopes, member))?);
+    }
     sites.extend(templates::sites_of(index, name, fields[0].owner.file)?);
     Ok(once_each(sites))
 }

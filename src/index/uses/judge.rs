@@ -92,6 +92,9 @@ impl<'a, 'tree> Judge<'a, 'tree> {
         let mut verdicts = Vec::new();
         for &position in positions {
             let family = &self.families[position];
+            if place.symbol.usage() == Usage::Extension && !inference.is_extension_method(family.target) {
+                continue;
+            }
             let is_alias = outline.symbol_name(symbol) != self.index.definition_name(family.target);
             if is_alias && short_name(self.index, family.target) == Some(outline.symbol_name(symbol)) {
                 verdicts.push(SymbolVerdict { family: position, used: family.target, certainty: Certainty::Possible });
@@ -221,12 +224,15 @@ impl<'a, 'tree> Judge<'a, 'tree> {
         kind == Kind::Variable && place.symbol.usage() == Usage::Label && own_folder == folder
     }
 
-    /// Whether what seems to be a member may be a function whose prototype is not seen, a macro, or the base class that
-    /// a constructor initializes.
+    /// Whether what seems to be a member may be a function whose prototype is not seen, a macro, the base class that a
+    /// constructor initializes, or an inner class that is defined outside its outer one.
     fn may_be_free_name(&self, target: DefinitionId, referent: Referent<'_>, place: Place) -> bool {
         let kind = self.index.definition(target).kind;
         let may_be_base = kind.is_type() && referent == Referent::UnknownMember && place.symbol.usage().is_call();
-        place.symbol.is_bare() || kind == Kind::Macro || may_be_base
+        let may_be_inner = kind.is_type()
+            && matches!(referent, Referent::ForeignMember { heir: Some(_), .. })
+            && place.symbol.usage().is_type();
+        place.symbol.is_bare() || kind == Kind::Macro || may_be_base || may_be_inner
     }
 
     /// Whether the way in which a name is written, and the place, let it mean a target.
@@ -238,7 +244,7 @@ impl<'a, 'tree> Judge<'a, 'tree> {
             return true;
         }
         let usage = place.symbol.usage();
-        if !inference.suits(target, usage) {
+        if !inference.suits(target, usage) || usage.is_call() && inference.holds_plain_value(target) {
             return false;
         }
         if usage == Usage::Label {
@@ -280,7 +286,10 @@ impl<'a, 'tree> Judge<'a, 'tree> {
             for &position in self.spellings.targets_by_name.get(word).into_iter().flatten() {
                 let family = &self.families[position];
                 if let Some(certainty) = self.judge_import(family, word, import, file, search.import_target(file, id)) {
-                    self.add_lines_with(word, file, import.statement, (position, certainty), verdicts);
+                    for line in lines_of_item(self.index, file, import, word) {
+                        let site = UseSite { file, line, certainty, is_import: true };
+                        verdicts.push(Verdict { family: position, used: family.target, site });
+                    }
                 }
             }
         }
@@ -353,29 +362,10 @@ impl<'a, 'tree> Judge<'a, 'tree> {
     fn add_unparsed_lines(&self, file: FileId, verdicts: &mut Vec<Verdict>) {
         for (position, family) in self.families.iter().enumerate() {
             let name = self.index.definition_name(family.target);
-            self.add_lines_with(
-                name,
-                file,
-                self.index.outline(file).lines(),
-                (position, Certainty::Possible),
-                verdicts,
-            );
-        }
-    }
-
-    fn add_lines_with(
-        &self,
-        word: &str,
-        file: FileId,
-        lines: LineSpan,
-        verdict: (usize, Certainty),
-        verdicts: &mut Vec<Verdict>,
-    ) {
-        let (family, certainty) = verdict;
-        let is_import = !self.index.outline(file).past_limit;
-        for line in lines_with(self.index, file, lines, word) {
-            let site = UseSite { file, line, certainty, is_import };
-            verdicts.push(Verdict { family, used: self.families[family].target, site });
+            for line in lines_with(self.index, file, self.index.outline(file).lines(), name) {
+                let site = UseSite { file, line, certainty: Certainty::Possible, is_import: false };
+                verdicts.push(Verdict { family: position, used: family.target, site });
+            }
         }
     }
 }
@@ -402,6 +392,23 @@ fn judge_definition(
         return Some((family.target, Certainty::Possible));
     }
     None
+}
+
+/// The lines on which one item of an import statement has a word of its path. Other items may have the word too, as in
+/// `use crate::{a::routes as a_routes, b::routes as b_routes}`.
+fn lines_of_item(index: &TreeIndex, file: FileId, import: &Import, word: &str) -> Vec<u32> {
+    let mut lines = lines_with(index, file, import.statement, word);
+    let outline = index.outline(file);
+    if lines.len() > 1 && word == outline.str(import.name) {
+        let own_lines = match import.own_line {
+            Some(line) => vec![line],
+            None => lines_with(index, file, import.statement, outline.str(import.binding)),
+        };
+        if lines.iter().any(|line| own_lines.contains(line)) {
+            lines.retain(|line| own_lines.contains(line));
+        }
+    }
+    lines
 }
 
 /// Those of some lines that hold a word. If the file has changed, there are none, and the index knows.

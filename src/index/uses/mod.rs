@@ -2,7 +2,8 @@
 //!
 //! The word index says which files hold a name, and `spellings` adds the names that it is imported under. `family` finds
 //! what each target overrides and what implements it. Then `judge` resolves each place that has one of the names.
-//! A member that is no definition has its own, simpler rules in `fields`.
+//! A member that is no definition has its own, simpler rules in `fields`, and `other_names` finds the names that a
+//! language or a framework derives from a member's.
 //!
 //! A line is left out only if it resolves to something else. What cannot be decided is [`Certainty::Possible`].
 
@@ -14,6 +15,7 @@ mod judge;
 mod listing;
 mod mixins;
 mod namesakes;
+mod other_names;
 mod spellings;
 mod textual;
 
@@ -88,6 +90,10 @@ pub(super) fn uses_of(index: &TreeIndex, targets: &[DefinitionId]) -> Result<Vec
         }
         for (position, found) in textual::sites_of(index, targets)?.into_iter().enumerate() {
             sites.entry((position, targets[position])).or_default().extend(found);
+        }
+        for (position, &target) in targets.iter().enumerate() {
+            let found = other_names::sites_of_definition(index, scopes, target)?;
+            sites.entry((position, target)).or_default().extend(found);
         }
         let mut take_sites = |family, used| once_each(sites.remove(&(family, used)).unwrap_or_default());
         let mut all = Vec::with_capacity(families.len());

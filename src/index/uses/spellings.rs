@@ -105,15 +105,14 @@ impl<'a> Spellings<'a> {
         if outline.language().is_some_and(|language| language.rules().types.variables_as_aliases) {
             self.add_variables_as_aliases(index.outline(file));
         }
-        for clause in outline.facts("renamed") {
-            let Some((own, exported)) = clause.text.split_once(" as ") else { continue };
-            for position in self.targets_by_name.get(own.trim()).cloned().unwrap_or_default() {
+        let renamed = outline.facts("renamed").filter_map(|clause| clause.text.split_once(" as "));
+        let defaults = outline.facts(DEFAULT_EXPORT).map(|own| (own.text, DEFAULT_EXPORT));
+        for (own, exported) in renamed.chain(defaults) {
+            let Some(positions) = self.targets_by_name.get(own.trim()).cloned() else { continue };
+            // The file may export a namesake of a target.
+            let Some(Entity::Definition(item)) = search.member(Entity::File(file), exported.trim()) else { continue };
+            for position in positions.into_iter().filter(|&position| targets[position].file == item.file) {
                 self.add_export(index, file, exported.trim(), position);
-            }
-        }
-        for own in outline.facts(DEFAULT_EXPORT) {
-            for position in self.targets_by_name.get(own.text).cloned().unwrap_or_default() {
-                self.add_export(index, file, DEFAULT_EXPORT, position);
             }
         }
     }

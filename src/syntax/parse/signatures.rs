@@ -229,7 +229,8 @@ impl CodeText<'_> {
 fn append_rows(line: &mut String, code: &str) {
     for (number, row) in code.split('\n').enumerate() {
         let row = row.trim();
-        if row.is_empty() {
+        // C# lets a `#pragma` stand between a class's name and its body.
+        if row.is_empty() || row.starts_with("#pragma ") {
             continue;
         }
         let closes_wrapped_list = number > 0 && row.starts_with([')', ']', '>']);

@@ -79,7 +79,7 @@ impl<'a> IncludeResolver<'a> {
         if owner == NO_OWNER {
             bodies.retain(|&id| namespace_of(self.index, id) == namespace);
         } else {
-            prefer(&mut bodies, |id| namespace_of(self.index, id) == namespace);
+            prefer(&mut bodies, |id| scope_of_owner(self.index, id) == scope_of_owner(self.index, prototype));
         }
         // `void shop::save() {}` names its namespace as a method names its class.
         if owner == NO_OWNER && namespace != GLOBAL {
@@ -251,6 +251,21 @@ fn is_free(index: &FileSet, id: DefinitionId) -> bool {
 fn namespace_of(index: &FileSet, id: DefinitionId) -> &str {
     let mut around = index.outline(id.file).lineage(index.definition(id).parent);
     around.find_map(|local| name_as_namespace(index, DefinitionId { file: id.file, local })).unwrap_or(GLOBAL)
+}
+
+/// The last name of the namespace or the class that a method's class is in, or [`GLOBAL`]. A body may write it before the
+/// class, as `void shop::Cart::save() {}` does.
+fn scope_of_owner(index: &FileSet, method: DefinitionId) -> &str {
+    let outline = index.outline(method.file);
+    let written_owner = outline.hint(method.local).and_then(|hint| hint.owner);
+    if let Some(Symbol::Member { of, .. }) = written_owner.map(|owner| outline.symbol(owner)) {
+        return outline.symbol_name(of);
+    }
+    let mut around = outline.lineage(index.definition(method).parent).map(|local| outline.definition(local));
+    match around.nth(1) {
+        Some(outer) if outer.kind == Kind::Class => outline.str(outer.name),
+        _ => namespace_of(index, method),
+    }
 }
 
 /// The last name of a definition such as `namespace shop::model`, unless it is no namespace.

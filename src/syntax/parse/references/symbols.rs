@@ -90,7 +90,7 @@ impl<'a> SymbolReader<'a> {
                 self.add_mentions_of_receivers(name);
             }
             if name.receiver != Receiver::None && names.imported_methods.contains(names.words[name.word.index()]) {
-                let symbol = self.free_name(name);
+                let symbol = self.free_name(Name { usage: Usage::Extension, ..name });
                 self.table.outline.mentions.push(Mention { line: name.line, symbol }, false);
             }
         }
