@@ -11,13 +11,14 @@ use super::locate::{Effort, Located, Packs, find, locate};
 use super::merge::{Secrets, insertion, merge};
 use super::refusal::Fault;
 use super::reply::{CodeBlock, Hunk, NewFile, is_blank};
+use super::review::Versions;
 use super::rewrite::Rewrite;
 use crate::base::files::Access;
 use crate::base::span::LineSpan;
 use crate::input::source::Reading;
 
 /// Making a version of a file costs about as much as matching does in this many steps for each of its bytes.
-const STEPS_PER_BYTE: u64 = 3;
+pub(super) const STEPS_PER_BYTE: u64 = 3;
 
 pub(super) struct Draft {
     /// The file that it started as, which may have had another path. A new file has none.
@@ -60,6 +61,10 @@ impl Draft {
     fn starting_from(document: Rc<Document>) -> Self {
         let pending = Rewrite::default();
         Self { original: None, access: None, document, pending, has_lost_a_secret: false, keeps_comments: false }
+    }
+
+    pub fn versions(&self) -> Versions<'_> {
+        Versions { old: self.original.as_deref(), new: Some(&self.document) }
     }
 
     /// Makes the pending edits.
@@ -141,6 +146,11 @@ impl Draft {
     /// Whether the file that the model saw has these lines.
     pub fn is_quoted_by(&self, lines: &[String], effort: &Effort) -> bool {
         is_quoted(self.original.as_ref().unwrap_or(&self.document), lines, effort)
+    }
+
+    /// Whether the file had these lines, and has them after the edits that have been made.
+    pub fn still_has(&self, lines: &[String], effort: &Effort) -> bool {
+        self.is_quoted_by(lines, effort) && is_quoted(&self.document, lines, effort)
     }
 
     /// Whether a block is a version of some of the file's definitions that it has neither before the edits nor after.

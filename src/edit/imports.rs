@@ -1,13 +1,14 @@
-//! Refuses a reply that imports what its file imports already.
+//! Works out which names a file binds, and refuses a reply that imports what its file imports already.
 //!
 //! A part of a file repeats only the imports that it uses. So a model may add one that it was not shown, and in Go,
 //! Rust and JavaScript the file then no longer compiles.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::document::Document;
 use super::refusal::Fault;
 use crate::base::span::LineSpan;
+use crate::syntax::Outline;
 
 #[derive(PartialEq, Eq, Hash)]
 struct ImportedName<'a> {
@@ -44,4 +45,24 @@ fn unconditional_imports(document: &Document) -> FxHashMap<ImportedName<'_>, Vec
         }
     }
     by_name
+}
+
+/// The names that code imports or defines.
+pub(super) fn bound_names(outline: &Outline) -> impl Iterator<Item = &str> {
+    let imported = outline.imports.iter().map(|import| import.binding);
+    imported.chain(outline.definitions.iter().map(|definition| definition.name)).map(|name| outline.str(name))
+}
+
+/// The names that stand by themselves on these lines, and that the code neither imports nor defines.
+pub(super) fn unbound_names(outline: &Outline, lines: LineSpan) -> FxHashSet<&str> {
+    let mut unbound = FxHashSet::default();
+    for symbol in outline.mentions_on(lines).map(|mention| mention.symbol) {
+        if outline.symbol(symbol).is_bare() {
+            unbound.insert(outline.symbol_name(symbol));
+        }
+    }
+    for name in bound_names(outline) {
+        unbound.remove(name);
+    }
+    unbound
 }

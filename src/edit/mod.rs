@@ -26,6 +26,7 @@ mod draft;
 mod guard;
 mod imports;
 mod journal;
+mod left_alone;
 mod locate;
 mod merge;
 mod placeholder;

@@ -46,7 +46,7 @@ impl Plan {
                 }
             }
             let Some(draft) = &slot.draft else { continue };
-            let versions = Versions { old: draft.original.as_deref(), new: Some(&draft.document) };
+            let versions = draft.versions();
             files.push(versions);
             plan.warnings.extend(review::syntax_warning(versions));
             if draft.has_lost_a_secret {

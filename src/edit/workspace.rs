@@ -10,9 +10,11 @@ use super::draft::{Draft, Outcome};
 use super::guard;
 use super::imports::check_imports;
 use super::journal::SavedFile;
+use super::left_alone::check_not_needed;
 use super::locate::Effort;
 use super::refusal::{Fault, MOST_FAULTS, shortened};
 use super::reply::{Action, Attribution, CodeBlock, Edit, Hunk, NewFile, Reply, first_line_of};
+use super::review::Versions;
 use crate::base::files::Access;
 use crate::base::paths::folders_above;
 use crate::base::warning::Warning;
@@ -43,8 +45,8 @@ pub(super) struct Workspace<'a> {
     pub warnings: Vec<Warning>,
     /// The paths that an edit has been for so far.
     edited: BTreeSet<String>,
-    /// The first line of each block near a path that only quotes its file, or is an example.
-    quotes: Vec<String>,
+    /// The blocks near a path that only quote its file, or are examples.
+    quotes: Vec<&'a [String]>,
 }
 
 impl<'a> Workspace<'a> {
@@ -77,14 +79,46 @@ impl<'a> Workspace<'a> {
         if faults.is_empty() && workspace.edited.is_empty() && reply.requests.is_empty() {
             faults.push(Fault::new("Its code only quotes the files, and changes nothing."));
         }
-        let count = reply.examples.len() + workspace.quotes.len();
-        if count > 0 {
-            let named = reply.examples.iter().chain(&workspace.quotes).take(MOST_NAMED_BLOCKS);
-            let first_lines = named.map(|line| fit_to_show(line)).collect();
-            workspace.warnings.push(Warning::BlocksLeftAlone { count, first_lines });
+        if faults.is_empty() {
+            faults.extend(workspace.account_for_blocks_left_alone().err());
         }
         faults.truncate(MOST_FAULTS);
         if faults.is_empty() { Ok(workspace) } else { Err(faults) }
+    }
+
+    /// A block that is no edit is named in a warning. The reply is refused if its edits are not whole without it.
+    fn account_for_blocks_left_alone(&mut self) -> Result<(), Fault> {
+        let examples = &self.reply.examples;
+        for example in examples {
+            if let Some(path) = &example.to_remove_from {
+                self.check_removed(path, &example.lines)?;
+            }
+        }
+        let blocks: Vec<&[String]> =
+            examples.iter().map(|example| example.lines.as_slice()).chain(self.quotes.iter().copied()).collect();
+        let drafts = self.edited.iter().filter_map(|path| self.slots[path].draft.as_ref());
+        let files: Vec<Versions<'_>> = drafts.map(Draft::versions).collect();
+        check_not_needed(&blocks, &files, &self.effort)?;
+
+        let first_lines: Vec<String> = blocks.iter().filter_map(|block| first_line_of(block)).collect();
+        if !first_lines.is_empty() {
+            let named = first_lines.iter().take(MOST_NAMED_BLOCKS).map(|line| fit_to_show(line)).collect();
+            self.warnings.push(Warning::BlocksLeftAlone { count: first_lines.len(), first_lines: named });
+        }
+        Ok(())
+    }
+
+    /// Lines that the prose orders to be removed must have been removed by an edit. They cannot be taken for that edit,
+    /// since they may as well show what is left.
+    fn check_removed(&mut self, written: &str, lines: &[String]) -> Result<(), Fault> {
+        let Ok(path) = self.open(written) else { return Ok(()) };
+        let Some(draft) = &self.slots[&path].draft else { return Ok(()) };
+        if self.edited.contains(&path) && !draft.still_has(lines, &self.effort) {
+            return Ok(());
+        }
+        let message = "Code is said to be removed, and no edit removes it. Write a SEARCH/REPLACE block with nothing \
+                       to replace it.";
+        Err(Fault::new(message).in_file(&path))
     }
 
     fn settle(&mut self) -> Vec<Fault> {
@@ -105,11 +139,11 @@ impl<'a> Workspace<'a> {
         faults
     }
 
-    fn make(&mut self, edit: &Edit) -> Result<(), Fault> {
+    fn make(&mut self, edit: &'a Edit) -> Result<(), Fault> {
         if let Action::Block(code) = &edit.action
             && self.is_only_to_be_read(&edit.paths[0], code)
         {
-            self.quotes.extend(first_line_of(&code.lines));
+            self.quotes.push(&code.lines);
             return Ok(());
         }
         let path = self.choose_path(edit)?;

@@ -235,3 +235,100 @@ fn edits_that_cancel_out_are_refused() {
     let reply = edit("shop.py", "LIMIT = 3\n", "LIMIT = 4\n") + &edit("shop.py", "LIMIT = 4\n", "LIMIT = 3\n");
     check_refused(&shop(SHOP), &reply, "takes back");
 }
+
+#[test]
+fn a_method_goes_only_to_the_class_that_the_prose_names() {
+    let wishlist = "\n\nclass Wishlist:\n    def save(self):\n        write(os.sep)\n        return True\n";
+    let before = shop(&format!("{SHOP}{wishlist}"));
+    let total = "def total(self):\n    lines = self.lines\n    return len(lines)\n";
+    check_refused(&before, &under("Update `Wishlist.total` in `shop.py`:", total), "shop.py: ");
+    check_refused(&before, &under("`Wishlist` gets a total.\n\n**shop.py**", total), "shop.py: ");
+    check_refused(&before, &under("shop.py", &format!("# in class Wishlist\n{total}")), "shop.py: ");
+    let counted = before.replace("sum(", "len(");
+    check(&before, &under("Update `Cart.total` in `shop.py`, as a `Wishlist` needs:", total), &counted);
+
+    let save = "def save(self):\n    write(os.sep)\n    return False\n";
+    let after = shop(&format!("{SHOP}{}", wishlist.replace("True", "False")));
+    for lead in
+        ["Replace `Wishlist.save` in `shop.py` with:", "In the `Wishlist` class of `shop.py`, change `save` to:"]
+    {
+        check(&before, &under(lead, save), &after);
+    }
+    check_refused(&before, &under("Update `save` in `shop.py` to work like `Cart.save`:", save), "shop.py: ");
+}
+
+#[test]
+fn nothing_goes_if_the_prose_says_that_the_rest_stays() {
+    let function = "def f():\n    open_it()\n    check(user)\n    audit(request)\n    close_it()\n    return 1\n";
+    let before = shop(&format!("{SHOP}\n\n{function}"));
+    let shorter = function.replace("    check(user)\n    audit(request)\n", "").replace('1', "2");
+    let reply = under("shop.py", &shorter);
+    for remark in ["Everything else stays the same.", "I left out the checks for brevity."] {
+        check_refused(&before, &format!("{reply}\n{remark}\n"), "does not say why");
+    }
+    check(&before, &format!("{reply}\nThe rest of the file is unchanged.\n"), &shop(&format!("{SHOP}\n\n{shorter}")));
+}
+
+#[test]
+fn a_field_or_a_key_goes_only_if_the_prose_says_so() {
+    let user = "//- a.ts\ninterface U {\n  id: number;\n  name: string;\n  mail: string;\n}\nfunction f() {}\n";
+    let other_field = "interface U {\n  id: number;\n  nick: string;\n  mail: string;\n}\n";
+    check_refused(user, &under("Add a field in `a.ts`:", other_field), "does not say why");
+    let one_more = "interface U {\n  id: number;\n  name: string;\n  nick: string;\n  mail: string;\n}\n";
+    check(user, &under("Add a field in `a.ts`:", one_more), &user.replace("  mail", "  nick: string;\n  mail"));
+
+    let settings = "web:\n  image: shop\n  port: 80\n  restart: always\n  user: nobody\ndb:\n  image: postgres\n";
+    let fewer = settings.replace("  restart: always\n", "").replace("80", "81");
+    check_refused(&format!("//- a.yml\n{settings}"), &under("a.yml", &fewer), "does not say why");
+    let announced = under("I dropped `restart`.\n\na.yml", &fewer);
+    check(&format!("//- a.yml\n{settings}"), &announced, &format!("//- a.yml\n{fewer}"));
+}
+
+#[test]
+fn a_reply_is_refused_if_it_needs_a_block_that_is_no_edit() {
+    let call = edit("shop.py", "    Cart().save()\n", "    Cart().save()\n    notify(json.dumps(LIMIT))\n");
+    for (lead, code, name) in [
+        ("It needs a small helper:", "def notify(text):\n    print(text)\n", "notify"),
+        ("Do not forget:", "import json\n", "json"),
+    ] {
+        for reply in [format!("{call}\n{}", under(lead, code)), format!("{}\n{call}", under(lead, code))] {
+            check_refused(&shop(SHOP), &reply, &format!("The edits use `{name}`"));
+        }
+    }
+
+    let before = shop(SHOP) + "//- audit.py\ndef audit():\n    return 1\n\n\ndef old():\n    return 3\n";
+    let first = edit("shop.py", "LIMIT = 3\n", "LIMIT = 4\n");
+    let new_version = under("Now the audit function in `audit.py`:", "def audit():\n    return 2\n");
+    check_refused(&before, &format!("{first}\n{new_version}"), "may be meant for the file");
+    let old = "def old():\n    return 3\n";
+    for lead in ["Remove this function from `audit.py`:", "Now delete this from `audit.py`:"] {
+        let removal = format!("{first}\n{}", under(lead, old));
+        check_refused(&before, &removal, "no edit removes it");
+        let with_edit = format!("{removal}\n{}", edit("audit.py", &format!("\n\n{old}"), ""));
+        check(&before, &with_edit, &before.replacen("= 3", "= 4", 1).replace(&format!("\n\n{old}"), ""));
+    }
+}
+
+#[test]
+fn a_command_cannot_stand_in_for_an_edit() {
+    let before = shop(SHOP) + "//- old.py\nA = 1\n//- package-lock.json\n{}\n";
+    let after = before.replace("= 3", "= 4");
+    let first = edit("shop.py", "LIMIT = 3\n", "LIMIT = 4\n");
+    let with = |command: &str| format!("{first}\nThen run:\n\n```bash\n{command}\n```\n");
+    for command in [
+        "cat > new.py <<'EOF'\nA = 1\nEOF",
+        "sed -i 's/1/2/' old.py",
+        "git mv old.py new.py",
+        "pytest && rm ./old.py",
+        "echo 'flask' >> requirements.txt",
+    ] {
+        check_refused(&before, &with(command), "commands are never run");
+    }
+    for command in
+        ["python old.py", "rm package-lock.json && npm install", "echo 'A=1' >> .env", "sed -i 's/3/4/' shop.py"]
+    {
+        check(&before, &with(command), &after);
+    }
+    let advice = under("Set this in your `settings.yml`:", "limit: 4\n");
+    check(&before, &format!("{first}\n{advice}"), &after);
+}

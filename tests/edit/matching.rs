@@ -175,9 +175,19 @@ fn an_edit_that_the_reply_disowns_is_refused() {
     let change = edit("a.py", "A = 1\n", "A = 2\n");
     for other in [
         "If you are sure, you could later send:\n```\n*** Delete File: b.py\n```\n".to_owned(),
+        format!(
+            "Wait, that is the wrong file. Here is the corrected version:\n\n{}",
+            edit("b.py", "B = 1\n", "B = 2\n")
+        ),
+        format!("**Actually**, change `B` instead.\nThat is safer.\n\n{}", edit("b.py", "B = 1\n", "B = 2\n")),
+        "On second thought, keep it as it was.\n".to_owned(),
         format!("That is wrong. Ignore the edit above.\n\n{}", edit("b.py", "B = 1\n", "B = 2\n")),
     ] {
         check_refused("//- a.py\nA = 1\n//- b.py\nB = 1\n", &format!("{change}\n{other}"), "is not to be made");
+    }
+    for remark in ["Actually, `B` must change too.", "Wait for the tests before you deploy."] {
+        let reply = format!("{change}\n{remark}\n\n{}", edit("b.py", "B = 1\n", "B = 2\n"));
+        check("//- a.py\nA = 1\n//- b.py\nB = 1\n", &reply, "//- a.py\nA = 2\n//- b.py\nB = 2\n");
     }
     let warning = "Do not do this:\n```python\nA = None\n```\n";
     check("//- a.py\nA = 1\n", &format!("{warning}\n{change}"), "//- a.py\nA = 2\n");

@@ -1,8 +1,10 @@
 //! Reads a block as new versions of some of a file's definitions.
 //!
 //! A method does not parse by itself in most languages. So the block is put in the place of a member of each class
-//! that it could belong to, and of one at the file's top level, and the file is parsed. Exactly one of those must work.
+//! that it could belong to, and of one at the file's top level, and the file is parsed. Exactly one of those must work,
+//! or the prose must say which class is meant.
 
+use super::owner::NamedClasses;
 use crate::base::id::LocalId;
 use crate::base::span::LineSpan;
 use crate::base::text::{Text, whole_words};
@@ -31,7 +33,7 @@ pub(super) struct ReplacedDefinition {
 }
 
 /// Gives nothing unless the block is only definitions, and it is clear which of the file's they replace.
-pub(super) fn find_in(document: &Document, block: &[String]) -> Option<FoundDefinitions> {
+pub(super) fn find_in(document: &Document, block: &[String], lead_in: &str) -> Option<FoundDefinitions> {
     let outline = document.outline();
     outline.language()?;
     let margin = least_indent(block)?;
@@ -49,9 +51,18 @@ pub(super) fn find_in(document: &Document, block: &[String]) -> Option<FoundDefi
     if parents.len() > MOST_PARENTS {
         return None;
     }
-    let mut found: Vec<_> =
-        parents.into_iter().filter_map(|parent| find_among(document, parent, block, margin)).collect();
-    if found.len() == 1 { found.pop() } else { None }
+    let named = NamedClasses::new(outline, lead_in, block);
+    let mut found = Vec::new();
+    for parent in parents {
+        if let Some(definitions) = find_among(document, parent, block, margin) {
+            found.push((parent, definitions));
+        }
+    }
+    if found.len() > 1 {
+        found.retain(|(parent, _)| named.is_stated_owner(*parent));
+    }
+    let (parent, definitions) = found.pop()?;
+    if found.is_empty() && !named.rules_out(parent) { Some(definitions) } else { None }
 }
 
 /// Tries the block as members of one class, or with no parent as top-level definitions.

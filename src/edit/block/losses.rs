@@ -6,15 +6,18 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::signs::Signs;
+use super::words;
 use crate::base::span::LineSpan;
 use crate::edit::document::Document;
+use crate::edit::imports::unbound_names;
 use crate::edit::locate::{Place, likeness};
 use crate::edit::merge::{LIKENESS_OF_A_CHANGED_LINE, differences};
 use crate::edit::placeholder::has_comment;
 use crate::edit::refusal::Fault;
-use crate::edit::reply::{Action, Hunk, Reply, indent_of, is_blank};
+use crate::edit::reply::{Hunk, indent_of, is_blank};
 use crate::git::Replacement;
-use crate::syntax::{Definition, Kind, Outline};
+use crate::syntax::{Definition, Kind, Outline, has_keys};
 
 /// Among lines that stay, a block may lack this many in a row with no sign of why.
 const MOST_LOST_INSIDE: usize = 8;
@@ -23,17 +26,6 @@ const MOST_CHANGED_AT_EDGE: usize = 3;
 /// A removed line is compared with at most this many added ones.
 const MOST_COMPARED: usize = 200;
 
-/// A sentence with a word that starts so says that something is gone.
-const REMOVAL_STEMS: [&str; 8] = ["delet", "drop", "inlin", "merg", "mov", "remov", "renam", "replac"];
-
-/// What a reply as a whole says of the code that one of its blocks lacks.
-pub(in crate::edit) struct Signs {
-    /// The words of the sentences that tell of a removal.
-    removal_words: FxHashSet<String>,
-    /// How often each line is among those that the reply writes, without its indentation.
-    written_lines: FxHashMap<String, usize>,
-}
-
 /// The definitions and imports of a block, which are those on these lines of an outline.
 #[derive(Clone, Copy)]
 pub(super) struct NewCode<'a> {
@@ -41,40 +33,6 @@ pub(super) struct NewCode<'a> {
     pub lines: LineSpan,
     /// The prose says that they add something, and speaks of no removal.
     pub only_adds: bool,
-}
-
-impl Signs {
-    pub fn of(reply: &Reply) -> Self {
-        let mut removal_words = FxHashSet::default();
-        for sentence in reply.prose.iter().flat_map(|line| line.split(". ")) {
-            let is_removal = |word: &str| REMOVAL_STEMS.iter().any(|stem| word.to_lowercase().starts_with(stem));
-            if words(sentence).any(is_removal) {
-                removal_words.extend(words(sentence).map(str::to_owned));
-            }
-        }
-        let mut written_lines = FxHashMap::default();
-        for edit in &reply.edits {
-            let lines = match &edit.action {
-                Action::Replace(hunk) => &hunk.new,
-                Action::Create(file) => &file.lines,
-                Action::Append(lines) => lines,
-                Action::Block(block) => &block.lines,
-                Action::Delete(_) | Action::RenameTo(_) => continue,
-            };
-            for line in lines {
-                *written_lines.entry(line.trim().to_owned()).or_default() += 1;
-            }
-        }
-        Self { removal_words, written_lines }
-    }
-
-    fn says_removed(&self, name: &str) -> bool {
-        words(name).next().is_some() && words(name).all(|word| self.removal_words.contains(word))
-    }
-}
-
-fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|next: char| !next.is_alphanumeric() && next != '_').filter(|word| !word.is_empty())
 }
 
 /// The lines that a hunk adds.
@@ -99,6 +57,8 @@ struct Losses<'a> {
     signs: &'a Signs,
     /// Models write a whole file, a style rule or a key of settings with only the lines that change.
     is_often_abridged: bool,
+    /// No line may go unless another takes its place, or the prose says that it goes.
+    may_not_shrink: bool,
     runs: Vec<Replacement>,
     /// In order.
     removed: Vec<RemovedLine<'a>>,
@@ -111,9 +71,13 @@ pub(super) fn check_losses(
     code: NewCode<'_>,
     signs: &Signs,
 ) -> Result<(), Fault> {
-    let is_often_abridged = place.lines() == document.all_lines() || document.outline().is_declarative();
+    let is_whole_file = place.lines() == document.all_lines();
+    let is_often_abridged = is_whole_file || document.outline().is_declarative();
+    // A pack may show only some of a file's keys, and nothing breaks at once when a setting is missing.
+    let may_not_shrink = code.only_adds || signs.says_rest_stays(is_whole_file) || has_keys(document.path());
+    let runs = differences(hunk);
     let mut losses =
-        Losses { document, hunk, code, signs, is_often_abridged, runs: differences(hunk), removed: Vec::new() };
+        Losses { document, hunk, code, signs, is_often_abridged, may_not_shrink, runs, removed: Vec::new() };
     losses.list_removed(place);
     losses.check_definitions(place.lines())?;
     losses.check_imports()?;
@@ -123,6 +87,11 @@ pub(super) fn check_losses(
         let message = "The code is said to be added, but would replace this definition of the same name. Write the \
                        change as a SEARCH/REPLACE block.";
         return Err(Fault::new(message).quoting(&document.text, place.lines(), 0));
+    }
+    if code.only_adds
+        && let Some(member) = losses.first_replaced_member(&new_words)
+    {
+        return Err(losses.fault(LineSpan::line(member.line)));
     }
     for in_run in losses.removed.chunk_by(|a, b| a.run == b.run) {
         let lost: Vec<&RemovedLine<'_>> = in_run.iter().filter(|line| !line.is_accounted_for).collect();
@@ -161,7 +130,7 @@ impl<'a> Losses<'a> {
             for seen in run.old.range().filter(|&seen| has_words(&self.hunk.old[seen])) {
                 let code = self.hunk.old[seen].as_str();
                 let taken = kept_counts.entry(code.trim()).or_default();
-                let has_moved = self.signs.written_lines.get(code.trim()).is_some_and(|written| *written > *taken);
+                let has_moved = self.signs.times_written(code) > *taken;
                 *taken += 1;
                 let is_like = |line: &&String| likeness(line, code) >= LIKENESS_OF_A_CHANGED_LINE;
                 let successor = unclaimed.iter().take(MOST_COMPARED).position(is_like).map(|at| unclaimed.remove(at));
@@ -219,7 +188,7 @@ impl<'a> Losses<'a> {
 
     /// Whether the block defines a name that the file did not, or the reply has the definition's first line elsewhere.
     fn has_new_name(&self, old: &NameCounts<'_>, new: &NameCounts<'_>, gone: &Definition) -> bool {
-        self.signs.written_lines.contains_key(self.document.text.line(gone.name_line).trim())
+        self.signs.times_written(self.document.text.line(gone.name_line)) > 0
             || new.iter().any(|(name, count)| Some(count) > old.get(name))
     }
 
@@ -227,15 +196,7 @@ impl<'a> Losses<'a> {
     fn check_imports(&mut self) -> Result<(), Fault> {
         let new = self.code.outline;
         let has_imports = new.imports.iter().any(|import| self.code.lines.covers(import.statement));
-        let mut unbound: FxHashSet<&str> = FxHashSet::default();
-        for symbol in new.mentions_on(self.code.lines).map(|mention| mention.symbol) {
-            if new.symbol(symbol).is_bare() {
-                unbound.insert(new.symbol_name(symbol));
-            }
-        }
-        for name in new.imports.iter().map(|import| import.binding).chain(new.definitions.iter().map(|own| own.name)) {
-            unbound.remove(new.str(name));
-        }
+        let unbound = unbound_names(new, self.code.lines);
         let outline = self.document.outline();
         let has_glob = new.imports.iter().filter(|import| import.is_glob).count()
             > outline.imports.iter().filter(|import| import.is_glob).count();
@@ -273,16 +234,28 @@ impl<'a> Losses<'a> {
         below_first.peek().is_some() && below_first.all(|old| !self.hunk.new.iter().any(|new| new.trim() == old.trim()))
     }
 
+    /// The first removed line outside any function, such as a field, with a word that the block no longer has. A new
+    /// field looks much like an old one, so likeness does not account for it.
+    fn first_replaced_member(&self, new_words: &FxHashSet<&str>) -> Option<&RemovedLine<'a>> {
+        let is_lost = |word: &str| word.starts_with(char::is_alphabetic) && !new_words.contains(word);
+        self.removed.iter().find(|removed| {
+            !self.is_in_function(removed) && !has_comment(removed.code) && words(removed.code).any(is_lost)
+        })
+    }
+
+    fn is_in_function(&self, removed: &RemovedLine<'_>) -> bool {
+        let outline = self.document.outline();
+        outline.enclosing(removed.line).any(|id| outline.definition(id).kind == Kind::Function)
+    }
+
     /// Whether a comment takes the place of lost code. In whatever words, that says the code is left out. In a function,
     /// the comment must be all that takes its place. In a list or among fields, some new items may stand beside it.
     fn is_abridged(&self, run: &Replacement, lost: &[&RemovedLine<'_>]) -> bool {
         let added = self.hunk.new[run.new.range()].iter().filter(|line| has_words(line) && line.trim() != "pass");
         let (comments, code): (Vec<&String>, Vec<&String>) = added.partition(|line| has_comment(line));
         let lost_code = lost.iter().filter(|line| !has_comment(line.code)).count();
-        let outline = self.document.outline();
-        let is_in_function = outline.enclosing(lost[0].line).any(|id| outline.definition(id).kind == Kind::Function);
         let has_new_comment = !comments.is_empty() && (code.is_empty() || lost_code == lost.len());
-        has_new_comment && lost_code > code.len() && (code.is_empty() || !is_in_function)
+        has_new_comment && lost_code > code.len() && (code.is_empty() || !self.is_in_function(lost[0]))
     }
 
     fn is_decoration(&self, removed: &RemovedLine<'_>) -> bool {
@@ -299,7 +272,7 @@ impl<'a> Losses<'a> {
             return true;
         }
         // A decorator that goes unnoticed may be the one that checks who is asking.
-        if shrinkage > 0 && (self.code.only_adds || lost.iter().any(|line| self.is_decoration(line))) {
+        if shrinkage > 0 && (self.may_not_shrink || lost.iter().any(|line| self.is_decoration(line))) {
             return true;
         }
         if self.is_at_edge(run) {

@@ -5,13 +5,15 @@
 
 mod definitions;
 mod losses;
+mod owner;
 mod seen;
+mod signs;
 
 use rustc_hash::FxHashSet;
 
-pub(super) use self::losses::Signs;
 use self::losses::{NewCode, check_losses};
 use self::seen::as_seen;
+pub(super) use self::signs::Signs;
 use super::document::Document;
 use super::locate::without_notation;
 use super::merge::{Secrets, merge};
@@ -51,7 +53,7 @@ pub(super) fn rewrite_with(document: &Document, block: &CodeBlock, signs: &Signs
         )
     };
     let Err(fault) = whole else { return whole };
-    let Some(found) = definitions::find_in(document, &lines) else { return Err(fault) };
+    let Some(found) = definitions::find_in(document, &lines, &block.lead_in) else { return Err(fault) };
     let mut all = BlockRewrite::default();
     for definition in &found.replaced {
         let code = NewCode { outline: &found.outline, lines: definition.lines_in_outline, only_adds: block.only_adds };
@@ -67,7 +69,7 @@ pub(super) fn rewrite_with(document: &Document, block: &CodeBlock, signs: &Signs
 
 /// Whether a block could replace some of a file's definitions.
 pub(super) fn has_definitions_of(document: &Document, block: &CodeBlock) -> bool {
-    definitions::find_in(document, &block.lines).is_some()
+    definitions::find_in(document, &block.lines, &block.lead_in).is_some()
 }
 
 /// The lines of a block as they are meant for its file. A comment that only names the file is none of them, unless the
@@ -116,7 +118,12 @@ fn plainest_spelling(document: &Document, lines: Vec<String>) -> Vec<String> {
     best
 }
 
-fn outline_of(path: &str, lines: &[String]) -> Outline {
+/// The names and the numbers in a line of code or prose.
+pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|next: char| !next.is_alphanumeric() && next != '_').filter(|word| !word.is_empty())
+}
+
+pub(super) fn outline_of(path: &str, lines: &[String]) -> Outline {
     let text = lines.iter().flat_map(|line| [line, "\n"]).collect();
     Outline::new(&Text::new(text), path, Encoding::default())
 }

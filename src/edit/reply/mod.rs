@@ -2,6 +2,7 @@
 //!
 //! `scanner` goes through the lines once. It hands each edit to the reader of its form, which is `search_replace`,
 //! `unified_diff` or `envelope`, and each fenced block to `fence`. `label` and `topic` tell which file is meant.
+//! `withdrawal` and `shell` find what would leave the edits other than the model meant them.
 //! Nothing here reads a file. What looks like an edit and cannot be read whole is a fault, and is never passed over.
 
 mod envelope;
@@ -9,8 +10,10 @@ mod fence;
 mod label;
 mod scanner;
 mod search_replace;
+mod shell;
 mod topic;
 mod unified_diff;
+mod withdrawal;
 
 use rustc_hash::FxHashSet;
 
@@ -27,8 +30,14 @@ pub(super) struct Reply {
     pub requests: Vec<String>,
     /// The lines that are neither an edit nor in a block of code.
     pub prose: Vec<String>,
-    /// The first line of each block of code that is no edit, since nothing says that it is a file's.
-    pub examples: Vec<String>,
+    /// The blocks of code that are no edit, since nothing says that they are a file's.
+    pub examples: Vec<Example>,
+}
+
+pub(super) struct Example {
+    pub lines: Vec<String>,
+    /// The file that the prose orders these lines to be removed from, if it does.
+    pub to_remove_from: Option<String>,
 }
 
 pub(super) struct Edit {
@@ -81,6 +90,8 @@ pub(super) struct CodeBlock {
     pub is_part: bool,
     /// The prose says that it adds something, and speaks of no removal.
     pub only_adds: bool,
+    /// The prose that leads up to it and its opening comment, which may say what class it is for.
+    pub lead_in: String,
     /// The fence that seems to close it may instead open a block inside it.
     pub may_be_cut: bool,
 }

@@ -4,9 +4,14 @@
 //! block is an edit if the sentence above it orders one, and is in doubt if it only stands near a path.
 
 use super::label::{Label, PathFinder, is_about_example, is_among, plain_words};
+use super::withdrawal::offers_alternative;
 
 /// A clause that starts with one of these orders an edit.
 const ORDERS: &str = "add append change create edit insert modify put replace rewrite swap update";
+/// A clause that starts with one of these orders that code be taken out.
+const REMOVAL_ORDERS: &str = "delete drop remove";
+/// A line that starts with one of these goes on to the next step of a change.
+const STEP_WORDS: &str = "finally lastly next now";
 /// These may come before the verb of a clause.
 const FILLERS: &str = "also and finally first just lastly let next now please s second so then";
 /// A line of only these words leads from one block to the next, as "with:" does.
@@ -17,18 +22,6 @@ const ASIDE_WORDS: &str = "can didn don if later not separately should want woul
 const ASIDE_HEADINGS: &str = "alternative alternatives example examples optional possible rollback suggested usage";
 /// With `LINK_WORDS`, these make up a line that goes on to another place in the same file.
 const ONWARD_WORDS: &str = "also below down file further in same the then";
-/// With one of these, a line says that an edit is wrong, or is for later.
-const DISOWNING_PHRASES: [&str; 9] = [
-    "could later",
-    "do not apply",
-    "do not do",
-    "don t apply",
-    "don t do",
-    "if you are sure",
-    "ignore the above",
-    "ignore the edit",
-    "ignore the previous",
-];
 
 /// How the prose ties a block to its file.
 #[derive(Clone, Copy, PartialEq)]
@@ -87,19 +80,6 @@ impl Topic {
     }
 }
 
-/// Whether a line offers what follows in the place of what came before.
-pub(super) fn offers_alternative(line: &str) -> bool {
-    let plain = line.trim_start_matches(['#', '*', ' ']).to_lowercase();
-    let openings = ["alternative", "option 2", "option b", "or, ", "or instead"];
-    (leads_in(line) || is_heading(line)) && openings.iter().any(|opening| plain.starts_with(opening))
-}
-
-/// Whether a line says that the edit above or below it is not to be made now.
-pub(super) fn disowns_edit(line: &str) -> bool {
-    let words = plain_words(&[line]).join(" ");
-    (leads_in(line) || words.contains("ignore")) && DISOWNING_PHRASES.iter().any(|phrase| words.contains(phrase))
-}
-
 /// How a line that names no file ties the block below it to the file of the edit above it, if it does at all.
 pub(super) fn attribution_to_last_file(line: &str) -> Option<Attribution> {
     let words = plain_words(&[line]);
@@ -135,26 +115,41 @@ pub(super) fn only_adds(line: &str) -> bool {
     has("add adds append insert overload") && !has("change delete instead remove replace rewrite update")
 }
 
-/// As "Here is my `app.py`:" does, and for a new file "And a test, `test_app.py`:".
+/// Whether a line orders that the code below it be taken out, as "Remove this function from `app.py`:" does.
+pub(super) fn orders_removal(line: &str) -> bool {
+    leads_in(line) && has_clause_with_verb(line, REMOVAL_ORDERS) && !gives_order(line)
+}
+
+/// As "Here is my `app.py`:" and "Now the handler in `app.py`:" do, and for a new file "And a test, `test_app.py`:".
+/// A file that is not there and is called "your" is the user's own to write.
 fn presents_file(line: &str, path: &str, paths: PathFinder<'_>) -> bool {
+    let words = plain_words(&[line]);
+    let opens_next_step = words.first().is_some_and(|first| is_among(first, STEP_WORDS));
+    if (paths.is_file)(path) {
+        return line.trim_start().starts_with("Here") || opens_next_step;
+    }
     let ends_with_path = line.trim_end().trim_end_matches([':', '*', '`']).ends_with(path);
-    line.trim_start().starts_with("Here") || (ends_with_path && !(paths.is_file)(path))
+    line.trim_start().starts_with("Here") || (ends_with_path && !words.iter().any(|word| word == "your"))
 }
 
 /// A line that is all in bold serves as a heading too.
-fn is_heading(line: &str) -> bool {
+pub(super) fn is_heading(line: &str) -> bool {
     let line = line.trim();
     line.starts_with('#') || (line.starts_with("**") && line.trim_end_matches(':').ends_with("**"))
 }
 
-fn leads_in(line: &str) -> bool {
+pub(super) fn leads_in(line: &str) -> bool {
     line.trim_end().trim_end_matches('*').ends_with(':')
 }
 
 fn gives_order(line: &str) -> bool {
+    has_clause_with_verb(line, ORDERS)
+}
+
+fn has_clause_with_verb(line: &str, verbs: &str) -> bool {
     for clause in line.split(". ").flat_map(|sentence| sentence.split([',', ':'])) {
         let words = plain_words(&[clause]);
-        if words.iter().find(|word| !is_among(word, FILLERS)).is_some_and(|verb| is_among(verb, ORDERS)) {
+        if words.iter().find(|word| !is_among(word, FILLERS)).is_some_and(|verb| is_among(verb, verbs)) {
             return true;
         }
     }

@@ -5,8 +5,9 @@ use crate::base::paths::extension_of;
 use crate::edit::refusal::Fault;
 use crate::edit::reply::fence::Fence;
 use crate::edit::reply::label::{Label, is_about_example};
-use crate::edit::reply::topic::{attribution_to_last_file, only_adds};
-use crate::edit::reply::{Action, Attribution, CodeBlock, Edit, first_line_of, owned};
+use crate::edit::reply::shell::files_changed_by;
+use crate::edit::reply::topic::{attribution_to_last_file, only_adds, orders_removal};
+use crate::edit::reply::{Action, Attribution, CodeBlock, Edit, Example, owned};
 
 /// The languages of a block that shows a command or its output.
 const TERMINAL_LANGUAGES: [&str; 8] = ["bash", "cmd", "console", "output", "powershell", "sh", "shell", "zsh"];
@@ -77,12 +78,15 @@ impl Scanner<'_> {
     }
 
     pub(super) fn read_code(&mut self, fence: Fence<'_>, inside: &[&str], may_be_cut: bool) -> Result<(), Fault> {
-        let attributed = self.attribute(fence, inside);
+        let mut attributed = self.attribute(fence, inside);
+        if attributed.as_ref().is_some_and(|(_, attribution)| *attribution == Attribution::Nearby)
+            && self.file_to_remove_from().is_some()
+        {
+            attributed = None;
+        }
         let Some((label, attribution)) = attributed.filter(|(label, _)| !shows_terminal(fence, inside, &label.path))
         else {
-            if holds_code(fence) && !TERMINAL_LANGUAGES.contains(&fence.language().as_str()) {
-                self.reply.examples.extend(first_line_of(inside));
-            }
+            self.pass_over(fence, inside);
             return Ok(());
         };
         let mut lines = owned(inside);
@@ -95,9 +99,42 @@ impl Scanner<'_> {
         }
         let Label { path, is_part, may_be_new, .. } = label;
         let only_adds = only_adds(self.line_above) || (self.is_label_above && only_adds(self.second_line_above));
-        let block = CodeBlock { lines, attribution, may_be_new, path_comment, is_part, only_adds, may_be_cut };
+        let lead_in = self.lead_in(&lines).replace(&path, "");
+        let block = CodeBlock { lines, attribution, may_be_new, path_comment, is_part, only_adds, lead_in, may_be_cut };
         self.reply.edits.push(Edit::new(&path, Action::Block(block)));
         Ok(())
+    }
+
+    /// Keeps what has to be checked of a block that is no edit.
+    fn pass_over(&mut self, fence: Fence<'_>, inside: &[&str]) {
+        if TERMINAL_LANGUAGES.contains(&fence.language().as_str()) {
+            if !self.is_advice() {
+                self.changed_by_commands.extend(files_changed_by(inside, self.paths));
+            }
+        } else if holds_code(fence) {
+            self.reply.examples.push(Example { lines: owned(inside), to_remove_from: self.file_to_remove_from() });
+        }
+    }
+
+    /// Whether the next block is only something that the user might do.
+    fn is_advice(&self) -> bool {
+        self.is_in_aside || is_about_example(self.line_above)
+    }
+
+    fn file_to_remove_from(&self) -> Option<String> {
+        if self.is_advice() || !orders_removal(self.line_above) {
+            return None;
+        }
+        let label = self.paths.only_path_in(self.line_above)?;
+        if (self.paths.is_file)(&label.path) { Some(label.path) } else { None }
+    }
+
+    /// The sentence above a block, or above its label, and a comment that the block starts with.
+    fn lead_in(&self, lines: &[String]) -> String {
+        let above_label = if self.is_label_above { self.second_line_above } else { "" };
+        let first_line = lines.first().map_or("", |line| line.trim());
+        let comment = if first_line.starts_with(['#', '/']) { first_line } else { "" };
+        [above_label, self.line_above, comment].join("\n")
     }
 
     /// Whether a line of a block is like the comment that names the block's file, but for another file.

@@ -2,11 +2,14 @@
 
 mod code;
 
+use rustc_hash::FxHashSet;
+
 use super::envelope::{self, Command};
 use super::fence::Fence;
 use super::label::{Label, PathFinder, is_about_example, undecorated};
 use super::search_replace::{self, Opening};
-use super::topic::{Topic, disowns_edit, is_heading_of_aside, offers_alternative, only_goes_on};
+use super::topic::{Topic, is_heading_of_aside, only_goes_on};
+use super::withdrawal::{disowns_next_edit, has_second_thoughts, offers_alternative, retracts_earlier_edit};
 use super::{Action, Edit, Reply, all_without_margin, is_blank, unified_diff};
 use crate::base::paths::{extension_of, is_prose};
 use crate::edit::refusal::Fault;
@@ -20,6 +23,7 @@ const FIRST_LINES: usize = 3;
 
 const UNCLOSED_FENCE: &str = "A code fence is not closed. Was the reply cut short? If the code has fences of its own, \
     put a longer one around it.";
+const WITHDRAWN_EDIT: &str = "It seems to say that one of its edits is not to be made. Send only those that are.";
 
 pub(super) struct Scanner<'a> {
     /// The lines that have not been read yet.
@@ -44,6 +48,12 @@ pub(super) struct Scanner<'a> {
     is_alternative: bool,
     /// A line since the last edit says that one is wrong, or is for later.
     is_disowned: bool,
+    /// A line since the last edit has second thoughts, so the next edit may be meant in the place of an earlier one.
+    has_second_thoughts: bool,
+    /// A line has taken back an edit above it.
+    is_retracted: bool,
+    /// The files that commands for a shell would change.
+    changed_by_commands: Vec<String>,
     /// The last heading is one such as "Example usage".
     is_in_aside: bool,
 }
@@ -64,6 +74,9 @@ impl<'a> Scanner<'a> {
             topic: None,
             is_alternative: false,
             is_disowned: false,
+            has_second_thoughts: false,
+            is_retracted: false,
+            changed_by_commands: Vec::new(),
             is_in_aside: false,
         }
     }
@@ -83,7 +96,20 @@ impl<'a> Scanner<'a> {
         if self.open_fence.is_some() && !self.line_above.is_empty() {
             return Err(Fault::new(UNCLOSED_FENCE));
         }
+        if self.is_retracted {
+            return Err(Fault::new(WITHDRAWN_EDIT));
+        }
+        self.check_commands()?;
         Ok(self.reply)
+    }
+
+    /// A command may repeat what an edit does, but it cannot stand in for one.
+    fn check_commands(&self) -> Result<(), Fault> {
+        let edited: FxHashSet<&String> = self.reply.edits.iter().flat_map(|edit| &edit.paths).collect();
+        let Some(path) = self.changed_by_commands.iter().find(|path| !edited.contains(path)) else { return Ok(()) };
+        let message = "A shell command is to change this file, and commands are never run. Write the change as a \
+                       SEARCH/REPLACE block, `*** Rename File: OLD -> NEW` or `*** Delete File: PATH`.";
+        Err(Fault::new(message).in_file(path))
     }
 
     /// Forgets the prose that led to the last edit. A block that may be an example leaves it in force.
@@ -92,8 +118,8 @@ impl<'a> Scanner<'a> {
         if self.is_alternative && follows_another {
             return Err(Fault::new("It offers a choice of edits. Send only those that are to be made."));
         }
-        if self.is_disowned {
-            return Err(Fault::new("It says that one of its edits is not to be made. Send only those that are."));
+        if self.is_disowned || self.has_second_thoughts {
+            return Err(Fault::new(WITHDRAWN_EDIT));
         }
         self.previous_paths = match &edit.action {
             Action::RenameTo(path) => vec![path.clone()],
@@ -152,7 +178,11 @@ impl<'a> Scanner<'a> {
         let label = self.paths.label(line).or_else(|| self.paths.label_in_comment(line));
         self.is_alternative = offers_alternative(line) || (self.is_alternative && label.is_some());
         self.is_in_aside = is_heading_of_aside(line, self.paths).unwrap_or(self.is_in_aside);
-        self.is_disowned = disowns_edit(line) || (self.is_disowned && label.is_some());
+        self.is_disowned = disowns_next_edit(line) || (self.is_disowned && label.is_some());
+        if !self.previous_paths.is_empty() {
+            self.has_second_thoughts |= has_second_thoughts(line);
+            self.is_retracted |= retracts_earlier_edit(line);
+        }
         match label {
             Some(label) => self.set_label(label),
             None => self.mentioned.extend(self.paths.mentioned_in(line)),
