@@ -37,3 +37,21 @@ fn many_files_that_do_not_decode_share_a_warning() {
     let run = tree.run(&["pack", "--stdout"]);
     assert!(matches!(run.warnings()[..], [only] if only.ends_with("a.txt, b.txt, c.txt")), "{}", run.stderr);
 }
+
+#[test]
+fn a_summary_points_to_a_manifest_only_where_there_is_one() {
+    let tree = Tree::new(PROJECT);
+    for number in 0..20 {
+        tree.write(format!("src/key{number}.py"), format!("TOKEN = 'ghp_{}'\n", "FAKE".repeat(9)));
+    }
+    assert!(tree.run(&["pack", "--stdout"]).stderr.contains("more in the manifest of a pack that is saved\n"));
+    assert!(tree.run(&["pack"]).stderr.contains("more in the manifest\n"));
+}
+
+#[test]
+fn search_and_map_take_their_tree_as_read_does() {
+    let tree = Tree::new(PROJECT);
+    assert_eq!(tree.stdout(&["search", "tax", "-C", "src"]), tree.stdout(&["search", "tax", "src"]));
+    assert_eq!(tree.stdout(&["map", "-C", "src"]), tree.stdout(&["map", "src"]));
+    assert_ne!(tree.stdout(&["map", "-C", "src"]), tree.stdout(&["map"]));
+}

@@ -1,4 +1,5 @@
 use super::{check, relatives};
+use crate::support::Tree;
 
 const MODELS: &str = "//- Models.cs
 namespace Shop;
@@ -222,4 +223,12 @@ class Migration {
 }
 ",
     );
+}
+
+#[test]
+fn a_pragma_is_no_part_of_a_signature() {
+    let tree =
+        Tree::new("//- a.cs\npublic class Door\n#pragma warning disable CA1001\n    : IThing\n{\n    int open;\n}\n");
+    let map = tree.stdout(&["map"]);
+    assert!(map.contains("class Door : IThing") && !map.contains("pragma"), "{map}");
 }
