@@ -26,7 +26,7 @@ pub(super) fn with_verified_limit_errors<T>(request: &Request, work: impl Fn(&Re
 }
 
 fn raise(request: &mut Request, limit: Limit, tokens: usize) {
-    // One document stays one, so its limit grows with its budget.
+    // `Request::fitted_to` asks for a single chunk, whose token limit is its budget. Both are raised to keep them equal.
     if request.is_one_document() {
         request.limits.tokens += tokens;
     }
@@ -37,7 +37,8 @@ fn raise(request: &mut Request, limit: Limit, tokens: usize) {
     }
 }
 
-/// A raise can overshoot. The run that asked for it had a note of all that did not fit, which a fuller pack lacks.
+/// A raise can overshoot. The failed run needed room for a note that lists what was left out, and a larger pack may need
+/// a shorter note or none.
 fn lower_while_it_works<T>(request: &Request, raised: &mut Request, work: &impl Fn(&Request) -> Result<T>) {
     while !request.is_one_document() && raised.limits.tokens > request.limits.tokens + 1 {
         raised.limits.tokens -= 1;

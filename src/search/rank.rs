@@ -7,6 +7,7 @@
 //! 2. `lexical` finds the candidates in those files by the query's words, and `history` adds what git knows of them.
 //! 3. `propagation` favours what the best of them use or import, and `surroundings` what is near them. Both may add files.
 //! 4. The text of the best few hundred is read, for the query's `phrases` and for `copies` of one another.
+//!    `points` then favours the best matches for each line of the query.
 
 use std::thread;
 
@@ -214,7 +215,8 @@ fn has_own_evidence(signals: &Signals) -> bool {
     let is_cited = signals[Signal::Cited] > 0.0 || signals[Signal::CitedFile] > 0.0 || signals[Signal::Label] > 0.0;
     let is_strongly_used = signals[Signal::Used] > STRONGLY_USED;
     // A file may be named for a word that its text never uses. `Path` is at least 1 for the best matching path, and
-    // `File` is 0 if the text has none of the stressed terms. Such a file would otherwise have no result at all.
+    // `File` is 0 if the text has none of the terms that the query writes as code or has in its first line. Such a file
+    // would otherwise have no result at all.
     let matches_by_path_alone = signals[Signal::Path] >= 1.0 && signals[Signal::File] == 0.0;
     holds_a_word || is_cited || is_strongly_used || matches_by_path_alone
 }

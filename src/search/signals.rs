@@ -2,7 +2,8 @@
 //!
 //! To add a signal, add a line to the list below, and set its value in the stage that has what it needs: `lexical` for
 //! what a file's own units tell, `history` for what git tells, `propagation` and `surroundings` for what other
-//! matches tell, and `rank` for what needs the unit's text.
+//! matches tell, and `rank` for what needs the unit's text. One that is to affect which files are parsed must also be
+//! set in `shortlist`.
 //! Then fit the weights again with `benches/localize/fit.py`, which writes them here, and add the signal
 //! to the table in `docs/search.md`.
 //!

@@ -68,17 +68,19 @@ pub(crate) fn check_target(index: &TreeIndex, target: &str) -> Result<()> {
 }
 
 fn show(index: &TreeIndex, targets: &[ReadTarget], request: &Request) -> Result<ReadText> {
-    let given = request.budget.unwrap_or(request.limits.tokens);
-    let budget = request.counted(given);
+    // The user gives a budget in the model's tokens, and text is counted in the encoding's, which may be fewer.
+    let given_budget = request.budget.unwrap_or(request.limits.tokens);
+    let counted_budget = request.counted(given_budget);
     let mut shown = ReadText::default();
-    let code = write_summaries(index, targets, budget, &mut shown);
+    let code = write_summaries(index, targets, counted_budget, &mut shown);
     if code.candidates.is_empty() {
         return Ok(shown);
     }
 
-    let budget_for_code = given.saturating_sub(request.uncounted(index.encoding().count(&shown.text)));
+    // `pack_within_budget` takes its budget in the model's tokens, so the size of the summaries is converted back.
+    let budget_for_code = given_budget.saturating_sub(request.uncounted(index.encoding().count(&shown.text)));
     // Only the budget bounds the text, so the limits leave room for all of it in one chunk.
-    let tokens = budget.max(request.counted(request.limits.tokens)).max(Limits::default().tokens);
+    let tokens = counted_budget.max(request.counted(request.limits.tokens)).max(Limits::default().tokens);
     let limits = Limits { tokens, tools: NO_TOOL_LIMIT };
     let pack = pack_within_budget(index, request, limits, &code, Some(budget_for_code))?;
     shown.text += &pack.text()?;

@@ -25,6 +25,7 @@ use super::entity::PackageId;
 /// carried along as a package, whose id has the place and their hash.
 #[derive(Clone, Copy, PartialEq)]
 struct Prefix {
+    /// In HCL this is the position of a module's folder, and in Protocol Buffers it is the id of a file.
     place: u32,
     hash: u32,
 }

@@ -24,7 +24,7 @@ pub(super) fn in_scope(
 ) -> Result<Vec<ScopedChange>> {
     let has_absent_file = changes.iter().flat_map(FileChange::versions).any(|version| !is_indexed(index, version));
     let ignored = if has_absent_file { revisions.ignored(index.root())? } else { FxHashSet::default() };
-    let mut named_folders = FxHashSet::default();
+    let mut listed_folders = FxHashSet::default();
     let mut scoped = Vec::new();
     for mut change in changes {
         // A file that was renamed into the scope is new to it, and one that was renamed out of it is deleted.
@@ -43,7 +43,7 @@ pub(super) fn in_scope(
             && let Some(new) = &mut change.new
             && let Some(folder) = skipped_folder(index, &index_path(index, new))
         {
-            if !named_folders.insert(folder.clone()) {
+            if !listed_folders.insert(folder.clone()) {
                 continue;
             }
             new.path = format!("{folder}/").into_bytes();

@@ -56,7 +56,7 @@ pub(super) fn contain(language: &Language, text: &Text, masked: &[u8], first: Pa
     {
         return with_doubts(language, text, second, repairs);
     }
-    with_doubts(language, text, first, Repairs { explained: repairs.explained, ..Repairs::default() })
+    with_doubts(language, text, first, Repairs { harmless_errors: repairs.harmless_errors, ..Repairs::default() })
 }
 
 /// A parse of a text whose first parse was stopped. Some parsers go round in a circle at an error, as Kotlin's can.
@@ -77,10 +77,10 @@ pub(super) fn rescue(language: &Language, text: &Text, masked: &[u8]) -> Result<
 
 /// Records what is damaged, and where a definition may still be missing. `repairs` are those that the parse was made with.
 fn with_doubts(language: &Language, text: &Text, parsed: Parsed, repairs: Repairs) -> Parsed {
-    let explained = ByteSpan::union(repairs.explained);
+    let harmless_errors = ByteSpan::union(repairs.harmless_errors);
     let mut errors: Vec<SyntaxError> =
-        repairs.unread.into_iter().map(|bytes| SyntaxError { bytes, is_made_up: false }).collect();
-    errors.extend(parsed.errors.iter().filter(|error| error.bytes.first_overlap(&explained).is_none()));
+        repairs.may_hide_definitions.into_iter().map(|bytes| SyntaxError { bytes, is_made_up: false }).collect();
+    errors.extend(parsed.errors.iter().filter(|error| error.bytes.first_overlap(&harmless_errors).is_none()));
     let in_doubt = Confinement::new(language, text, &parsed.outline).lines_in_doubt(&errors);
     with_damage(parsed, text, repairs.blanked, in_doubt)
 }
@@ -100,13 +100,17 @@ fn suspects(language: &Language, text: &Text, parsed: &Parsed) -> Vec<ByteSpan> 
     ByteSpan::union(suspects)
 }
 
-/// The layout is a guess, so a repair that loses functions or types is not kept. But a misreading can also make some up,
-/// and there are three signs of that.
+/// A repair rests on a guess at the layout, so it is kept if it loses no functions or types. The first parse may have
+/// invented some, so a repair that loses some is still kept in three cases:
+///
+/// - It blanked nothing that could be a definition, and left fewer errors.
+/// - It left no errors, and as many definitions if variables are counted.
+/// - As many functions and types as before end where their indentation says that they do.
 fn is_better(language: &Language, text: &Text, second: &Parsed, first: &Parsed, repairs: &Repairs) -> bool {
     if functions_and_types(&second.outline).count() >= functions_and_types(&first.outline).count() {
         return true;
     }
-    let hides_no_definition = repairs.unread.is_empty() && second.errors.len() < first.errors.len();
+    let hides_no_definition = repairs.may_hide_definitions.is_empty() && second.errors.len() < first.errors.len();
     let were_variables =
         second.errors.is_empty() && second.outline.definitions.len() >= first.outline.definitions.len();
     let as_many_end_well =

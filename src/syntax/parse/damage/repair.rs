@@ -26,9 +26,9 @@ pub(super) struct Repairs {
     /// The bytes in which it has changed.
     pub blanked: Vec<ByteSpan>,
     /// Those of them that may have held a definition.
-    pub unread: Vec<ByteSpan>,
+    pub may_hide_definitions: Vec<ByteSpan>,
     /// The lines whose errors are left as they are, since they define nothing and mislead the parser no further.
-    pub explained: Vec<ByteSpan>,
+    pub harmless_errors: Vec<ByteSpan>,
 }
 
 /// `joints` and `outline` are those of the first parse.
@@ -230,7 +230,7 @@ impl Search<'_> {
             if is_needed {
                 self.change(bytes, &frame[in_frame.clone()], &mend.frame[in_frame], mend.kind.may_hide_definition());
             } else if !mend.kind.may_hide_definition() {
-                self.repairs.explained.push(bytes);
+                self.repairs.harmless_errors.push(bytes);
             }
         }
     }
@@ -268,7 +268,7 @@ impl Search<'_> {
         }
         self.repairs.blanked.extend(changed);
         if may_hide_definition {
-            self.repairs.unread.extend(changed);
+            self.repairs.may_hide_definitions.extend(changed);
         }
     }
 }

@@ -35,7 +35,7 @@ struct SelectorStep {
     axis: Axis,
     /// Whether a `+` says to take the step again for as long as it leads anywhere.
     repeats: bool,
-    /// The conditions before the positions, or all of them if there are none.
+    /// The conditions that are written before the positions. If the step has no positions, these are all its conditions.
     conditions: Vec<Condition>,
     /// Which of the nodes that meet those are kept, as by `[1]` or `[1,3]`. If it is empty, all are.
     positions: Vec<usize>,

@@ -7,7 +7,7 @@ use super::tokens::{Token, TokenKind};
 /// A selector that is its own name is cut after this many bytes.
 const LONGEST_NAME: usize = 100;
 
-/// The selectors of a list. A comma in brackets, as in `:is(a, b)`, parts none.
+/// Splits a list into its selectors. A comma inside brackets, as in `:is(a, b)`, does not split it.
 pub(super) fn split_list<'t, 'a>(tokens: &'t [Token<'a>]) -> impl Iterator<Item = &'t [Token<'a>]> {
     let mut brackets = BracketCount::default();
     let selectors = tokens.split(move |token| brackets.is_outside(token) && token.kind == TokenKind::Comma);
@@ -27,6 +27,7 @@ pub(super) fn name_of<'a>(text: &'a str, selector: &[Token<'a>], parent_name: &s
     for (position, &token) in selector.iter().enumerate() {
         let has_suffix = token.kind == TokenKind::Parent && token.text.len() > 1;
         let is_name = token.kind == TokenKind::SelectorName || has_suffix && is_plain_name(parent_name);
+        // A name that runs into an interpolation, as `.icon-#{$name}` does, is unknown until the Sass is compiled.
         let is_computed = selector.get(position + 1).is_some_and(|next| is_joined_interpolation(token, *next));
         if brackets.is_outside(&token) && is_name {
             last_name = if is_computed { None } else { Some(token) };
