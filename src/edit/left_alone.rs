@@ -32,8 +32,8 @@ pub(super) fn check_not_needed(blocks: &[&[String]], files: &[Versions<'_>], eff
         for block in blocks {
             if let Some(name) = first_bound_by(block, &missing, new.path(), effort)? {
                 let message = format!(
-                    "The edits use `{name}`, which is only in a code block that does not say where it goes. Write that \
-                     block as a SEARCH/REPLACE block too."
+                    "The edits use `{name}`, and the code that defines or imports it is no edit. Write that code as a \
+                     SEARCH/REPLACE block too."
                 );
                 return Err(Fault::new(message).in_file(new.path()));
             }

@@ -209,8 +209,11 @@ fn is_stand_in(code: &str, opening: &str, comment: &str) -> bool {
 
 /// Whether a line looks as if it had a comment, in any language.
 pub(super) fn has_comment(line: &str) -> bool {
-    let line = line.trim();
-    COMMENT_OPENINGS.iter().any(|opening| line.starts_with(opening) || line.contains(&format!(" {opening} ")))
+    is_only_a_comment(line) || COMMENT_OPENINGS.iter().any(|opening| line.trim().contains(&format!(" {opening} ")))
+}
+
+pub(super) fn is_only_a_comment(line: &str) -> bool {
+    COMMENT_OPENINGS.iter().any(|opening| line.trim_start().starts_with(opening))
 }
 
 fn verdict_on_comment(comment: &str) -> Verdict {

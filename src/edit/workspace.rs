@@ -13,7 +13,7 @@ use super::journal::SavedFile;
 use super::left_alone::check_not_needed;
 use super::locate::Effort;
 use super::refusal::{Fault, MOST_FAULTS, shortened};
-use super::reply::{Action, Attribution, CodeBlock, Edit, Hunk, NewFile, Reply, first_line_of};
+use super::reply::{Action, Attribution, CodeBlock, Edit, Hunk, NewFile, Reply, first_line_of, imports_in};
 use super::review::Versions;
 use crate::base::files::Access;
 use crate::base::paths::folders_above;
@@ -99,6 +99,8 @@ impl<'a> Workspace<'a> {
         let drafts = self.edited.iter().filter_map(|path| self.slots[path].draft.as_ref());
         let files: Vec<Versions<'_>> = drafts.map(Draft::versions).collect();
         check_not_needed(&blocks, &files, &self.effort)?;
+        let imports = imports_in(&self.reply.prose);
+        check_not_needed(&Vec::from_iter(imports.chunks(1)), &files, &self.effort)?;
 
         let first_lines: Vec<String> = blocks.iter().filter_map(|block| first_line_of(block)).collect();
         if !first_lines.is_empty() {

@@ -29,7 +29,6 @@ pub use self::comments::CommentKind;
 pub use self::defined::{Defined, definitions};
 pub use self::definition::Kind;
 pub(crate) use self::definition::{Clause, Definition};
-pub(crate) use self::keys::has_keys;
 pub use self::language::{LANGUAGES, Language};
 pub(crate) use self::library::LibraryType;
 pub(crate) use self::markup::{camel_case, component_name, directive_name, implied_words, pascal_case};

@@ -247,6 +247,8 @@ fn a_method_goes_only_to_the_class_that_the_prose_names() {
     let counted = before.replace("sum(", "len(");
     check(&before, &under("Update `Cart.total` in `shop.py`, as a `Wishlist` needs:", total), &counted);
 
+    check(&before, &under("The `Wishlist` shows it wrongly. Replace `total` in `shop.py` with:", total), &counted);
+
     let save = "def save(self):\n    write(os.sep)\n    return False\n";
     let after = shop(&format!("{SHOP}{}", wishlist.replace("True", "False")));
     for lead in
@@ -270,6 +272,27 @@ fn nothing_goes_if_the_prose_says_that_the_rest_stays() {
 }
 
 #[test]
+fn a_line_may_be_reworked_though_the_rest_stays() {
+    let looped =
+        "def f(lines):\n    found = []\n    for line in lines:\n        found.append(line.sku)\n    return found\n";
+    let before = shop(&format!("{SHOP}\n\n{looped}"));
+    let reworked = "def f(lines):\n    return [line.sku for line in lines]\n";
+    for remark in ["The behaviour is unchanged.", "Everything else stays the same."] {
+        check(&before, &format!("{}\n{remark}\n", under("shop.py", reworked)), &shop(&format!("{SHOP}\n\n{reworked}")));
+    }
+    let other_line = looped.replace("found.append(line.sku)", "check(user)");
+    check_refused(&before, &under("I added a check.\n\nshop.py", &other_line), "does not say why");
+}
+
+#[test]
+fn dots_in_the_source_are_not_taken_for_a_folded_body() {
+    let file = "WAIT = 60  # 2h\nSIZE = 1  # In bytes.\n\n\ndef f():\n    \"\"\"Runs.\"\"\"\n\n    a()\n    b()\n\n\n\
+                class Shape:\n    def area(self):\n        pass\n\n    ...\n";
+    let new = file.replace("2h", "1h");
+    check(&shop(file), &under("shop.py", &new), &shop(&new));
+}
+
+#[test]
 fn a_field_or_a_key_goes_only_if_the_prose_says_so() {
     let user = "//- a.ts\ninterface U {\n  id: number;\n  name: string;\n  mail: string;\n}\nfunction f() {}\n";
     let other_field = "interface U {\n  id: number;\n  nick: string;\n  mail: string;\n}\n";
@@ -280,8 +303,13 @@ fn a_field_or_a_key_goes_only_if_the_prose_says_so() {
     let settings = "web:\n  image: shop\n  port: 80\n  restart: always\n  user: nobody\ndb:\n  image: postgres\n";
     let fewer = settings.replace("  restart: always\n", "").replace("80", "81");
     check_refused(&format!("//- a.yml\n{settings}"), &under("a.yml", &fewer), "does not say why");
-    let announced = under("I dropped `restart`.\n\na.yml", &fewer);
-    check(&format!("//- a.yml\n{settings}"), &announced, &format!("//- a.yml\n{fewer}"));
+    let swapped = settings.replace("restart: always", "init: true");
+    check_refused(&format!("//- a.yml\n{settings}"), &under("a.yml", &swapped), "does not say why");
+    check_refused(&format!("//- a.yml\n{settings}"), &under("I dropped `debug`.\n\na.yml", &fewer), "does not say why");
+    for remark in ["I dropped `restart`.", "It is no longer started again."] {
+        let announced = under(&format!("{remark}\n\na.yml"), &fewer);
+        check(&format!("//- a.yml\n{settings}"), &announced, &format!("//- a.yml\n{fewer}"));
+    }
 }
 
 #[test]
@@ -300,10 +328,16 @@ fn a_reply_is_refused_if_it_needs_a_block_that_is_no_edit() {
     let first = edit("shop.py", "LIMIT = 3\n", "LIMIT = 4\n");
     let new_version = under("Now the audit function in `audit.py`:", "def audit():\n    return 2\n");
     check_refused(&before, &format!("{first}\n{new_version}"), "may be meant for the file");
+    let removal = under("Also remove this line from `save`:", "        write(os.sep)\n");
+    check_refused(&before, &format!("{first}\n{removal}"), "no edit removes it");
+    for order in ["Finally, delete `audit.py`.", "First, rename `audit.py` to `log.py`."] {
+        check_refused(&before, &format!("{first}\n{order}\n"), "and no edit does");
+    }
+    check_refused(&before, &format!("{call}\nDo not forget `import json` at the top.\n"), "The edits use `json`");
     let old = "def old():\n    return 3\n";
     for lead in ["Remove this function from `audit.py`:", "Now delete this from `audit.py`:"] {
         let removal = format!("{first}\n{}", under(lead, old));
-        check_refused(&before, &removal, "no edit removes it");
+        check_refused(&before, &removal, "and no edit does");
         let with_edit = format!("{removal}\n{}", edit("audit.py", &format!("\n\n{old}"), ""));
         check(&before, &with_edit, &before.replacen("= 3", "= 4", 1).replace(&format!("\n\n{old}"), ""));
     }
@@ -319,10 +353,11 @@ fn a_command_cannot_stand_in_for_an_edit() {
         "cat > new.py <<'EOF'\nA = 1\nEOF",
         "sed -i 's/1/2/' old.py",
         "git mv old.py new.py",
+        "git mv shop store",
         "pytest && rm ./old.py",
         "echo 'flask' >> requirements.txt",
     ] {
-        check_refused(&before, &with(command), "commands are never run");
+        check_refused(&before, &with(command), "and no edit does");
     }
     for command in
         ["python old.py", "rm package-lock.json && npm install", "echo 'A=1' >> .env", "sed -i 's/3/4/' shop.py"]

@@ -181,6 +181,7 @@ fn an_edit_that_the_reply_disowns_is_refused() {
         ),
         format!("**Actually**, change `B` instead.\nThat is safer.\n\n{}", edit("b.py", "B = 1\n", "B = 2\n")),
         "On second thought, keep it as it was.\n".to_owned(),
+        "Wait, that is not right.\n".to_owned(),
         format!("That is wrong. Ignore the edit above.\n\n{}", edit("b.py", "B = 1\n", "B = 2\n")),
     ] {
         check_refused("//- a.py\nA = 1\n//- b.py\nB = 1\n", &format!("{change}\n{other}"), "is not to be made");

@@ -13,11 +13,11 @@ use crate::edit::document::Document;
 use crate::edit::imports::unbound_names;
 use crate::edit::locate::{Place, likeness};
 use crate::edit::merge::{LIKENESS_OF_A_CHANGED_LINE, differences};
-use crate::edit::placeholder::has_comment;
+use crate::edit::placeholder::{has_comment, is_only_a_comment};
 use crate::edit::refusal::Fault;
 use crate::edit::reply::{Hunk, indent_of, is_blank};
 use crate::git::Replacement;
-use crate::syntax::{Definition, Kind, Outline, has_keys};
+use crate::syntax::{Definition, Kind, Outline};
 
 /// Among lines that stay, a block may lack this many in a row with no sign of why.
 const MOST_LOST_INSIDE: usize = 8;
@@ -57,8 +57,6 @@ struct Losses<'a> {
     signs: &'a Signs,
     /// Models write a whole file, a style rule or a key of settings with only the lines that change.
     is_often_abridged: bool,
-    /// No line may go unless another takes its place, or the prose says that it goes.
-    may_not_shrink: bool,
     runs: Vec<Replacement>,
     /// In order.
     removed: Vec<RemovedLine<'a>>,
@@ -73,11 +71,8 @@ pub(super) fn check_losses(
 ) -> Result<(), Fault> {
     let is_whole_file = place.lines() == document.all_lines();
     let is_often_abridged = is_whole_file || document.outline().is_declarative();
-    // A pack may show only some of a file's keys, and nothing breaks at once when a setting is missing.
-    let may_not_shrink = code.only_adds || signs.says_rest_stays(is_whole_file) || has_keys(document.path());
-    let runs = differences(hunk);
     let mut losses =
-        Losses { document, hunk, code, signs, is_often_abridged, may_not_shrink, runs, removed: Vec::new() };
+        Losses { document, hunk, code, signs, is_often_abridged, runs: differences(hunk), removed: Vec::new() };
     losses.list_removed(place);
     losses.check_definitions(place.lines())?;
     losses.check_imports()?;
@@ -89,6 +84,7 @@ pub(super) fn check_losses(
         return Err(Fault::new(message).quoting(&document.text, place.lines(), 0));
     }
     if code.only_adds
+        && !is_whole_file
         && let Some(member) = losses.first_replaced_member(&new_words)
     {
         return Err(losses.fault(LineSpan::line(member.line)));
@@ -258,6 +254,26 @@ impl<'a> Losses<'a> {
         has_new_comment && lost_code > code.len() && (code.is_empty() || !self.is_in_function(lost[0]))
     }
 
+    /// Whether the prose gives no reason for even one line to go. A key needs one, since a pack may show only some of a
+    /// file's keys, and nothing breaks at once when a setting is missing.
+    fn must_stay(&self, lost: &RemovedLine<'_>) -> bool {
+        let is_kept_by_default =
+            self.document.outline().has_keys || self.signs.says_rest_stays(self.is_in_function(lost));
+        self.code.only_adds || (is_kept_by_default && !self.signs.speaks_of_removal)
+    }
+
+    /// Whether the lines that take the place of lost ones are a new form of them. They are if they have half their
+    /// words, or for settings if they have the same keys.
+    fn is_reworked(&self, run: &Replacement, lost: &[&RemovedLine<'_>]) -> bool {
+        let added: FxHashSet<&str> = self.hunk.new[run.new.range()].iter().flat_map(|line| words(line)).collect();
+        let lost_code = lost.iter().map(|line| line.code).filter(|code| !is_only_a_comment(code));
+        if self.document.outline().has_keys {
+            return lost_code.filter_map(|code| words(code).next()).all(|key| added.contains(key));
+        }
+        let lost_words: FxHashSet<&str> = lost_code.flat_map(words).collect();
+        2 * lost_words.intersection(&added).count() >= lost_words.len()
+    }
+
     fn is_decoration(&self, removed: &RemovedLine<'_>) -> bool {
         let line = LineSpan::line(removed.line);
         self.document.outline().decorations(line).iter().any(|decoration| decoration.covers(line))
@@ -271,8 +287,11 @@ impl<'a> Losses<'a> {
         if has_nothing_in_common || shrinkage > MOST_LOST_INSIDE || self.is_abridged(run, lost) {
             return true;
         }
+        if self.must_stay(lost[0]) && !self.is_reworked(run, lost) {
+            return true;
+        }
         // A decorator that goes unnoticed may be the one that checks who is asking.
-        if shrinkage > 0 && (self.may_not_shrink || lost.iter().any(|line| self.is_decoration(line))) {
+        if shrinkage > 0 && (self.code.only_adds || lost.iter().any(|line| self.is_decoration(line))) {
             return true;
         }
         if self.is_at_edge(run) {

@@ -48,7 +48,7 @@ pub(super) fn rewrite_with(document: &Document, block: &CodeBlock, signs: &Signs
             document,
             document.all_lines(),
             &lines,
-            NewCode { outline: &outline, lines: outline.lines(), only_adds: false },
+            NewCode { outline: &outline, lines: outline.lines(), only_adds: block.only_adds },
             signs,
         )
     };

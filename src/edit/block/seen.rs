@@ -42,7 +42,8 @@ pub(super) fn as_seen<'a>(document: &'a Document, lines: LineSpan, new_lines: &[
     let mut evidence = Evidence::new(document, lines, new_lines);
     let map = document.source_map();
     let mut rows = map.rows().iter().filter(|row| lines.covers(row.lines));
-    evidence.has_folds = rows.any(|row| has(row, HiddenKind::Body) && evidence.has_marks_of(row));
+    evidence.has_folds =
+        rows.any(|row| has(row, HiddenKind::Body) && evidence.has_marks_of(row) && !evidence.has_lines(row.lines));
 
     let mut explanations =
         document.outline().comments.iter().filter(|comment| lines.covers(comment.lines)).collect::<Vec<_>>();
@@ -124,14 +125,16 @@ impl<'a> Evidence<'a> {
         self.new_counts.get(line.trim()) >= self.old_counts.get(line.trim())
     }
 
-    /// Whether the new lines have a row's own. A line that is only a mark must be under the same line as the row is.
+    /// Whether the new lines have a row's own, in their order. A line that is only a mark must be under the same line as the row is.
     fn has_marks_of(&self, row: &ShownRow) -> bool {
         let text = &self.document.text;
         let above = (0..row.lines.start).rev().find(|&line| !self.is_comment_line(line)).map(|line| text.line(line));
         let first = row.text.lines().next().unwrap_or_default().trim();
         let is_in_place = first.contains(char::is_alphanumeric)
             || above.is_some_and(|above| self.new_pairs.contains(&[above.trim(), first]));
-        is_in_place && row.text.lines().all(|line| self.new_counts.contains_key(line.trim()))
+        let own: Vec<&str> = row.text.lines().map(str::trim).collect();
+        let is_in_order = own.windows(2).all(|pair| self.new_pairs.contains(&[pair[0], pair[1]]));
+        is_in_place && is_in_order && own.iter().all(|line| self.new_counts.contains_key(line))
     }
 
     fn is_comment_line(&self, line: u32) -> bool {

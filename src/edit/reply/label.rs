@@ -70,6 +70,11 @@ pub(super) struct PathFinder<'a> {
 }
 
 impl PathFinder<'_> {
+    /// Whether the tree has this file, and it is code. A lock file or a log is not.
+    pub fn is_source_file(self, path: &str) -> bool {
+        (self.is_file)(path) && Language::of(path, "").is_some()
+    }
+
     /// The paths that a line of prose mentions.
     pub fn mentioned_in(self, line: &str) -> Vec<String> {
         let mut paths = Vec::new();

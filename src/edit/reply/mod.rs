@@ -114,6 +114,13 @@ impl Reply {
     }
 }
 
+/// The statements in backticks among the prose that look like imports, as in "and add `import math` at the top".
+pub(super) fn imports_in(prose: &[String]) -> Vec<String> {
+    let code_spans = prose.iter().flat_map(|line| line.split('`').skip(1).step_by(2));
+    let is_import = |code: &&str| ["from ", "import ", "use ", "using "].iter().any(|word| code.starts_with(word));
+    code_spans.filter(is_import).map(str::to_owned).collect()
+}
+
 /// Some models start with their reasoning, which may hold drafts of edits that they then reject.
 fn without_reasoning(text: &str) -> Result<&str, Fault> {
     for (opening, closing) in [("<think>", "</think>"), ("<thinking>", "</thinking>")] {

@@ -4,7 +4,6 @@
 
 use super::label::PathFinder;
 use crate::base::paths::name_of;
-use crate::syntax::Language;
 
 /// The files that these lines write, change, move or remove. Those of the user's own set-up, such as `.env`, a lock
 /// file or a file outside the tree, are not among them.
@@ -19,8 +18,9 @@ pub(super) fn files_changed_by(lines: &[&str], paths: PathFinder<'_>) -> Vec<Str
             ["cat" | "tee", ..] if command.contains("<<") => {}
             ["echo" | "printf", ..] if command.contains(">>") => named.retain(|path| words.last() == Some(&&**path)),
             ["sed", option, ..] if option.starts_with("-i") => named.retain(|path| (paths.is_file)(path)),
-            ["git", "mv" | "rm", ..] | ["mv" | "rm", ..] if !command.contains("--cached") => {
-                named.retain(|path| (paths.is_file)(path) && Language::of(path, "").is_some());
+            ["git", "mv", path, _] => named = vec![path.to_owned()],
+            ["git", "rm", ..] | ["mv" | "rm", ..] if !command.contains("--cached") => {
+                named.retain(|path| paths.is_source_file(path));
             }
             _ => continue,
         }

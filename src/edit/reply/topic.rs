@@ -12,6 +12,10 @@ const ORDERS: &str = "add append change create edit insert modify put replace re
 const REMOVAL_ORDERS: &str = "delete drop remove";
 /// A line that starts with one of these goes on to the next step of a change.
 const STEP_WORDS: &str = "finally lastly next now";
+/// A line only adds if it has one of the first of these, and none of the second.
+const ADDING_WORDS: &str = "add added adds append insert overload";
+const CHANGING_WORDS: &str = "change changed delete deleted dropped fixed instead moved refactored remove removed \
+    replace replaced rewrite rewrote simplified switched update updated";
 /// These may come before the verb of a clause.
 const FILLERS: &str = "also and finally first just lastly let next now please s second so then";
 /// A line of only these words leads from one block to the next, as "with:" does.
@@ -112,12 +116,17 @@ pub(super) fn is_heading_of_aside(line: &str, paths: PathFinder<'_>) -> Option<b
 pub(super) fn only_adds(line: &str) -> bool {
     let words = plain_words(&[line]);
     let has = |list: &str| words.iter().any(|word| is_among(word, list));
-    has("add adds append insert overload") && !has("change delete instead remove replace rewrite update")
+    has(ADDING_WORDS) && !has(CHANGING_WORDS)
 }
 
 /// Whether a line orders that the code below it be taken out, as "Remove this function from `app.py`:" does.
 pub(super) fn orders_removal(line: &str) -> bool {
     leads_in(line) && has_clause_with_verb(line, REMOVAL_ORDERS) && !gives_order(line)
+}
+
+/// Whether a line orders that something be removed or renamed, which needs no block of code to say.
+pub(super) fn orders_removal_or_renaming(line: &str) -> bool {
+    has_clause_with_verb(line, REMOVAL_ORDERS) || has_clause_with_verb(line, "rename")
 }
 
 /// As "Here is my `app.py`:" and "Now the handler in `app.py`:" do, and for a new file "And a test, `test_app.py`:".

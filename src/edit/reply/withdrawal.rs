@@ -9,10 +9,11 @@ use super::topic::{is_heading, leads_in};
 const DISOWNING_PHRASES: [&str; 6] =
     ["could later", "do not apply", "do not do", "don t apply", "don t do", "if you are sure"];
 /// With one of these, a line takes back an edit above it.
-const RETRACTING_PHRASES: [&str; 9] = [
+const RETRACTING_PHRASES: [&str; 10] = [
     "disregard that",
     "disregard the",
     "ignore my previous",
+    "ignore that edit",
     "ignore the above",
     "ignore the edit",
     "ignore the previous",
@@ -40,11 +41,11 @@ pub(super) fn disowns_next_edit(line: &str) -> bool {
 
 /// Whether a line says that an edit above it is not to be made.
 pub(super) fn retracts_earlier_edit(line: &str) -> bool {
-    has_phrase(line, &RETRACTING_PHRASES)
+    has_phrase(line, &RETRACTING_PHRASES) || has_second_thoughts(line)
 }
 
-/// Whether the next edit may be meant in the place of an earlier one, as it is after "Wait, that is the wrong place."
-pub(super) fn has_second_thoughts(line: &str) -> bool {
+/// As "Wait, that is the wrong place" has.
+fn has_second_thoughts(line: &str) -> bool {
     let line = line.trim_start_matches(['#', '*', '_', ' ']).to_lowercase();
     let (first_word, rest) = line.split_at(line.find(|next: char| !next.is_alphabetic()).unwrap_or(line.len()));
     // Punctuation tells an interjection from the verb of "Wait for the lock", and from the path `wait.py`.

@@ -14,25 +14,14 @@ use super::Outline;
 use crate::base::paths::extension_of;
 use crate::base::text::Text;
 
-type Scanner = for<'a> fn(&'a Text, &mut Blocks<'a>);
-
-/// Whether a file is YAML, JSON or TOML.
-pub(crate) fn has_keys(path: &str) -> bool {
-    scanner_for(path).is_some()
-}
-
-fn scanner_for(path: &str) -> Option<Scanner> {
-    match extension_of(path).to_ascii_lowercase().as_str() {
-        "yaml" | "yml" => Some(yaml::scan),
-        "json" | "jsonc" | "json5" => Some(json::scan),
-        "toml" => Some(toml::scan),
-        _ => None,
-    }
-}
-
 /// It gives nothing for a file in any other format.
 pub(super) fn outline(text: &Text, path: &str) -> Option<Outline> {
-    let scan = scanner_for(path)?;
+    let scan = match extension_of(path).to_ascii_lowercase().as_str() {
+        "yaml" | "yml" => yaml::scan,
+        "json" | "jsonc" | "json5" => json::scan,
+        "toml" => toml::scan,
+        _ => return None,
+    };
     let mut blocks = Blocks::new(text);
     scan(text, &mut blocks);
     Some(blocks.into_outline())

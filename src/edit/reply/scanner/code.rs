@@ -109,24 +109,21 @@ impl Scanner<'_> {
     fn pass_over(&mut self, fence: Fence<'_>, inside: &[&str]) {
         if TERMINAL_LANGUAGES.contains(&fence.language().as_str()) {
             if !self.is_advice() {
-                self.changed_by_commands.extend(files_changed_by(inside, self.paths));
+                self.to_be_changed.extend(files_changed_by(inside, self.paths));
             }
         } else if holds_code(fence) {
             self.reply.examples.push(Example { lines: owned(inside), to_remove_from: self.file_to_remove_from() });
         }
     }
 
-    /// Whether the next block is only something that the user might do.
-    fn is_advice(&self) -> bool {
-        self.is_in_aside || is_about_example(self.line_above)
-    }
-
     fn file_to_remove_from(&self) -> Option<String> {
         if self.is_advice() || !orders_removal(self.line_above) {
             return None;
         }
-        let label = self.paths.only_path_in(self.line_above)?;
-        if (self.paths.is_file)(&label.path) { Some(label.path) } else { None }
+        let mentioned = self.paths.mentioned_in(self.line_above);
+        let paths = if mentioned.is_empty() { &self.previous_paths } else { &mentioned };
+        let [path] = &paths[..] else { return None };
+        if (self.paths.is_file)(path) { Some(path.clone()) } else { None }
     }
 
     /// The sentence above a block, or above its label, and a comment that the block starts with.
@@ -134,7 +131,7 @@ impl Scanner<'_> {
         let above_label = if self.is_label_above { self.second_line_above } else { "" };
         let first_line = lines.first().map_or("", |line| line.trim());
         let comment = if first_line.starts_with(['#', '/']) { first_line } else { "" };
-        [above_label, self.line_above, comment].join("\n")
+        [last_sentence(above_label), last_sentence(self.line_above), comment].join("\n")
     }
 
     /// Whether a line of a block is like the comment that names the block's file, but for another file.
@@ -142,6 +139,10 @@ impl Scanner<'_> {
         let other = self.paths.label_in_comment(line).filter(|other| other.path != label.path);
         other.is_some_and(|other| line.split(&other.path).next() == path_comment.split(&label.path).next())
     }
+}
+
+fn last_sentence(line: &str) -> &str {
+    line.trim_end().rsplit(". ").next().unwrap_or(line)
 }
 
 fn holds_code(fence: Fence<'_>) -> bool {

@@ -8,8 +8,8 @@ use super::envelope::{self, Command};
 use super::fence::Fence;
 use super::label::{Label, PathFinder, is_about_example, undecorated};
 use super::search_replace::{self, Opening};
-use super::topic::{Topic, is_heading_of_aside, only_goes_on};
-use super::withdrawal::{disowns_next_edit, has_second_thoughts, offers_alternative, retracts_earlier_edit};
+use super::topic::{Topic, is_heading_of_aside, only_goes_on, orders_removal_or_renaming};
+use super::withdrawal::{disowns_next_edit, offers_alternative, retracts_earlier_edit};
 use super::{Action, Edit, Reply, all_without_margin, is_blank, unified_diff};
 use crate::base::paths::{extension_of, is_prose};
 use crate::edit::refusal::Fault;
@@ -48,12 +48,10 @@ pub(super) struct Scanner<'a> {
     is_alternative: bool,
     /// A line since the last edit says that one is wrong, or is for later.
     is_disowned: bool,
-    /// A line since the last edit has second thoughts, so the next edit may be meant in the place of an earlier one.
-    has_second_thoughts: bool,
     /// A line has taken back an edit above it.
     is_retracted: bool,
-    /// The files that commands for a shell would change.
-    changed_by_commands: Vec<String>,
+    /// The files that a command for a shell would change, or that the prose orders to be.
+    to_be_changed: Vec<String>,
     /// The last heading is one such as "Example usage".
     is_in_aside: bool,
 }
@@ -74,9 +72,8 @@ impl<'a> Scanner<'a> {
             topic: None,
             is_alternative: false,
             is_disowned: false,
-            has_second_thoughts: false,
             is_retracted: false,
-            changed_by_commands: Vec::new(),
+            to_be_changed: Vec::new(),
             is_in_aside: false,
         }
     }
@@ -99,15 +96,15 @@ impl<'a> Scanner<'a> {
         if self.is_retracted {
             return Err(Fault::new(WITHDRAWN_EDIT));
         }
-        self.check_commands()?;
+        self.check_changes_are_edits()?;
         Ok(self.reply)
     }
 
-    /// A command may repeat what an edit does, but it cannot stand in for one.
-    fn check_commands(&self) -> Result<(), Fault> {
+    /// A command or a sentence may repeat what an edit does, but it cannot stand in for one.
+    fn check_changes_are_edits(&self) -> Result<(), Fault> {
         let edited: FxHashSet<&String> = self.reply.edits.iter().flat_map(|edit| &edit.paths).collect();
-        let Some(path) = self.changed_by_commands.iter().find(|path| !edited.contains(path)) else { return Ok(()) };
-        let message = "A shell command is to change this file, and commands are never run. Write the change as a \
+        let Some(path) = self.to_be_changed.iter().find(|path| !edited.contains(path)) else { return Ok(()) };
+        let message = "A sentence or a shell command is to change this file, and no edit does. Write the change as a \
                        SEARCH/REPLACE block, `*** Rename File: OLD -> NEW` or `*** Delete File: PATH`.";
         Err(Fault::new(message).in_file(path))
     }
@@ -118,7 +115,7 @@ impl<'a> Scanner<'a> {
         if self.is_alternative && follows_another {
             return Err(Fault::new("It offers a choice of edits. Send only those that are to be made."));
         }
-        if self.is_disowned || self.has_second_thoughts {
+        if self.is_disowned {
             return Err(Fault::new(WITHDRAWN_EDIT));
         }
         self.previous_paths = match &edit.action {
@@ -179,14 +176,20 @@ impl<'a> Scanner<'a> {
         self.is_alternative = offers_alternative(line) || (self.is_alternative && label.is_some());
         self.is_in_aside = is_heading_of_aside(line, self.paths).unwrap_or(self.is_in_aside);
         self.is_disowned = disowns_next_edit(line) || (self.is_disowned && label.is_some());
-        if !self.previous_paths.is_empty() {
-            self.has_second_thoughts |= has_second_thoughts(line);
-            self.is_retracted |= retracts_earlier_edit(line);
+        self.is_retracted |= !self.previous_paths.is_empty() && retracts_earlier_edit(line);
+        if orders_removal_or_renaming(line) && !self.is_advice() {
+            let is_source = |path: &String| self.paths.is_source_file(path);
+            self.to_be_changed.extend(self.paths.mentioned_in(line).into_iter().find(is_source));
         }
         match label {
             Some(label) => self.set_label(label),
             None => self.mentioned.extend(self.paths.mentioned_in(line)),
         }
+    }
+
+    /// Whether the line above, and any block below it, is only something that the user might do.
+    fn is_advice(&self) -> bool {
+        self.is_in_aside || is_about_example(self.line_above)
     }
 
     fn set_label(&mut self, label: Label) {
