@@ -46,7 +46,8 @@ pub fn denied_reads(root: &Path, session: Session<'_>) -> Result<Denied> {
         for project in &projects {
             ReadRules::load(&project.join(name))?.add_to(&mut denied, project, &[project, session.cwd]);
         }
-        // A linked work tree has the same files as the main one, but not its uncommitted settings.
+        // A linked work tree lacks the main one's uncommitted settings. So the main one's rules are read too, and applied
+        // to the same paths in this work tree.
         if let Some(main) = work_tree::main_top(top) {
             ReadRules::load(&main.join(name))?.add_to(&mut denied, top, &[top]);
         }

@@ -135,9 +135,11 @@ impl PackFiles {
         if name == MANIFEST && self.has_own_manifest {
             return true;
         }
+        // Everything in a folder of replies is codebale's.
         if location.with_file_name(REPLIES_MARK).exists() {
             return true;
         }
+        // So is such a folder itself, and a file that starts as codebale's output does.
         let mark_inside = location.join(REPLIES_MARK);
         observer.before_reading(&mark_inside);
         if !child.is_folder() {

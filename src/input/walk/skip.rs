@@ -5,6 +5,7 @@
 //!
 //! - List it in `docs/files.md`.
 //! - If only a whole pack is to leave the file out, return it from `input/bulk/` instead, and add it to `Skipped::is_bulk`.
+//! - If the walk decides it and a reply may still edit such a file, add it to `check_rules` in `edit/guard.rs`.
 //! - If `--keep` may turn it off, add it to [`SkipReason::KEEPABLE`]. That alone does not turn off a skip by content:
 //!   `decode` must return it only if `Reading::skips` says so.
 //! - If `codebale.toml` may turn it off too, add it to `HARMLESS_TO_KEEP` in `cli/settings/values.rs`, and to

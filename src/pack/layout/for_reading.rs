@@ -2,11 +2,12 @@
 //!
 //! The excerpts come in the order for reading. The steps are:
 //!
-//! 1. The pieces of each split file are joined into as few stretches as will hold them.
+//! 1. The pieces of each split file are joined into as few stretches as possible. A stretch is a run of one file's
+//!    consecutive pieces that fits in a chunk.
 //! 2. `agglomerate` merges the files and stretches with the strongest affinities into clusters.
 //! 3. `bin_packing` fills chunks with the clusters, section by section and folder by folder.
-//! 4. Each chunk takes the place of its anchor in the order. Since steps 2 and 3 put no two stretches in one chunk, and
-//!    a stretch is its chunk's anchor, a split file runs on through consecutive chunks.
+//! 4. The chunks are sorted. One that holds a stretch goes where that stretch is in the order, and any other goes where
+//!    its median piece is. No chunk has two stretches, so a split file runs on through consecutive chunks.
 //! 5. Neighbouring chunks that fit together are joined, if their sections may share a chunk.
 
 use super::affinity::affinities;

@@ -28,17 +28,21 @@ struct Tally {
 struct Subject {
     name: &'static str,
     groups: &'static [Group],
-    /// What such a file's entry in a list has.
-    entry: &'static str,
+    /// The word that ends "listed at the end by …". It is empty for the kinds of file that are never listed.
+    listed_by: &'static str,
 }
 
 const SUBJECTS: [Subject; 6] = [
-    Subject { name: "data and generated files", groups: &[Group::Bulk], entry: "" },
-    Subject { name: "changelogs and vendored files", groups: &[Group::Records], entry: "" },
-    Subject { name: "test files", groups: &[Group::Tests], entry: "names" },
-    Subject { name: "docs and examples", groups: &[Group::Docs], entry: "headings" },
-    Subject { name: "settings and other files", groups: &[Group::Support, Group::Commits, Group::Opening], entry: "" },
-    Subject { name: "source files", groups: &[Group::Code], entry: "signatures" },
+    Subject { name: "data and generated files", groups: &[Group::Bulk], listed_by: "" },
+    Subject { name: "changelogs and vendored files", groups: &[Group::Records], listed_by: "" },
+    Subject { name: "test files", groups: &[Group::Tests], listed_by: "names" },
+    Subject { name: "docs and examples", groups: &[Group::Docs], listed_by: "headings" },
+    Subject {
+        name: "settings and other files",
+        groups: &[Group::Support, Group::Commits, Group::Opening],
+        listed_by: "",
+    },
+    Subject { name: "source files", groups: &[Group::Code], listed_by: "signatures" },
 ];
 
 pub(super) fn of(files: &[ReducibleFile<'_>], outcomes: &[Outcome<'_>], request: &Request) -> Account {
@@ -50,7 +54,7 @@ pub(super) fn of(files: &[ReducibleFile<'_>], outcomes: &[Outcome<'_>], request:
         if tally.whole == tally.files {
             continue;
         }
-        lines.push(format!("- {}: {}", subject.name, describe(&tally, subject.entry)));
+        lines.push(format!("- {}: {}", subject.name, describe(&tally, subject.listed_by)));
         let what = format!("whole {}", subject.name);
         shortfalls.push(Shortfall { what, shown: tally.whole, total: tally.files, command: command.clone() });
         if tally.signatures_left_out > 0 {
@@ -76,6 +80,7 @@ fn tally(files: &[ReducibleFile<'_>], outcomes: &[Outcome<'_>], groups: &[Group]
             Form::LeftOut => tally.left_out += 1,
         }
         if file.group == Group::Code {
+            // A source file's entry in the list has one row for each signature. A file that is left out loses them all.
             let is_lost = |is_dropped: &&bool| **is_dropped || outcome.form == Form::LeftOut;
             tally.signatures += outcome.is_row_dropped.len();
             tally.signatures_left_out += outcome.is_row_dropped.iter().filter(is_lost).count();
@@ -85,12 +90,12 @@ fn tally(files: &[ReducibleFile<'_>], outcomes: &[Outcome<'_>], groups: &[Group]
 }
 
 /// Such as `12 listed at the end by names, 3 left out`.
-fn describe(tally: &Tally, entry: &str) -> String {
+fn describe(tally: &Tally, listed_by: &str) -> String {
     let counts = [
         (tally.whole, "whole".to_owned()),
         (tally.folded, "with bodies folded".to_owned()),
         (tally.cut, "cut short".to_owned()),
-        (tally.listed, format!("listed at the end by {entry}")),
+        (tally.listed, format!("listed at the end by {listed_by}")),
         (tally.left_out, "left out".to_owned()),
     ];
     let phrases: Vec<String> =

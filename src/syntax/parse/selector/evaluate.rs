@@ -67,7 +67,8 @@ fn follow_axis<'a, 'tree>(
         Axis::Itself => on_match(start)?,
         Axis::Parent => {
             if let Some(mut parent) = start.parent() {
-                // An error's children have no roles, and there may be thousands, each of which would search them all.
+                // A parent that is a syntax error is given without its children, since their places in it mean nothing.
+                // It may have thousands, and a path such as `../*` would otherwise visit them all from each one.
                 if parent.node.is_error() {
                     parent.node = parent.node.without_children();
                 }
