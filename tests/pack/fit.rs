@@ -121,3 +121,16 @@ fn routes_and_features_that_are_named_like_tests_outlast_tests_and_bodies() {
     assert!(!text.contains("in_a_test") && text.matches("in_a_leaf").count() < 480, "{text}");
     assert!(text.contains("'/carts'") && text.contains("## shop/hitTest.ts"), "{text}");
 }
+
+#[test]
+fn a_prototype_goes_before_any_function_loses_its_only_signature() {
+    let tree = Tree::new("");
+    let lines = |line: &str| (0..60).map(|n| line.replace('N', &n.to_string())).collect::<String>();
+    tree.write("shop.h", lines("int step_N(struct cart *, const char *, int);\n") + "int from_a_library(int);\n");
+    let functions =
+        lines("int step_N(struct cart *cart, const char *name, int count)\n{\n\treturn step_0(cart, name, N);\n}\n");
+    tree.write("shop.c", format!("#include \"shop.h\"\n{functions}"));
+    let text = tree.stdout(&["pack", "--stdout", "--fit", "1800"]);
+    assert_eq!(text.matches("const char *name").count(), 60, "{text}");
+    assert!(text.matches("const char *,").count() < 60 && text.contains("from_a_library"), "{text}");
+}

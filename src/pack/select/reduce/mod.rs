@@ -7,11 +7,13 @@
 mod account;
 mod entries;
 mod lists;
+mod prototypes;
 mod steps;
 
 use rayon::prelude::*;
 
 use self::entries::Entry;
+use self::prototypes::demote_prototypes;
 use self::steps::{Change, Step};
 use super::regions::first_lines_within;
 use super::{Excerpt, Selection, TextEdit};
@@ -110,9 +112,10 @@ impl<'a> Reduction<'a> {
     /// `whole` is in the order for reading, and `budget` is in counted tokens.
     pub fn new(index: &'a TreeIndex, request: &'a Request, whole: &'a Selection, budget: usize) -> Result<Self> {
         let importance = index.importance(&[])?;
+        let importance_in_lists = demote_prototypes(&whole.excerpts, &importance);
         let reducible = |excerpt: &'a Excerpt| {
             let group = Group::of(excerpt);
-            let entry = Entry::of(index, excerpt, group, &importance)?;
+            let entry = Entry::of(index, excerpt, group, &importance_in_lists)?;
             Ok(ReducibleFile { excerpt, group, tokens: estimated_tokens(excerpt), entry })
         };
         let files: Vec<ReducibleFile<'a>> = whole.excerpts.par_iter().map(reducible).collect::<Result<_>>()?;
