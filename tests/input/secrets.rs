@@ -360,6 +360,9 @@ fn what_only_looks_random_stays_beside_a_telling_word() {
         ("a.php", "$rules = ['password' => ['confirm_with:other']]; app_passwd('details');".to_owned()),
         ("a.css", "input[type=\"password\"]:focus { outline: 0 }".to_owned()),
         ("a.html", "<label for=\"password\">Heslo</label>".to_owned()),
+        ("a.js", "const icons = { password: 'mdi-lock' };".to_owned()),
+        ("a.c", "I915_PW(\"AUX_USBC1\", &aux); PIN(PIN_OUT6_PW0, \"DIRECTDC1_OUT6_PW0\");".to_owned()),
+        ("a.c", "log(\"hash_key0=0x%llx hash_key2=0x%llx key_set=%d tx_pn=%02x%02x%02x%02x\");".to_owned()),
         ("a.sh", "options='rate= pass= vbrpass= help'".to_owned()),
         ("a.yml", "password:\nusername: bob\n".to_owned()),
     ] {

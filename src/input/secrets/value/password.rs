@@ -10,6 +10,9 @@ const LONGEST_PASSWORD: usize = 128;
 /// The signs that password policies ask for.
 const POLICY_SIGNS: &[u8] = b"!@#$%^&*";
 
+/// The names of icons start so, as in `{ password: "mdi-lock" }`.
+const ICON_PREFIXES: [&str; 4] = ["bi-", "fa-", "icon-", "mdi-"];
+
 /// Words that make a sentence of several words, as against a passphrase.
 const SENTENCE_WORDS: &[&str] = &[
     "a", "an", "and", "are", "at", "be", "can", "for", "in", "invalid", "is", "must", "no", "not", "of", "or",
@@ -24,6 +27,7 @@ pub fn may_be_password(value: &str) -> bool {
     if is_acronym(value)
         || is_foreign_word(value)
         || is_fragment(value)
+        || is_icon(value)
         || value.contains("://")
         || is_path(value)
         || is_version(value)
@@ -40,6 +44,10 @@ pub fn may_be_password(value: &str) -> bool {
 /// A few capitals are an acronym such as `LDAP`, or the code point of an icon.
 fn is_acronym(value: &str) -> bool {
     value.len() <= 4 && value.contains(char::is_uppercase) && !value.contains(char::is_lowercase)
+}
+
+fn is_icon(value: &str) -> bool {
+    ICON_PREFIXES.iter().any(|prefix| value.starts_with(prefix)) && goes_on_in_small_letters(value)
 }
 
 /// A word with other letters than English ones, and with no digit, is what an interface shows for "Password" in some

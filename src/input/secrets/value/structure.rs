@@ -2,8 +2,9 @@
 
 use crate::input::secrets::randomness;
 
-/// What only an address, a regular expression or the format of a date has.
-const MARKS: &[&str] = &["://", "%20", "(?:", "[^", "\\d", "\\w", "\\s", "\\x", "\\(", "%Y%m", "%Y-", "%H%M", "%H:"];
+/// What only an address, a regular expression, or the format of a date or a number has.
+const MARKS: &[&str] =
+    &["://", "0x%", "%02x", "%20", "(?:", "[^", "\\d", "\\w", "\\s", "\\x", "\\(", "%Y%m", "%Y-", "%H%M", "%H:"];
 
 /// Whether the value is made of parts that must be judged one by one, or is a pattern or a piece of code: an address,
 /// a path, a list of settings, a sentence, a regular expression or a call.
@@ -11,7 +12,7 @@ pub fn has_structure(value: &str) -> bool {
     // A number that fits 64 bits is a mask or a constant.
     let is_constant = value.starts_with("0x") && value.len() <= 18;
     let has_character_class = value.contains('[') && ["a-z", "A-Z", "0-9"].iter().any(|range| value.contains(range));
-    if is_constant || has_character_class {
+    if is_constant || has_character_class || is_name_of_constant(value) {
         return true;
     }
     // A long password that was drawn at random from the whole keyboard can hold one of the `MARKS` by chance.
@@ -25,6 +26,20 @@ pub fn has_structure(value: &str) -> bool {
         return !is_noise(value);
     }
     starts_with_word_and_sign(value) && !is_noise(value) && distinct_signs(value) < 8
+}
+
+/// Whether the value is short words in capitals with underscores between them, as `AUX_TBT1` is. Its abbreviations may
+/// look random, but a key that was drawn has digits inside its parts too.
+fn is_name_of_constant(value: &str) -> bool {
+    const LONGEST_WORD: usize = 8;
+
+    let is_word = |part: &str| {
+        let letters = part.trim_end_matches(|last: char| last.is_ascii_digit());
+        (1..=LONGEST_WORD).contains(&letters.len())
+            && part.len() <= letters.len() + 2
+            && letters.bytes().all(|byte| byte.is_ascii_uppercase())
+    };
+    value.contains('_') && value.trim_end_matches("\\n").split('_').all(is_word)
 }
 
 /// Whether the value starts with a word and a sign, and more follows, as in `Server=…`, `admin:…` and `decode(…)`.
