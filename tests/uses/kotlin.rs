@@ -136,6 +136,8 @@ fn properties_and_accessors_have_other_names_across_languages() {
         "//- Player.java
 package p;
 public class Player {
+    private int volume;
+    public int getSpeed() { return 0; }
     public int getVolume() { return 0; }
     public boolean isClosing() { return true; }
     int read(Track track) { return track.getLength(); } // @Track.length?
@@ -148,6 +150,7 @@ class Track(val length: Int) {
     val volume = 1
 }
 fun loudness(player: Player) = player.volume // @Player.getVolume?
+fun speed(player: Player) = player.speed // @Player.getSpeed?
 fun own(track: Track) = track.volume
 fun closing(player: Player) = player.isClosing // @Player.isClosing?
 ",

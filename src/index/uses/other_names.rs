@@ -94,7 +94,15 @@ impl<'a, 'tree> OtherNameSearch<'a, 'tree> {
             }
             // A framework's own objects may pass a call on, as Laravel's query builder does to its model.
             Referent::ForeignMember { heir: None, .. } => self.rule.language.is_none() && self.rule.is_called,
+            // Inference finds the field behind an accessor, which another language usually cannot reach.
+            Referent::Field(owner) => self.rule.language.is_some() && owner == self.owner,
+            Referent::Definition(id) => self.rule.language.is_some() && self.is_field_of_owner(id),
             _ => false,
         }
+    }
+
+    fn is_field_of_owner(&self, id: DefinitionId) -> bool {
+        let definition = self.index.definition(id);
+        definition.kind == Kind::Variable && id.file == self.owner.file && definition.parent == Some(self.owner.local)
     }
 }
