@@ -46,6 +46,8 @@ pub(crate) struct TypeRules {
 
     /// Whether a variable is in scope before the statement that first assigns it.
     pub(super) hoists: bool,
+    /// Whether the name after `new` may be a variable that holds a class.
+    pub(super) constructs_variables: bool,
     /// Whether a type can have a field and a method of one name, so that only a call means the method.
     pub separate_methods: bool,
     /// Whether the statements of a class's body can name its members alone, though its methods cannot.

@@ -172,3 +172,40 @@ import('./code').then(({ draw }) => { // @draw?
 ";
     check(fixture);
 }
+
+#[test]
+fn a_variable_after_new_may_hold_any_class() {
+    let fixture = "//- table.js
+export class Table { sort() {} }
+export class List { sort() {} }
+//- page.js
+import { Table } from './table';
+function make(Shown) {
+  new Shown().sort(); // @Table.sort? @List.sort?
+}
+function own() {
+  const chosen = Table;
+  new chosen().sort(); // @Table.sort @List.sort!
+}
+";
+    check(fixture);
+}
+
+#[test]
+fn a_function_that_a_hook_returns_is_followed_to_its_callers() {
+    let fixture = "//- hook.ts
+export function useJob() {
+  const abort = () => 1;
+  const retry = () => 2;
+  return { abort, again: () => retry() }; // @useJob.abort @useJob.retry
+}
+//- page.ts
+import { useJob } from './hook';
+export function page(other) {
+  const { abort } = useJob(); // @useJob.abort?
+  abort(); // @useJob.abort?
+  other.retry(); // @useJob.retry!
+}
+";
+    check(fixture);
+}

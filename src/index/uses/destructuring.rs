@@ -4,6 +4,7 @@
 
 use super::spellings::family_of;
 use super::{Certainty, UseSite};
+use crate::base::id::DefinitionId;
 use crate::base::span::LineSpan;
 use crate::base::text::{Text, whole_words};
 use crate::index::TreeIndex;
@@ -39,12 +40,32 @@ pub(super) fn later_uses(index: &TreeIndex, site: UseSite, name: &str) -> Vec<Us
     sites
 }
 
+/// Whether an inner function leaves its outer one as a member with its own name, as in `return { save }`. Hooks and
+/// composables are written so, and their callers may be in any file.
+pub(super) fn is_returned_as_member(index: &TreeIndex, id: DefinitionId) -> bool {
+    let outline = index.outline(id.file);
+    let definition = outline.definition(id.local);
+    let Some(outer) = definition.parent.filter(|_| outline.is_in_function(definition)) else { return false };
+    if family_of(index, id.file) != Some("javascript") {
+        return false;
+    }
+    let Some(text) = index.text_unless_changed(id.file) else { return false };
+    let code = text.lines_at(outline.definition(outer).lines);
+    let name = index.definition_name(id);
+    code.rfind("return {").is_some_and(|start| {
+        let returned = &code[start..];
+        whole_words(returned, name).any(|position| is_item_by_itself(returned, position, name))
+    })
+}
+
 /// Whether the name at a byte is an item by itself in braces that are assigned to, or that are a lambda's parameter.
 fn is_in_pattern(text: &Text, start: usize, name: &str) -> bool {
     let end = start + name.len();
-    let after = text[end..text.floor_char_boundary(end + LONGEST_PATTERN)].trim_start();
+    let after = &text[end..text.floor_char_boundary(end + LONGEST_PATTERN)];
     let after_braces = after.split_once('}').map_or("", |(_, rest)| rest.trim_start());
-    text[..start].trim_end().ends_with(['{', ','])
-        && after.starts_with([',', '}'])
-        && ["= ", "=\n", ") =>"].iter().any(|sign| after_braces.starts_with(sign))
+    is_item_by_itself(text, start, name) && ["= ", "=\n", ") =>"].iter().any(|sign| after_braces.starts_with(sign))
+}
+
+fn is_item_by_itself(code: &str, start: usize, name: &str) -> bool {
+    code[..start].trim_end().ends_with(['{', ',']) && code[start + name.len()..].trim_start().starts_with([',', '}'])
 }

@@ -6,6 +6,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::destructuring::is_returned_as_member;
 use super::mixins::mixed_in;
 use super::namesakes::{Namesakes, is_stray_override};
 use crate::base::error::Result;
@@ -28,6 +29,8 @@ pub(super) struct Family {
     pub may_override: Vec<DefinitionId>,
     /// The methods that may implement it in that way, or that belong to an object of no known type.
     pub may_implement: Vec<DefinitionId>,
+    /// It is an inner function that the outer one returns as a member of an object.
+    pub is_returned_as_member: bool,
 }
 
 impl Family {
@@ -73,6 +76,7 @@ impl Family {
             implementations: Vec::new(),
             may_override: Vec::new(),
             may_implement: Vec::new(),
+            is_returned_as_member: is_returned_as_member(index, target),
         };
         let Some(mut inference) = Inference::new(index, scopes, target.file) else { return Ok(family) };
         if index.definition(target).kind.is_type() {

@@ -254,7 +254,7 @@ impl<'a, 'tree> Judge<'a, 'tree> {
             return true;
         }
         if outline.is_in_function(definition) && !inference.is_member(target) {
-            return false;
+            return family.is_returned_as_member && !place.symbol.is_bare();
         }
         // With static types, a function that is not visible can be named only in its package or module.
         let is_static = outline.language().is_some_and(|language| language.rules().types.is_static);

@@ -237,7 +237,11 @@ impl<'a> SymbolReader<'a> {
         // Without static types, as in Ruby, a name with arguments is always a method's.
         let is_method =
             name.usage.is_call() && rules.implicit_self && (rules.types.separate_methods || !rules.types.is_static);
-        let can_be_variable = !name.usage.is_type() && name.usage != Usage::Macro;
+        let can_be_variable = match name.usage {
+            Usage::New => rules.types.constructs_variables,
+            Usage::Type | Usage::Macro => false,
+            _ => true,
+        };
         for scope in self.notes.scopes.outwards(name.scope) {
             let Some(bindings) = self.declarations.locals.get(&(scope, name.word)) else { continue };
             let first = bindings[0];
