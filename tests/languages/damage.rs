@@ -202,6 +202,68 @@ fn an_error_at_which_the_parser_never_ends_costs_no_other_definition() {
 }
 
 #[test]
+fn a_backing_field_in_kotlin_is_no_error() {
+    let tree = Tree::new(
+        "//- a.kt\nclass A {\n    val items: List<Int>\n        field = mutableListOf<Int>()\n\n    fun b() {}\n}\n",
+    );
+    tree.stdout(&["pack"]);
+    assert!(tree.manifest("codebale-out").in_doubt.is_empty());
+    check("a.kt", &tree.read("a.kt"), "A:1-6 A.b:5-5");
+}
+
+/// After these errors, Kotlin's scanner passes over the rest of the file in tokens that the tree does not show.
+#[test]
+fn text_that_the_parser_passes_over_unseen_is_read_again() {
+    let text = r#"class A(
+) : Page() {
+
+    class Model(
+    ) : Base() {
+
+        val state: Flow<Model.State>
+            wibble = Flow<Model.State>(State())
+
+        fun load() {
+            all.await(id)
+                .forEach { (item, e) ->
+                    log(Level.ERROR, e) {
+                        "No data id=$id for ${item!!.id}"
+                    }
+                }
+        }
+
+    }
+}
+class B(
+) : Page() {
+
+    class Model(
+    ) : Base() {
+
+        val state: Flow<Model.State>
+            wibble = Flow<Model.State>(State())
+
+
+    }
+}
+class C(
+) : Page() {
+
+    class Model(
+    ) : Base() {
+
+        fun c(id: Long) {
+        }
+
+    }
+}
+fun last() {}
+"#;
+    let names: Vec<String> = definitions("a.kt", text).into_iter().map(|found| found.qualified_name).collect();
+    assert!(names.ends_with(&["C.Model.c".to_owned(), "last".to_owned()]), "{names:?}");
+}
+
+#[test]
 fn a_probe_returns_from_a_text_that_ends_in_an_annotation() {
     let kotlin = Language::of("a.kt", "").unwrap();
     assert!(Probe::parse(kotlin, "class A\n@B").unwrap().errors() > 0);

@@ -124,7 +124,7 @@ fn parse_blocks(parser: &Language, text: &Text, document: &Document) -> Result<V
 fn parse_block(parser: &Language, text: &Text, block: &Block) -> Result<ParsedBlock, PastLimit> {
     let grammar = Grammar::of(parser);
     let tree = parse(grammar, block.code.code())?;
-    let errors = errors_of(tree.root_node());
+    let errors = errors_of(tree.root_node(), block.code.code());
     if block.kind == RegionKind::Script && !errors.is_empty() {
         drop(tree);
         return repair_script(parser, text, block);

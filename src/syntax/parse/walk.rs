@@ -59,7 +59,7 @@ impl Parsed {
 
     fn of_tree(language: &Language, text: &Text, masked: &[u8], syntax_tree: SyntaxTree) -> Result<Self, PastLimit> {
         let grammar = Grammar::of(language);
-        let errors = errors_of(syntax_tree.root_node());
+        let errors = errors_of(syntax_tree.root_node(), masked);
         let tree = FlatTree::new(syntax_tree.root_node(), masked, grammar);
         drop(syntax_tree);
         let outline = outline_of_tree(language, text, masked, &tree)?;

@@ -18,6 +18,15 @@ impl SyntaxError {
         Self { bytes: (node.start_byte().min(end.saturating_sub(1))..end.max(1)).into(), is_made_up: false }
     }
 
+    /// The text between a node's last child and its own end, if that has any words. A scanner that takes itself to be in
+    /// a string can pass over the rest of a file in tokens that the tree does not show.
+    fn unshown_tail(node: Node<'_>, code: &[u8]) -> Option<Self> {
+        let last = node.child(node.child_count().checked_sub(1)? as u32)?;
+        let tail = last.end_byte()..node.end_byte();
+        let has_words = code.get(tail.clone())?.iter().any(u8::is_ascii_alphabetic);
+        if has_words { Some(Self { bytes: tail.into(), is_made_up: false }) } else { None }
+    }
+
     fn made_up_at(byte: usize) -> Self {
         Self { bytes: (byte.saturating_sub(1)..byte.max(1)).into(), is_made_up: true }
     }
@@ -26,7 +35,8 @@ impl SyntaxError {
 /// The errors in the order of the text. Only the nodes that hold one are visited.
 ///
 /// An error node may hold whole definitions that parsed well, so it is only its loose tokens that count as skipped.
-pub(in crate::syntax::parse) fn errors_of(root: Node<'_>) -> Vec<SyntaxError> {
+/// `code` is the text that was parsed.
+pub(in crate::syntax::parse) fn errors_of(root: Node<'_>, code: &[u8]) -> Vec<SyntaxError> {
     let mut errors = Vec::new();
     if !root.has_error() {
         return errors;
@@ -43,6 +53,9 @@ pub(in crate::syntax::parse) fn errors_of(root: Node<'_>) -> Vec<SyntaxError> {
                 errors.push(SyntaxError::skipped(child));
                 is_located = true;
             }
+        }
+        if node.is_error() || node == root {
+            errors.extend(SyntaxError::unshown_tail(node, code));
         }
         if is_located {
             continue;

@@ -79,11 +79,12 @@ impl<'a> Trials<'a> {
         if !self.spend(context, code) {
             return None;
         }
-        let Ok(tree) = parse(Grammar::of(self.language), &context.around(code)) else {
+        let in_context = context.around(code);
+        let Ok(tree) = parse(Grammar::of(self.language), &in_context) else {
             self.bytes_left = self.bytes_left.saturating_sub(BYTES_PER_STOPPED_TRIAL);
             return Some(0);
         };
-        let first = errors_of(tree.root_node()).first().copied()?;
+        let first = errors_of(tree.root_node(), &in_context).first().copied()?;
         Some((first.bytes.start as usize).saturating_sub(context.before.len()))
     }
 
