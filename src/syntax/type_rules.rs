@@ -48,6 +48,8 @@ pub(crate) struct TypeRules {
     pub(super) hoists: bool,
     /// Whether the name after `new` may be a variable that holds a class.
     pub(super) constructs_variables: bool,
+    /// The objects whose members can also be named alone, as those of `window` can.
+    pub global_objects: Vec<String>,
     /// Whether a type can have a field and a method of one name, so that only a call means the method.
     pub separate_methods: bool,
     /// Whether the statements of a class's body can name its members alone, though its methods cannot.

@@ -209,3 +209,15 @@ export function page(other) {
 ";
     check(fixture);
 }
+
+#[test]
+fn a_member_of_the_global_object_may_be_named_alone() {
+    let fixture = "//- editor.js
+window.insertLink = function () {};
+shop.insertImage = function () {};
+//- page.js
+insertLink(); // @insertLink?
+insertImage(); // @insertImage!
+";
+    check(fixture);
+}

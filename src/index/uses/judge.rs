@@ -169,7 +169,7 @@ impl<'a, 'tree> Judge<'a, 'tree> {
             Referent::UnknownMember | Referent::Unresolved if rules.types.explicit_paths => {
                 place.symbol.usage() == Usage::Label || place.symbol.is_bare() && !is_member
             }
-            Referent::Unresolved if !place.symbol.is_bare() => true,
+            Referent::Unresolved if !place.symbol.is_bare() || self.is_member_of_global_object(target) => true,
             Referent::Unresolved => {
                 let resolver = self.scopes.search_from(place.file).map(|search| search.resolver);
                 (!is_member || rules.implicit_self)
@@ -206,6 +206,12 @@ impl<'a, 'tree> Judge<'a, 'tree> {
             }
             Referent::Definition(_) | Referent::Candidate(_) => false,
         }
+    }
+
+    fn is_member_of_global_object(&self, target: DefinitionId) -> bool {
+        let outline = self.index.outline(target.file);
+        let owner = outline.str(outline.definition(target.local).owner);
+        outline.language().is_some_and(|language| language.rules().types.global_objects.iter().any(|own| own == owner))
     }
 
     /// In Go, the key in a literal of a map may be a constant, and an embedded field has the name of its type.
