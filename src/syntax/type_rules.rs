@@ -50,6 +50,10 @@ pub(crate) struct TypeRules {
     pub(super) constructs_variables: bool,
     /// The objects whose members can also be named alone, as those of `window` can.
     pub global_objects: Vec<String>,
+    /// The modules from outside the tree that pass on a project's top-level variables, as Django's settings do.
+    pub settings_modules: Vec<String>,
+    /// Whether what is written as a type in a pattern may be a value, as a regular expression in Scala may.
+    pub extractors: bool,
     /// Whether a type can have a field and a method of one name, so that only a call means the method.
     pub separate_methods: bool,
     /// Whether the statements of a class's body can name its members alone, though its methods cannot.

@@ -214,3 +214,35 @@ int Dialog::Adaptor::size() const { return 1; } // @Adaptor?
 ",
     );
 }
+
+#[test]
+fn a_variable_is_one_with_the_definition_that_gives_it_storage() {
+    check(
+        "//- a.h
+extern int total; // @a.cpp::total
+class Cart { public: static const int Key; }; // @a.cpp::Cart.Key
+class Order { public: static const int Key; };
+//- a.cpp
+#include \"a.h\"
+int total = 1; // @a.h::total
+const int Cart::Key = 2; // @a.h::Cart.Key? @Order.Key!
+//- b.cpp
+#include \"a.h\"
+int sum() { return total; } // @a.h::total @a.cpp::total
+int key() { return Cart::Key; } // @a.h::Cart.Key @a.cpp::Cart.Key
+//- other/main.cpp
+int total = 5;
+",
+    );
+}
+
+#[test]
+fn a_base_that_is_initialized_with_braces_may_be_used() {
+    check(
+        "//- a.cpp
+class Base { public: int size; };
+struct Heir : Base { Heir(); }; // @Base
+Heir::Heir() : Base {1} {} // @Base?
+",
+    );
+}

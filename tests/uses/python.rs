@@ -198,3 +198,17 @@ def send(token): ...
 ",
     );
 }
+
+#[test]
+fn a_setting_of_django_may_be_the_projects_variable() {
+    check(
+        "//- shop/settings.py
+PAGE_SIZE = 10
+//- shop/views.py
+from django.conf import settings
+import resource
+size = settings.PAGE_SIZE  # @PAGE_SIZE?
+other = resource.PAGE_SIZE  # @PAGE_SIZE!
+",
+    );
+}

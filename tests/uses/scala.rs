@@ -149,3 +149,17 @@ object Make { def make = new Sized { def grow(by: Int): Unit = () } }
 ";
     assert_eq!(relatives(fixture, "Sized.grow").0, ["Tree.grow", "Make.make.grow"]);
 }
+
+#[test]
+fn a_value_may_be_used_as_a_pattern() {
+    check(
+        "//- Links.scala
+object Links {
+  private val Address = \"(.+)/(.+)\".r
+  def user(text: String) = text match {
+    case Address(name, _) => name // @Links.Address?
+  }
+}
+",
+    );
+}

@@ -111,6 +111,11 @@ pub(crate) trait Resolver: Sync + Send {
         false
     }
 
+    /// Whether a file is another, or includes it at any distance.
+    fn sees(&self, file: FileId, other: FileId) -> bool {
+        file == other
+    }
+
     /// Whether a bare name in a file, for which nothing was found, may yet mean a definition.
     fn may_be_visible(&self, _file: FileId, _definition: DefinitionId) -> bool {
         true

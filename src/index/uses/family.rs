@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 use super::destructuring::is_returned_as_member;
 use super::mixins::mixed_in;
 use super::namesakes::{Namesakes, is_stray_override};
+use super::storage::is_storage_of;
 use crate::base::error::Result;
 use crate::base::id::{DefinitionId, FileId};
 use crate::index::TreeIndex;
@@ -19,7 +20,7 @@ use crate::syntax::Kind;
 /// A definition, and those that stand in for it.
 pub(super) struct Family {
     pub target: DefinitionId,
-    /// Its prototypes, or its body if it is a prototype.
+    /// Its declarations, or its body or storage if it is a declaration.
     pub counterparts: Vec<DefinitionId>,
     /// The type that it is a constructor of.
     pub constructs: Option<DefinitionId>,
@@ -89,7 +90,7 @@ impl Family {
             if !inference.is_kindred(other.file) {
                 continue;
             }
-            if is_prototype_of(index, scopes, other, target) || is_prototype_of(index, scopes, target, other) {
+            if declares(index, scopes, other, target) || declares(index, scopes, target, other) {
                 family.counterparts.push(other);
             } else if inference.is_member(target) && inference.is_member(other) {
                 family.add_if_related(index, &mut inference, other);
@@ -150,6 +151,10 @@ impl Family {
             self.may_implement.push(other);
         }
     }
+}
+
+fn declares(index: &TreeIndex, scopes: &Scopes<'_>, declaration: DefinitionId, defined: DefinitionId) -> bool {
+    is_prototype_of(index, scopes, declaration, defined) || is_storage_of(index, scopes, defined, declaration)
 }
 
 fn is_prototype_of(index: &TreeIndex, scopes: &Scopes<'_>, prototype: DefinitionId, body: DefinitionId) -> bool {

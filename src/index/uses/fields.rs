@@ -6,6 +6,7 @@
 use super::hidden::damaged_lines_with;
 use super::other_names::{Member, sites_of_member};
 use super::spellings::family_of;
+use super::storage::class_of_storage;
 use super::textual::templates;
 use super::{Certainty, UseSite, once_each};
 use crate::base::error::Result;
@@ -89,10 +90,12 @@ impl<'a, 'tree> FieldJudge<'a, 'tree> {
         }
         for (local, definition) in outline.definitions_with_ids() {
             let id = DefinitionId { file, local };
-            if outline.str(definition.name) == self.name
-                && inference.is_member(id)
-                && inference.holder_definition(id).is_none_or(|holder| self.is_related(inference, holder))
-            {
+            if outline.str(definition.name) != self.name {
+                continue;
+            }
+            let is_of_related_type = inference.is_member(id)
+                && inference.holder_definition(id).is_none_or(|holder| self.is_related(inference, holder));
+            if is_of_related_type || self.is_storage_of_field(id) {
                 lines.push(definition.name_line);
             }
         }
@@ -132,6 +135,11 @@ impl<'a, 'tree> FieldJudge<'a, 'tree> {
             }
         }
         surest
+    }
+
+    fn is_storage_of_field(&self, id: DefinitionId) -> bool {
+        class_of_storage(self.index, id)
+            .is_some_and(|class| self.fields.iter().any(|field| self.index.definition_name(field.owner) == class))
     }
 
     fn is_owner(&self, id: DefinitionId) -> bool {

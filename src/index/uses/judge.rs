@@ -177,6 +177,9 @@ impl<'a, 'tree> Judge<'a, 'tree> {
             }
             // Without static types, a module is a value like any other.
             Referent::UnknownMember => is_member || !rules.types.is_static,
+            Referent::ForeignImport(module) if rules.types.settings_modules.iter().any(|listed| listed == module) => {
+                self.index.definition(target).kind == Kind::Variable && !is_member && !place.symbol.is_bare()
+            }
             Referent::ForeignImport(module) => {
                 self.may_be_module_of(module, target) && (!is_member || !place.symbol.is_bare())
             }
@@ -234,7 +237,10 @@ impl<'a, 'tree> Judge<'a, 'tree> {
     /// constructor initializes, or an inner class that is defined outside its outer one.
     fn may_be_free_name(&self, target: DefinitionId, referent: Referent<'_>, place: Place) -> bool {
         let kind = self.index.definition(target).kind;
-        let may_be_base = kind.is_type() && referent == Referent::UnknownMember && place.symbol.usage().is_call();
+        // A base that is initialized with braces is not called, and only its capital tells it from a field.
+        let is_capitalised = self.index.definition_name(target).starts_with(char::is_uppercase);
+        let may_be_base =
+            kind.is_type() && referent == Referent::UnknownMember && (place.symbol.usage().is_call() || is_capitalised);
         let may_be_inner = kind.is_type()
             && matches!(referent, Referent::ForeignMember { heir: Some(_), .. })
             && place.symbol.usage().is_type();
@@ -250,7 +256,11 @@ impl<'a, 'tree> Judge<'a, 'tree> {
             return true;
         }
         let usage = place.symbol.usage();
-        if !inference.suits(target, usage) || usage.is_call() && inference.holds_plain_value(target) {
+        let may_be_extractor =
+            inference.rules().types.extractors && usage.is_type() && definition.kind == Kind::Variable;
+        if !(inference.suits(target, usage) || may_be_extractor)
+            || usage.is_call() && inference.holds_plain_value(target)
+        {
             return false;
         }
         if usage == Usage::Label {

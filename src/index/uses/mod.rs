@@ -3,7 +3,7 @@
 //! The word index says which files hold a name, and `spellings` adds the names that it is imported under. `family` finds
 //! what each target overrides and what implements it. Then `judge` resolves each place that has one of the names.
 //! A member that is no definition has its own, simpler rules in `fields`, and `other_names` finds the names that a
-//! language or a framework derives from a member's.
+//! language or a framework derives from a member's. `storage` pairs a C variable with its declaration.
 //!
 //! A line is left out only if it resolves to something else. What cannot be decided is [`Certainty::Possible`].
 
@@ -17,6 +17,7 @@ mod mixins;
 mod namesakes;
 mod other_names;
 mod spellings;
+mod storage;
 mod textual;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -92,7 +93,8 @@ pub(super) fn uses_of(index: &TreeIndex, targets: &[DefinitionId]) -> Result<Vec
             sites.entry((position, targets[position])).or_default().extend(found);
         }
         for (position, &target) in targets.iter().enumerate() {
-            let found = other_names::sites_of_definition(index, scopes, target)?;
+            let mut found = other_names::sites_of_definition(index, scopes, target)?;
+            found.extend(storage::sites_of_static_member(index, target)?);
             sites.entry((position, target)).or_default().extend(found);
         }
         let mut take_sites = |family, used| once_each(sites.remove(&(family, used)).unwrap_or_default());

@@ -6,6 +6,7 @@
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
+use super::storage::is_extern_variable;
 use crate::base::id::DefinitionId;
 use crate::index::TreeIndex;
 use crate::index::scopes::Scopes;
@@ -71,7 +72,7 @@ impl Namesakes {
 
 /// A declaration is matched with its body by its signature, and with a type by that type's shape.
 fn is_unbound(index: &TreeIndex, id: DefinitionId) -> bool {
-    index.definition(id).is_declaration() || is_stray_override(index, id)
+    index.definition(id).is_declaration() || is_extern_variable(index, id) || is_stray_override(index, id)
 }
 
 /// Whether a function that seems to be in no class says that it overrides. A macro has then misled the parser.

@@ -166,6 +166,10 @@ impl Resolver for IncludeResolver<'_> {
         self.bodies_of(prototype).contains(&body)
     }
 
+    fn sees(&self, file: FileId, other: FileId) -> bool {
+        self.graph.sees(file, other)
+    }
+
     /// Conditions, overloads and `using` choose among the definitions that a file sees. A script may also call a function
     /// of the script that sources it.
     fn may_also_mean(&self, file: FileId, name: Symbol, resolved: DefinitionId, other: DefinitionId) -> bool {
