@@ -42,6 +42,8 @@ fn a_whole_file_replaces_the_file_or_makes_it() {
     }
     let numbered: String = new.lines().zip(1..).map(|(line, number)| format!("{number}: {line}\n")).collect();
     check(&shop(SHOP), &under("shop.py", &numbered), &shop(&new));
+    let titled = "# NOTES.md\n\nSome notes.\n";
+    check("", &format!("### `NOTES.md`\n\n```markdown\n{titled}```\n"), &format!("//- NOTES.md\n{titled}"));
     check_refused(&format!("//- src/shop.py\n{SHOP}"), &under("shop.py", &new), "There is src/shop.py");
 }
 

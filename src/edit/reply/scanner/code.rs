@@ -1,7 +1,7 @@
 //! Reads a fenced block of plain code, and works out which file it is for, if any.
 
 use super::Scanner;
-use crate::base::paths::extension_of;
+use crate::base::paths::{extension_of, is_prose};
 use crate::edit::refusal::Fault;
 use crate::edit::reply::fence::Fence;
 use crate::edit::reply::label::{Label, is_about_example};
@@ -90,7 +90,11 @@ impl Scanner<'_> {
             return Ok(());
         };
         let mut lines = owned(inside);
-        let has_path_comment = self.label_in_first_line(fence, inside).is_some_and(|named| named.path == label.path);
+        // In a document that the prose has named already, `# NOTES.md` is its title.
+        let starts_with_title =
+            is_prose(&label.path) && self.is_label_above && inside.first().is_some_and(|line| line.starts_with('#'));
+        let has_path_comment =
+            !starts_with_title && self.label_in_first_line(fence, inside).is_some_and(|named| named.path == label.path);
         let path_comment = if has_path_comment { Some(lines.remove(0)) } else { None };
         if let Some(comment) = &path_comment
             && lines.iter().any(|line| self.names_next_file(line, comment, &label))
