@@ -21,7 +21,7 @@ impl SyntaxError {
     /// The text between a node's last child and its own end, if that has any words. A scanner that takes itself to be in
     /// a string can pass over the rest of a file in tokens that the tree does not show.
     fn unshown_tail(node: Node<'_>, code: &[u8]) -> Option<Self> {
-        let last = node.child(node.child_count().checked_sub(1)? as u32)?;
+        let last = node.child(node.child_count().checked_sub(1)?)?;
         let tail = last.end_byte()..node.end_byte();
         let has_words = code.get(tail.clone())?.iter().any(u8::is_ascii_alphabetic);
         if has_words { Some(Self { bytes: tail.into(), is_made_up: false }) } else { None }
