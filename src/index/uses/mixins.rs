@@ -1,8 +1,10 @@
 //! Finds the methods that override one another only in some third type, which inherits both.
 //!
-//! In `class Page(Cached, View)`, `Cached.render` overrides `View.render`, though neither class knows of the other. So
-//! does a method that a Java class inherits from its superclass implement that of an interface which only the class
-//! names. Such a third type need not hold the method's name, so it is found from the name of the target's type.
+//! In `class Page(Cached, View)`, `Cached.render` overrides `View.render`, though neither class knows of the other.
+//! Likewise, in Java's `class Job extends Task implements Runnable`, `Task.run` implements `Runnable.run`.
+//!
+//! The target is the method whose uses are wanted, and an heir of a type is a type that inherits from it. An heir such
+//! as `Page` need not mention the method, so heirs are found by searching for the name of the target's type.
 
 use rustc_hash::FxHashSet;
 
@@ -16,9 +18,10 @@ use crate::index::words::Evidence;
 /// The methods that some heir of a target's type brings together with the target.
 #[derive(Default)]
 pub(super) struct MixedIn {
-    /// Those that the target comes before in such an heir.
+    /// The methods that the target overrides, because such an heir looks for the method in the target's type first, or
+    /// because only the target has a body.
     pub overrides: Vec<DefinitionId>,
-    /// Those that come before the target.
+    /// The methods that override or implement the target, by the same rule.
     pub implementations: Vec<DefinitionId>,
 }
 

@@ -62,7 +62,8 @@ pub(in crate::index) struct FileWords {
 pub(super) struct Word {
     /// A hash of the word, so that the index needs no dictionary.
     pub key: u32,
-    /// What it means is up to the half of the index.
+    /// For a name, this holds the bits of an `Evidence`, which say how the file uses it. For a term, it is a
+    /// `TermCount`, which says how often the text has the term and whether the path has it.
     pub value: u16,
 }
 
@@ -97,7 +98,7 @@ struct StoredSegment {
 
 impl InvertedIndex {
     /// Uses the segments of `earlier` or else those of the cache, and makes new ones for the files that they lack.
-    /// `fresh` has the words of some files that need not be read for that.
+    /// `fresh` has the words of files that the survey has just read, by content key, so they are not read again.
     pub(in crate::index) fn new(
         files: &FileSet,
         kind: WordKind,
@@ -213,7 +214,8 @@ impl InvertedIndex {
     }
 }
 
-/// The cache's segments, the largest first, so that a file which several have leaves the small ones dead.
+/// The cache's segments, in order from the most files to the fewest. A file that is in several segments is live only in
+/// the first that is kept, so this order makes the small segments the ones that become mostly dead and are dropped.
 fn cached_segments(files: &FileSet, kind: WordKind) -> Vec<StoredSegment> {
     let mut segments = Vec::new();
     for name in files.cache().file_names().into_iter().filter(|name| name.starts_with(kind.prefix())) {

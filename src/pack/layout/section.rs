@@ -66,7 +66,8 @@ impl Section {
         }
     }
 
-    /// The word that starts the name of one of its chunks. The source and the opening need none.
+    /// The word that starts the name of one of its chunks, which is the first word of its title. There is none for the
+    /// opening, the source, the changelogs and licences, or the added texts.
     pub(super) fn word_in_slug(self) -> Option<&'static str> {
         match self {
             Self::Opening | Self::Added | Self::Files(Role::Source | Role::ChangelogOrLicence) => None,

@@ -7,7 +7,8 @@
 //! | `$cart` in Svelte | The store `cart` |
 //! | A prop in a Vue template | Nothing, since it is a variable that the script does not declare |
 //!
-//! The grammar's facts `component` and `directive` have the entries of the script's objects of those.
+//! A Vue script registers a name by listing it in `components: { … }` or `directives: { … }`. The grammar records each
+//! entry of those objects in the outline, as a fact with the key `component` or `directive`.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use typed_arena::Arena;
@@ -106,7 +107,9 @@ impl<'o> ScriptNames<'o> {
         }
     }
 
-    /// `<modal>` seldom means a variable `modal`, which is more likely a reference to that very element.
+    /// A tag that is not registered takes its Pascal-case name, unless the script imports the camel-case name and does
+    /// not bind the Pascal-case one. A variable `modal` that the script defines does not count, because it is more
+    /// likely a reference to the `<modal>` element than its component.
     fn meaning_of_tag(&self, camel: String, pascal: String) -> String {
         if let Some(&binding) = self.registered.get(&pascal) {
             return binding.to_owned();
@@ -126,7 +129,8 @@ fn key_of(entry: &str) -> &str {
     entry.split(':').next().unwrap_or_default().trim()
 }
 
-/// The name of an entry's value. A lazy import is bound to the key.
+/// The name that an entry refers to, such as `Price` in `'price-tag': Price`. If the value is not a plain name, as in
+/// `Chart: () => import('./Chart.vue')`, this gives the key, because the grammar binds such a lazy import to its key.
 fn binding_of(entry: &str) -> &str {
     let value = entry.split_once(':').map_or("", |(_, value)| value.trim());
     let is_name = !value.is_empty() && value.chars().all(|letter| letter.is_alphanumeric() || "_$".contains(letter));

@@ -1,6 +1,7 @@
 //! The reading guide: a section of the file that tells an agent about the project, between two marker comments.
 //!
-//! The opening marker also holds the project's [`OriginalStates`], if there are any.
+//! The opening marker also holds the project's `OriginalStates`, if there are any. They record what `init --remove`
+//! must keep but could not tell from the files, such as a file that was already there, empty, before `init` ran.
 
 use std::ops::Range;
 use std::path::Path;

@@ -191,7 +191,8 @@ impl<'a> SearchPath<'a> {
     }
 }
 
-/// The root folder's name, after the names of the regular packages that hold it on the disk.
+/// The name by which Python would import the root folder. It is `shop.cart` if the root is `shop/cart` and
+/// `shop/__init__.py` exists. The name takes in each folder above the root, until one has no `__init__.py`.
 fn dotted_name_of_root(index: &FileSet) -> String {
     let folder = index.root();
     let mut names: Vec<&str> = Vec::new();
