@@ -104,12 +104,20 @@ impl Deref for Text {
     }
 }
 
+pub fn is_name_char(character: char) -> bool {
+    character.is_alphanumeric() || character == '_'
+}
+
+/// The identifiers, words and numbers in a text.
+pub fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
+    text.split(|character| !is_name_char(character)).filter(|word| !word.is_empty())
+}
+
 /// Where a word starts in a text, each time that it is not part of a longer one.
 pub fn whole_words<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize> + 'a {
-    let is_in_word = |character: char| character.is_alphanumeric() || character == '_';
     let starts = memchr::memmem::find_iter(text.as_bytes(), word).filter(|_| !word.is_empty());
     starts.filter(move |&start| {
-        !text[..start].ends_with(is_in_word) && !text[start + word.len()..].starts_with(is_in_word)
+        !text[..start].ends_with(is_name_char) && !text[start + word.len()..].starts_with(is_name_char)
     })
 }
 

@@ -5,13 +5,14 @@
 
 use rustc_hash::FxHashSet;
 
-use super::block::{outline_of, words};
+use super::block::outline_of;
 use super::document::Document;
 use super::draft::STEPS_PER_BYTE;
 use super::imports::{bound_names, unbound_names};
 use super::locate::Effort;
 use super::refusal::Fault;
 use super::review::Versions;
+use crate::base::text::words;
 
 pub(super) fn check_not_needed(blocks: &[&[String]], files: &[Versions<'_>], effort: &Effort) -> Result<(), Fault> {
     if blocks.is_empty() {

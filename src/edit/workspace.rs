@@ -98,9 +98,11 @@ impl<'a> Workspace<'a> {
             examples.iter().map(|example| example.lines.as_slice()).chain(self.quotes.iter().copied()).collect();
         let drafts = self.edited.iter().filter_map(|path| self.slots[path].draft.as_ref());
         let files: Vec<Versions<'_>> = drafts.map(Draft::versions).collect();
-        check_not_needed(&blocks, &files, &self.effort)?;
+        // An import in the prose is checked as a block of one line.
         let imports = imports_in(&self.reply.prose);
-        check_not_needed(&Vec::from_iter(imports.chunks(1)), &files, &self.effort)?;
+        let mut passed_over = blocks.clone();
+        passed_over.extend(imports.iter().map(std::slice::from_ref));
+        check_not_needed(&passed_over, &files, &self.effort)?;
 
         let first_lines: Vec<String> = blocks.iter().filter_map(|block| first_line_of(block)).collect();
         if !first_lines.is_empty() {

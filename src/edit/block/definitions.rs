@@ -61,8 +61,11 @@ pub(super) fn find_in(document: &Document, block: &[String], lead_in: &str) -> O
     if found.len() > 1 {
         found.retain(|(parent, _)| named.is_stated_owner(*parent));
     }
-    let (parent, definitions) = found.pop()?;
-    if found.is_empty() && !named.rules_out(parent) { Some(definitions) } else { None }
+    if found.len() != 1 {
+        return None;
+    }
+    let (parent, definitions) = found.remove(0);
+    if named.rules_out(parent) { None } else { Some(definitions) }
 }
 
 /// Tries the block as members of one class, or with no parent as top-level definitions.

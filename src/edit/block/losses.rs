@@ -7,8 +7,8 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::signs::Signs;
-use super::words;
 use crate::base::span::LineSpan;
+use crate::base::text::words;
 use crate::edit::document::Document;
 use crate::edit::imports::unbound_names;
 use crate::edit::locate::{Place, likeness};

@@ -118,11 +118,6 @@ fn plainest_spelling(document: &Document, lines: Vec<String>) -> Vec<String> {
     best
 }
 
-/// The names and the numbers in a line of code or prose.
-pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|next: char| !next.is_alphanumeric() && next != '_').filter(|word| !word.is_empty())
-}
-
 pub(super) fn outline_of(path: &str, lines: &[String]) -> Outline {
     let text = lines.iter().flat_map(|line| [line, "\n"]).collect();
     Outline::new(&Text::new(text), path, Encoding::default())

@@ -4,9 +4,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::words;
 use crate::base::id::LocalId;
-use crate::base::text::whole_words;
+use crate::base::text::{whole_words, words};
 use crate::edit::placeholder::has_comment;
 use crate::syntax::{Kind, Outline};
 
@@ -50,21 +49,28 @@ impl<'a> NamedClasses<'a> {
     /// Whether the prose names only this class, and as the one that the code is in. "As `Cart` does it" would not do.
     pub fn is_stated_owner(&self, class: Option<LocalId>) -> bool {
         let Some(name) = class.map(|class| self.name_of(class)) else { return false };
-        self.names.iter().all(|named| *named == name)
-            && whole_words(self.lead_in, name).any(|start| {
-                let before = self.lead_in[..start].trim_end_matches(['`', '*', ' ']).to_lowercase();
-                let after = &self.lead_in[start + name.len()..];
-                let has_member = MEMBER_SIGNS
-                    .iter()
-                    .any(|sign| after.strip_prefix(sign).is_some_and(|member| member.starts_with(char::is_alphabetic)));
-                let is_compared = before.ends_with(" like") || before.ends_with(" as") || before.ends_with(" as in");
-                !is_compared && (has_member || PLACE_PHRASES.iter().any(|phrase| ends_with_words(&before, phrase)))
-            })
+        if self.names.iter().any(|named| *named != name) {
+            return false;
+        }
+        whole_words(self.lead_in, name)
+            .any(|start| is_called_owner(&self.lead_in[..start], &self.lead_in[start + name.len()..]))
     }
 
     fn name_of(&self, class: LocalId) -> &'a str {
         self.outline.str(self.outline.definition(class).name)
     }
+}
+
+/// Whether the text on the two sides of a class's name says that code belongs to it, as in "`Cart.save`" and "in `Cart`".
+fn is_called_owner(before: &str, after: &str) -> bool {
+    let before = before.trim_end_matches(['`', '*', ' ']).to_lowercase();
+    let is_compared = before.ends_with(" like") || before.ends_with(" as") || before.ends_with(" as in");
+    if is_compared {
+        return false;
+    }
+    let member = MEMBER_SIGNS.iter().find_map(|sign| after.strip_prefix(sign));
+    member.is_some_and(|member| member.starts_with(char::is_alphabetic))
+        || PLACE_PHRASES.iter().any(|phrase| ends_with_words(&before, phrase))
 }
 
 fn ends_with_words(text: &str, phrase: &str) -> bool {

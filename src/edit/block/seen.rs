@@ -42,6 +42,7 @@ pub(super) fn as_seen<'a>(document: &'a Document, lines: LineSpan, new_lines: &[
     let mut evidence = Evidence::new(document, lines, new_lines);
     let map = document.source_map();
     let mut rows = map.rows().iter().filter(|row| lines.covers(row.lines));
+    // A file may have a `...` of its own, so a mark counts only if the body that it would stand for is missing.
     evidence.has_folds =
         rows.any(|row| has(row, HiddenKind::Body) && evidence.has_marks_of(row) && !evidence.has_lines(row.lines));
 
@@ -125,7 +126,8 @@ impl<'a> Evidence<'a> {
         self.new_counts.get(line.trim()) >= self.old_counts.get(line.trim())
     }
 
-    /// Whether the new lines have a row's own, in their order. A line that is only a mark must be under the same line as the row is.
+    /// Whether the new lines have a row's own, in their order. A line that is only a mark must be under the same line as
+    /// the row is.
     fn has_marks_of(&self, row: &ShownRow) -> bool {
         let text = &self.document.text;
         let above = (0..row.lines.start).rev().find(|&line| !self.is_comment_line(line)).map(|line| text.line(line));

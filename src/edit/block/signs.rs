@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::words;
+use crate::base::text::words;
 use crate::edit::reply::{Action, Reply};
 
 /// A sentence with a word that starts so says that something is gone.

@@ -2,7 +2,7 @@
 //!
 //! `scanner` goes through the lines once. It hands each edit to the reader of its form, which is `search_replace`,
 //! `unified_diff` or `envelope`, and each fenced block to `fence`. `label` and `topic` tell which file is meant.
-//! `withdrawal` and `shell` find what would leave the edits other than the model meant them.
+//! `withdrawal` finds prose that takes an edit back, and `shell` finds commands that stand in for one.
 //! Nothing here reads a file. What looks like an edit and cannot be read whole is a fault, and is never passed over.
 
 mod envelope;

@@ -15,8 +15,8 @@ pub(super) fn files_changed_by(lines: &[&str], paths: PathFinder<'_>) -> Vec<Str
         let mut named = paths.mentioned_in(command);
         named.retain(|path| !path.starts_with(['/', '~']) && !name_of(path).starts_with('.'));
         match words[..] {
-            ["cat" | "tee", ..] if command.contains("<<") => {}
-            ["echo" | "printf", ..] if command.contains(">>") => named.retain(|path| words.last() == Some(&&**path)),
+            ["cat" | "tee", ..] if command.contains("<<") => {} // Any file that it names is written.
+            ["echo" | "printf", .., target] if command.contains(">>") => named.retain(|path| path == target),
             ["sed", option, ..] if option.starts_with("-i") => named.retain(|path| (paths.is_file)(path)),
             ["git", "mv", path, _] => named = vec![path.to_owned()],
             ["git", "rm", ..] | ["mv" | "rm", ..] if !command.contains("--cached") => {

@@ -132,13 +132,15 @@ pub(super) fn orders_removal_or_renaming(line: &str) -> bool {
 /// As "Here is my `app.py`:" and "Now the handler in `app.py`:" do, and for a new file "And a test, `test_app.py`:".
 /// A file that is not there and is called "your" is the user's own to write.
 fn presents_file(line: &str, path: &str, paths: PathFinder<'_>) -> bool {
+    if line.trim_start().starts_with("Here") {
+        return true;
+    }
     let words = plain_words(&[line]);
-    let opens_next_step = words.first().is_some_and(|first| is_among(first, STEP_WORDS));
     if (paths.is_file)(path) {
-        return line.trim_start().starts_with("Here") || opens_next_step;
+        return words.first().is_some_and(|first| is_among(first, STEP_WORDS));
     }
     let ends_with_path = line.trim_end().trim_end_matches([':', '*', '`']).ends_with(path);
-    line.trim_start().starts_with("Here") || (ends_with_path && !words.iter().any(|word| word == "your"))
+    ends_with_path && !words.iter().any(|word| word == "your")
 }
 
 /// A line that is all in bold serves as a heading too.

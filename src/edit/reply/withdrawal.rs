@@ -44,7 +44,8 @@ pub(super) fn retracts_earlier_edit(line: &str) -> bool {
     has_phrase(line, &RETRACTING_PHRASES) || has_second_thoughts(line)
 }
 
-/// As "Wait, that is the wrong place" has.
+/// Whether a line starts with an interjection of doubt, as "Wait, that is the wrong place" does, and does more than
+/// announce another edit.
 fn has_second_thoughts(line: &str) -> bool {
     let line = line.trim_start_matches(['#', '*', '_', ' ']).to_lowercase();
     let (first_word, rest) = line.split_at(line.find(|next: char| !next.is_alphabetic()).unwrap_or(line.len()));

@@ -258,9 +258,10 @@ impl<'a, 'tree> Judge<'a, 'tree> {
         let usage = place.symbol.usage();
         let may_be_extractor =
             inference.rules().types.extractors && usage.is_type() && definition.kind == Kind::Variable;
-        if !(inference.suits(target, usage) || may_be_extractor)
-            || usage.is_call() && inference.holds_plain_value(target)
-        {
+        if !inference.suits(target, usage) && !may_be_extractor {
+            return false;
+        }
+        if usage.is_call() && inference.holds_plain_value(target) {
             return false;
         }
         if usage == Usage::Label {

@@ -1,8 +1,8 @@
 //! Marks banners: rulers with no words, and stamps that only say who edited a file and when.
 
-use super::text::{body, is_among, words};
+use super::text::{body, is_among};
 use super::{CommentKind, output};
-use crate::base::text::Text;
+use crate::base::text::{Text, words};
 use crate::syntax::Comment;
 
 /// The characters that rulers are drawn with.

@@ -7,9 +7,9 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::CommentKind;
 use super::directives::SPDX;
-use super::text::{body, contains_any, has_word_among, is_among, is_block, leading_name, words};
+use super::text::{body, contains_any, has_word_among, is_among, is_block, leading_name};
 use crate::base::span::{ByteSpan, LineSpan};
-use crate::base::text::Text;
+use crate::base::text::{Text, words};
 use crate::syntax::Comment;
 
 /// A header starts within this many lines of the top of its file.

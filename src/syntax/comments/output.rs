@@ -1,8 +1,8 @@
 //! Recognises comments that quote something, such as what a program prints. Quoted text can look like anything,
 //! including a ruler, a finished task or code, and none of it is stale.
 
-use super::text::{body, has_word_among, is_among, is_name_char, leading_name};
-use crate::base::text::Text;
+use super::text::{body, has_word_among, is_among, leading_name};
+use crate::base::text::{Text, is_name_char};
 use crate::syntax::Comment;
 
 /// Functions and objects that print, in any of the languages.

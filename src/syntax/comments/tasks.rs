@@ -1,8 +1,8 @@
 //! Marks tasks that are written down as finished, such as `DONE: add the cache` and `[x] write the tests`.
 
-use super::text::{body, contains_any, indent, is_among, is_block, is_name_char, leading_name, words};
+use super::text::{body, contains_any, indent, is_among, is_block, leading_name};
 use super::{CommentKind, output};
-use crate::base::text::{Margins, Text};
+use crate::base::text::{Margins, Text, is_name_char, words};
 use crate::syntax::Comment;
 
 const OPEN_MARKS: [&str; 2] = ["TODO", "FIXME"];

@@ -1,5 +1,7 @@
 //! Small functions on the text of comments, which all the rules share.
 
+use crate::base::text::{is_name_char, words};
+
 use crate::base::text::Text;
 use crate::syntax::Comment;
 
@@ -44,11 +46,6 @@ pub(super) fn indent(line: &str) -> usize {
     line.len() - line.trim_start_matches([' ', '\t']).len()
 }
 
-/// The identifiers, words and numbers in a text.
-pub(super) fn words(text: &str) -> impl DoubleEndedIterator<Item = &str> {
-    text.split(|c| !is_name_char(c)).filter(|word| !word.is_empty())
-}
-
 /// The name that a text starts with. It is empty if the text starts with anything else.
 pub(super) fn leading_name(text: &str) -> &str {
     let end = text.find(|c| !is_name_char(c)).unwrap_or(text.len());
@@ -58,10 +55,6 @@ pub(super) fn leading_name(text: &str) -> &str {
 /// The name that a text ends with. It is empty if the text ends with anything else.
 pub(super) fn trailing_name(text: &str) -> &str {
     &text[text.trim_end_matches(is_name_char).len()..]
-}
-
-pub(super) fn is_name_char(c: char) -> bool {
-    c.is_alphanumeric() || c == '_'
 }
 
 /// Whether the word is in the list, ignoring case. Lists are written as one string, with a space between words.

@@ -77,15 +77,18 @@ impl Scanner<'_> {
         Some((label, attribution_to_last_file(self.line_above)?))
     }
 
-    pub(super) fn read_code(&mut self, fence: Fence<'_>, inside: &[&str], may_be_cut: bool) -> Result<(), Fault> {
-        let mut attributed = self.attribute(fence, inside);
-        if attributed.as_ref().is_some_and(|(_, attribution)| *attribution == Attribution::Nearby)
-            && self.file_to_remove_from().is_some()
-        {
-            attributed = None;
+    /// The file that a block is an edit of. A block near a path is none if it is a command, or code to be removed.
+    fn file_to_edit(&self, fence: Fence<'_>, inside: &[&str]) -> Option<(Label, Attribution)> {
+        let (label, attribution) = self.attribute(fence, inside)?;
+        let is_to_be_removed = attribution == Attribution::Nearby && self.file_to_remove_from().is_some();
+        if is_to_be_removed || shows_terminal(fence, inside, &label.path) {
+            return None;
         }
-        let Some((label, attribution)) = attributed.filter(|(label, _)| !shows_terminal(fence, inside, &label.path))
-        else {
+        Some((label, attribution))
+    }
+
+    pub(super) fn read_code(&mut self, fence: Fence<'_>, inside: &[&str], may_be_cut: bool) -> Result<(), Fault> {
+        let Some((label, attribution)) = self.file_to_edit(fence, inside) else {
             self.pass_over(fence, inside);
             return Ok(());
         };
@@ -120,6 +123,7 @@ impl Scanner<'_> {
         }
     }
 
+    /// The file that the line above orders the next block to be removed from. If it names none, it means the last edit's.
     fn file_to_remove_from(&self) -> Option<String> {
         if self.is_advice() || !orders_removal(self.line_above) {
             return None;

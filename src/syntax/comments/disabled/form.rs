@@ -3,8 +3,9 @@
 
 use super::shape;
 use super::shape::{Assignment, BLOCK_WORDS, is_keyword};
+use crate::base::text::words;
 use crate::syntax::comments::output::{is_print, leading_path};
-use crate::syntax::comments::text::{has_word_among, is_among, leading_name, starts_with_any, words};
+use crate::syntax::comments::text::{has_word_among, is_among, leading_name, starts_with_any};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum StatementForm {

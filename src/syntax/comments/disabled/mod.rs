@@ -20,9 +20,9 @@ use self::form::StatementForm;
 use self::nearby_code::NearbyCode;
 use self::statement::Statement;
 use super::tasks::holds_open_task;
-use super::text::{body, contains_any, has_word_among, indent, is_block, is_markup, words};
+use super::text::{body, contains_any, has_word_among, indent, is_block, is_markup};
 use super::{CommentKind, lines_of, output};
-use crate::base::text::Text;
+use crate::base::text::{Text, words};
 use crate::syntax::parse::parses_cleanly;
 use crate::syntax::{Comment, Language, Outline};
 

@@ -7,9 +7,9 @@ use super::form::StatementForm;
 use super::shape;
 use super::statement::{Statement, shape_of_line};
 use crate::base::span::LineSpan;
-use crate::base::text::Text;
+use crate::base::text::{Text, is_name_char, words};
 use crate::syntax::comments::output;
-use crate::syntax::comments::text::{is_among, is_name_char, leading_name, trailing_name, words};
+use crate::syntax::comments::text::{is_among, leading_name, trailing_name};
 use crate::syntax::{Kind, Outline};
 
 /// How many lines below a label may hold the code that it describes.

@@ -2,10 +2,9 @@
 //!
 //! Each string leaves a single `"` behind, so the shape of `log("done"); // why` is `log(");`.
 
+use crate::base::text::{is_name_char, words};
 use crate::syntax::comments::output::leading_path;
-use crate::syntax::comments::text::{
-    contains_any, is_among, is_name_char, leading_name, starts_with_any, trailing_name, words,
-};
+use crate::syntax::comments::text::{contains_any, is_among, leading_name, starts_with_any, trailing_name};
 
 /// Words that start a function or a class, in any of the languages.
 const DEFINITION_WORDS: &str = "def defp defmacro fn func function fun class impl pub public private protected \
