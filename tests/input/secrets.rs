@@ -361,8 +361,9 @@ fn what_only_looks_random_stays_beside_a_telling_word() {
         ("a.css", "input[type=\"password\"]:focus { outline: 0 }".to_owned()),
         ("a.html", "<label for=\"password\">Heslo</label>".to_owned()),
         ("a.js", "const icons = { password: 'mdi-lock' };".to_owned()),
-        ("a.c", "I915_PW(\"AUX_USBC1\", &aux); PIN(PIN_OUT6_PW0, \"DIRECTDC1_OUT6_PW0\");".to_owned()),
-        ("a.c", "log(\"hash_key0=0x%llx hash_key2=0x%llx key_set=%d tx_pn=%02x%02x%02x%02x\");".to_owned()),
+        ("a.c", "RAIL_PW(\"VDD_QSPI2\", &rail);".to_owned()),
+        ("a.c", "log(\"rss_key0=0x%llx rss_key1=0x%llx\\n\");".to_owned()),
+        ("a.c", "log(\"key[%d] key_len=%d gcm_iv=%02x%02x%02x%02x%02x%02x end\");".to_owned()),
         ("a.sh", "options='rate= pass= vbrpass= help'".to_owned()),
         ("a.yml", "password:\nusername: bob\n".to_owned()),
     ] {

@@ -224,12 +224,11 @@ fn text_that_the_parser_passes_over_unseen_is_read_again() {
             wibble = Flow<Model.State>(State())
 
         fun load() {
-            all.await(id)
-                .forEach { (item, e) ->
-                    log(Level.ERROR, e) {
-                        "No data id=$id for ${item!!.id}"
-                    }
+            rows.map { (a, b) ->
+                show(a, b) {
+                    "Row $a has ${b!!.size}"
                 }
+            }
         }
 
     }
